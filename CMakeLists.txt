@@ -1,0 +1,18 @@
+# Builds the Python module. The runner itself is compiled against each SDK by `torchpkg build`.
+cmake_minimum_required(VERSION 3.22)
+project(torchpkg LANGUAGES CXX)
+
+set(PYBIND11_FINDPYTHON ON)
+find_package(pybind11 CONFIG REQUIRED)
+
+pybind11_add_module(_native NO_EXTRAS
+  cpp/python/module.cpp
+  cpp/python/remote.cpp
+  cpp/common/library.cpp
+  cpp/common/text.cpp
+  cpp/common/values.cpp
+  cpp/common/wire.cpp)
+target_compile_features(_native PRIVATE cxx_std_17)
+target_include_directories(_native PRIVATE cpp cpp/include)
+target_link_libraries(_native PRIVATE ${CMAKE_DL_LIBS})
+install(TARGETS _native DESTINATION torchpkg)

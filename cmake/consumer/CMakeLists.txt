@@ -1,0 +1,10 @@
+# The project that `torchpkg verify` builds against a moved copy of an SDK.
+cmake_minimum_required(VERSION 3.18)
+project(consumer CXX)
+
+# It sets no C++ standard and no string ABI: the SDK must pass both on.
+find_package(Torch REQUIRED)
+add_executable(consumer consumer.cpp)
+target_link_libraries(consumer PRIVATE ${TORCH_LIBRARIES})
+target_compile_options(consumer PRIVATE -fopenmp)
+target_link_options(consumer PRIVATE -fopenmp)

@@ -1,0 +1,137 @@
+// torchrun-cpp. It does not link libtorch: it prepares the process, then opens the SDK's runner library.
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+
+#include "cli/command_line.h"
+#include "cli/outputs.h"
+#include "cli/placement.h"
+#include "cli/report.h"
+#include "cli/serve.h"
+#include "common/error.h"
+#include "common/library.h"
+#include "common/model_file.h"
+#include "common/text.h"
+
+namespace torchrun {
+namespace {
+
+constexpr char kUsage[] =
+#include "cli/usage.inc"
+    ;
+
+// Libraries print to stdout as they load, and models may too. All that goes to stderr; this is the real one.
+int report_descriptor = STDOUT_FILENO;
+bool wants_json = false;
+
+bool Write(int descriptor, std::string_view text) {
+  for (ssize_t written; !text.empty(); text.remove_prefix(written)) {
+    if ((written = write(descriptor, text.data(), text.size())) < 0) return false;
+  }
+  return true;
+}
+
+void OnCrash(int number) {
+  const char* cause = number == SIGILL ? "The SDK met an illegal instruction: it was built for a newer CPU." : "libtorch, its BLAS or a loaded library crashed.";
+  const char* next_step = number == SIGILL ? "Build it with --torch 2.5.1, and with a BLAS that is meant for this CPU."
+                                           : "Check the SDK with --self-test, and the model with --optimize none.";
+  for (const char* part : {"error: ", cause, "\n", next_step, "\n"}) Write(STDERR_FILENO, part);
+  if (wants_json) {
+    for (const char* part : {"{\"error\": {\"cause\": \"", cause, "\", \"next_step\": \"", next_step, "\"}}\n"}) Write(report_descriptor, part);
+  }
+  _exit(TORCHRUN_FAILED);
+}
+
+void ReportCrashes() {
+  static char stack[1 << 16];  // the thread's own may be what overflowed
+  const stack_t alternate{stack, 0, sizeof stack};
+  sigaltstack(&alternate, nullptr);
+  struct sigaction action = {};
+  action.sa_handler = OnCrash;
+  action.sa_flags = SA_ONSTACK;
+  for (int number : {SIGILL, SIGSEGV, SIGBUS, SIGFPE, SIGABRT}) sigaction(number, &action, nullptr);
+  std::set_terminate([] { OnCrash(SIGABRT); });
+}
+
+std::string LibraryPath(const std::string& named_sdk) {
+  const std::filesystem::path sdk = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  std::error_code ignored;
+  if (!named_sdk.empty() && !std::filesystem::equivalent(sdk, named_sdk, ignored)) {
+    throw BadInput("This program belongs to the SDK " + sdk.string() + ".", "Run " + named_sdk + "/bin/torchrun-cpp instead.");
+  }
+  return sdk / "lib/libtorchrun.so";
+}
+
+Json RunModel(Connection& runner, const CommandLine& line) {
+  runner.Open(line.options);
+  // Measuring comes first, so that --warmup 0 sees a model that has run but once.
+  Json report = line.bench ? Json::parse(runner.Request("bench", {}, {})->text) : Json::object();
+  const Reply reply = runner.Request("run", {}, {});
+  if (!line.bench) report = Json::parse(reply->text);
+  const std::vector<Output> outputs = Leaves(*reply);
+  report["outputs"] = SummariseOutputs(outputs);
+  if (!line.expect.empty()) report["expect"] = CompareOutputs(outputs, line);
+  if (!line.output.empty()) SaveOutputs(outputs, line.output);
+  if (line.profile) {
+    Json profiled = Json::parse(runner.Request("profile", {}, {})->text);
+    report["profile"] = profiled["profile"];
+    if (!line.trace.empty()) WriteFile(line.trace, {Dump(profiled["trace"])});
+  }
+  return report;
+}
+
+int Run(const CommandLine& line) {
+  if (line.help) return Write(report_descriptor, kUsage) ? TORCHRUN_OK : TORCHRUN_FAILED;
+  if (line.serve) {
+    ServeSocket(*line.serve, LibraryPath(line.sdk));
+    return TORCHRUN_OK;
+  }
+  const bool has_model = !line.settings.model.empty();
+  if (has_model) CheckModelFile(line.settings.model);
+  ApplyPlacement(line.settings);
+  // Never destroyed: the process ends without the seconds that libtorch's teardown can take.
+  Connection& runner = *OpenLibrary(LibraryPath(line.sdk)).release();
+  const Json report = has_model ? RunModel(runner, line) : Json::parse(runner.Request(line.self_test ? "self-test" : "gemm", line.options, {})->text);
+  if (!Write(report_descriptor, line.json ? Dump(report, 2) + "\n" : ReportText(report))) {
+    throw Failed(std::string("Cannot write the report: ") + std::strerror(errno) + ".", "Check where stdout goes.");
+  }
+  for (const Json& warning : report.value("warnings", Json::array())) {
+    Write(STDERR_FILENO, "warning: " + warning["message"].get<std::string>() + "\n");
+  }
+  const bool passed = report.value("passed", true) && (!report.contains("expect") || report["expect"]["passed"]);
+  return passed ? TORCHRUN_OK : TORCHRUN_FAILED;
+}
+
+int Fail(int status, const std::string& text) {
+  Write(STDERR_FILENO, "error: " + text + "\n");
+  const size_t last_line = text.rfind('\n');
+  const Json error = {{"cause", text.substr(0, last_line)}, {"next_step", last_line == text.npos ? "" : text.substr(last_line + 1)}};
+  if (wants_json) Write(report_descriptor, Dump({{"error", error}}, 2) + "\n");
+  return status;
+}
+
+int Main(int argc, char** argv) {
+  wants_json = std::any_of(argv, argv + argc, [](const char* argument) { return std::strcmp(argument, "--json") == 0; });
+  report_descriptor = dup(STDOUT_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  ReportCrashes();
+  try {
+    return Run(ParseCommandLine(argc, argv));
+  } catch (const Error& error) {
+    return Fail(error.status(), error.what());
+  } catch (const std::exception& error) {
+    return Fail(TORCHRUN_FAILED, error.what());
+  }
+}
+
+}  // namespace
+}  // namespace torchrun
+
+int main(int argc, char** argv) {
+  const int status = torchrun::Main(argc, argv);
+  std::fflush(nullptr);
+  _exit(status);
+}

@@ -1,0 +1,29 @@
+// What the command line does with a model's outputs: summarise, save and compare them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/command_line.h"
+#include "common/json.h"
+#include "torchrun.h"
+
+namespace torchrun {
+
+// A leaf of the returned tree. `name` is its place there, such as "output[1]['logits']".
+struct Output {
+  std::string name;
+  torchrun_value value;
+};
+
+std::vector<Output> Leaves(const torchrun_result& result);
+Json SummariseOutputs(const std::vector<Output>& outputs);
+
+// These two take tensors and numbers, in order, and pass over strings and None.
+void SaveOutputs(const std::vector<Output>& outputs, const std::string& folder);
+Json CompareOutputs(const std::vector<Output>& outputs, const CommandLine& line);
+
+// The file appears whole or not at all.
+void WriteFile(const std::string& path, const std::vector<std::string_view>& parts);
+
+}  // namespace torchrun

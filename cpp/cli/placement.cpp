@@ -1,0 +1,76 @@
+#include "cli/placement.h"
+
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "common/error.h"
+#include "common/host.h"
+#include "common/text.h"
+
+namespace torchrun {
+namespace {
+
+void BindToCpus(const std::vector<int>& cpus) {
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  for (int cpu : cpus) CPU_SET(cpu, &set);
+  const std::vector<int> before = AllowedCpus();
+  // The kernel drops CPUs that we may not use without a word, so the result is read back.
+  if (sched_setaffinity(0, sizeof set, &set) != 0 || AllowedCpus() != cpus) {
+    throw BadInput("--cpus names a CPU that this process may not use.",
+                   Format("Choose among the %zu from %d to %d.", before.size(), before.front(), before.back()));
+  }
+}
+
+void BindToNode(int node, bool with_cpus) {
+  const auto listed = ReadText(Format("/sys/devices/system/node/node%d/cpulist", node));
+  if (!listed) {
+    throw BadInput(Format("This machine has no NUMA node %d.", node),
+                   "Its nodes are: " + Trim(ReadText("/sys/devices/system/node/online").value_or("none")) + ".");
+  }
+  // A node of on-package memory has no CPUs.
+  if (const auto own = ParseCpuList(Trim(*listed)); own && with_cpus) {
+    const std::vector<int> allowed = AllowedCpus();
+    std::vector<int> both;
+    std::set_intersection(own->begin(), own->end(), allowed.begin(), allowed.end(), std::back_inserter(both));
+    if (both.empty()) throw BadInput(Format("This process may use no CPU of NUMA node %d.", node), "Choose another node.");
+    BindToCpus(both);
+  }
+  constexpr int kBind = 2;  // MPOL_BIND; its header belongs to libnuma
+  unsigned long mask[17] = {};
+  mask[node / 64] = 1UL << (node % 64);
+  if (syscall(SYS_set_mempolicy, kBind, mask, 1025) != 0) {
+    throw Failed(Format("Cannot bind memory to NUMA node %d: %s.", node, std::strerror(errno)),
+                 "A container needs the SYS_NICE capability for that. --cpus works without it.");
+  }
+}
+
+void UseHugePages() {
+  const auto mode = ReadText("/sys/kernel/mm/transparent_hugepage/enabled");
+  if (!mode || Contains(*mode, "[never]")) {
+    throw Failed("This kernel has transparent huge pages turned off.",
+                 "Have /sys/kernel/mm/transparent_hugepage/enabled set to madvise, or leave --huge-pages out.");
+  }
+  setenv("THP_MEM_ALLOC_ENABLE", "1", 1);
+}
+
+}  // namespace
+
+void ApplyPlacement(const Settings& settings) {
+  if (!settings.cpus.empty()) BindToCpus(settings.cpus);
+  if (settings.numa_node) BindToNode(*settings.numa_node, settings.cpus.empty());
+  if (settings.huge_pages) UseHugePages();
+  // BLIS and KML take their thread count from the environment, not from libtorch.
+  const std::string threads = std::to_string(settings.ThreadCount());
+  setenv("OMP_NUM_THREADS", threads.c_str(), 1);
+  setenv("BLAS_NUM_THREADS", threads.c_str(), settings.threads.has_value());
+  setenv("KML_BLAS_THREAD_TYPE", "OMP", 0);
+}
+
+}  // namespace torchrun

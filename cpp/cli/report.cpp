@@ -1,0 +1,119 @@
+#include "cli/report.h"
+
+#include "common/text.h"
+#include "common/values.h"
+
+namespace torchrun {
+namespace {
+
+constexpr size_t kOperatorsShown = 20;
+constexpr size_t kOutputsShown = 32;
+
+std::string Text(const Json& value) { return value.is_string() ? value.get<std::string>() : Dump(value); }
+double Real(const Json& value) { return value.is_number() ? value.get<double>() : NAN; }
+
+std::string Joined(const Json& list) {
+  std::vector<std::string> texts;
+  for (const Json& item : list) texts.push_back(item.is_number() ? Format("%.5g", Real(item)) : Text(item));
+  return Join(texts, ", ");
+}
+
+class ReportWriter {
+ public:
+  explicit ReportWriter(const Json& report) : report_(report), emulated_(report.at("emulated") ? " (emulated)" : "") {}
+
+  std::string Write() {
+    if (report_.contains("model")) Row("Model", Text(report_["model"]) + ": " + Text(report_["signature"]));
+    const Json& sdk = report_["sdk"];
+    Row("SDK", "libtorch " + Text(sdk["torch_version"]) + ", " + Text(sdk["arch"]) + ", " + Text(sdk["blas"]));
+    Row("CPU", Text(report_["cpu"]["name"]) + emulated_ + ", " + Text(report_["threads"]) + " threads");
+    if (report_.contains("inputs")) Row("Inputs", Joined(report_["inputs"]));
+    if (report_.contains("optimization")) Optimization(report_["optimization"]);
+    if (report_.contains("outputs")) Outputs(report_["outputs"]);
+    if (report_.contains("expect")) Checks(report_["expect"]["outputs"]);
+    if (report_.contains("probes")) Checks(report_["probes"]);
+    if (report_.contains("latency_ms")) Latency();
+    if (report_.contains("profile")) Profile(report_["profile"]);
+    return text_;
+  }
+
+ private:
+  void Row(const std::string& label, const std::string& value) { text_ += Format("%-12s %s\n", label.c_str(), value.c_str()); }
+
+  void Optimization(const Json& optimization) {
+    std::string applied = optimization["applied"].empty() ? "none: plain libtorch" : Joined(optimization["applied"]);
+    if (optimization["speedup"].is_number()) applied += Format(" (%.2fx plain)", Real(optimization["speedup"]));
+    Row("Rewrites", applied);
+    for (const Json& dropped : optimization["dropped"]) Row("", "dropped " + Text(dropped["name"]) + ": " + Text(dropped["reason"]));
+    if (optimization["precision"] != "fp32") {
+      Row("Precision", Text(optimization["precision"]) + Format(": error %.3g relative to fp32, at most %.3g in one element",
+                                                                Real(optimization["relative_error"]), Real(optimization["max_abs_error"])));
+    }
+  }
+
+  void Outputs(const Json& outputs) {
+    for (size_t i = 0; i < std::min(outputs.size(), kOutputsShown); ++i) {
+      const Json& output = outputs[i];
+      if (output.contains("value")) {
+        Row(Text(output["name"]), Dump(output["value"]));
+        continue;
+      }
+      std::string line = ShapeText(output["shape"].get<Shape>()) + ":" + Text(output["dtype"]);
+      if (output.contains("values")) {
+        line += "  [" + Joined(output["values"]) + "]";
+      } else if (output.contains("min")) {
+        line += Format("  min %.5g  mean %.5g  max %.5g", Real(output["min"]), Real(output["mean"]), Real(output["max"]));
+      }
+      if (output.contains("argmax")) line += "  argmax " + Text(output["argmax"]);
+      if (output["not_finite"] != 0) line += "  " + Text(output["not_finite"]) + " not finite";
+      Row(Text(output["name"]), line);
+    }
+    if (outputs.size() > kOutputsShown) Row("", Format("and %zu more outputs", outputs.size() - kOutputsShown));
+  }
+
+  void Checks(const Json& checks) {
+    for (const Json& check : checks) {
+      Row(check["passed"] ? "passed" : "FAILED", Text(check["name"]) + ": " + Text(check["detail"]));
+      if (check.contains("cure")) Row("", Text(check["file"]) + ": " + Text(check["cure"]));
+    }
+  }
+
+  void Latency() {
+    text_ += "\n";
+    if (report_.contains("load_ms")) {
+      Row("Start", Format("load %.1f ms  optimise %.1f ms  first run %.3f ms", Real(report_["load_ms"]), Real(report_["optimize_ms"]),
+                          Real(report_["first_run_ms"])) + emulated_);
+    }
+    std::string line;
+    for (const auto& [name, value] : report_["latency_ms"].items()) line += Format("%s %.4g  ", name.c_str(), Real(value));
+    Row("Latency, ms", Trim(line) + emulated_);
+    Row("Spread", Format("%.1f%% of the median, over ", 100 * Real(report_["spread"])) + Text(report_["iterations"]) + " calls after " +
+                      Text(report_["warmup"]) + " to warm up");
+    if (report_.contains("gflops")) {
+      Row("GEMM", Format("%.1f GFLOP/s at N = ", Real(report_["gflops"])) + Text(report_["n"]) + emulated_);
+    } else {
+      Row("Throughput", Format("%.1f calls/s from ", Real(report_["throughput_per_s"])) + Text(report_["streams"]) + " stream(s)" + emulated_);
+    }
+    Row("Peak memory", Format("%.0f MB", Real(report_["peak_memory_mb"])) + emulated_);
+  }
+
+  void Profile(const Json& profile) {
+    text_ += Format("\n%-44s %7s %10s %7s%s\n", "Operator", "calls", "ms", "share", emulated_.c_str());
+    const Json& operators = profile["operators"];
+    for (size_t i = 0; i < std::min(operators.size(), kOperatorsShown); ++i) {
+      const Json& row = operators[i];
+      text_ += Format("%-44s %7.0f %10.3f %6.1f%%\n", Text(row["name"]).c_str(), Real(row["calls"]), Real(row["ms"]), 100 * Real(row["share"]));
+    }
+    text_ += Format("%-44s %7s %10.3f\n", "whole call", "", Real(profile["total_ms"]));
+  }
+
+  const Json& report_;
+  const std::string emulated_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string ReportText(const Json& report) { return ReportWriter(report).Write(); }
+
+}  // namespace torchrun

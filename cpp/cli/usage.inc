@@ -1,0 +1,43 @@
+R"usage(Usage: torchrun-cpp MODEL [OPTIONS]
+       torchrun-cpp --gemm N | --self-test
+
+Run or benchmark a TorchScript model. A model file is code: run only those that you trust.
+
+  --sdk DIR            The SDK to use. Default: TORCHPKG_SDK, else the one last built.
+  --json               Print one JSON document and nothing else.
+
+Inputs and outputs
+  --input SPEC         One for each argument: 1x3x224x224, 1x128:int64, x.npy, x.npy:float32,
+                       or a scalar. Default: the shapes that the model was traced with.
+  --seed N             For random inputs. Default: 0.
+  --method NAME        Default: forward.
+  --load-library FILE  Load custom operators first. May be repeated.
+  --output DIR         Write output_0.npy, output_1.npy, ...
+  --expect FILE|DIR    Compare the outputs with .npy files, in order, or with a folder that
+                       --output wrote. Exit 1 if they differ.
+  --rtol X, --atol X   Tolerances for --expect. Defaults: 1e-4 and 1e-5.
+
+Measuring
+  --bench              Measure latency.
+  --warmup N           Calls before measuring. Default: until the times are stable.
+  --iterations N       Calls to measure, for each stream.
+  --duration SECONDS   Time to measure for. Default: 2, and at least 10 calls.
+  --streams N          Concurrent callers. Default: 1.
+  --profile            Print the time of each operator.
+  --trace FILE         Write the profile as a Chrome trace.
+  --gemm N             Measure an N x N fp32 product on the SDK's BLAS.
+  --self-test          Check the SDK's answers on this CPU.
+
+Speed
+  --optimize none|auto Rewrite the model where that is faster and gives the same answers.
+                       Default: auto.
+  --rewrites A,B,...   Use these rewrites, whether or not they are faster.
+  --precision fp32|bf16|int8
+                       Lower precisions change the answers; the report says by how much.
+  --threads N          For each stream. Default: the cores that affinity and quota allow.
+  --cpus LIST          Run on these CPUs, such as 0-31.
+  --numa-node N        Take CPUs and memory from this node.
+  --huge-pages         Put large tensors on transparent huge pages.
+
+Exit status: 0 done, 1 a check or a step failed, 2 bad usage or input.
+)usage"

@@ -1,0 +1,19 @@
+// Facts about the machine. `root` stands for "/", so that tests can supply their own /proc and /sys.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace torchrun {
+
+std::vector<int> AllowedCpus();
+// How many CPUs' worth of time the container may use, if it is limited.
+std::optional<double> CpuQuota(const std::string& root = "");
+// The allowed CPUs, without their second hardware threads and within the quota.
+int UsableCores(const std::string& root = "");
+std::string CpuName(const std::string& root = "");
+bool IsEmulated();
+double PeakMemoryMb();
+
+}  // namespace torchrun

@@ -1,0 +1,30 @@
+// Arithmetic on timings. Nothing here reads a clock.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace torchrun {
+
+struct Summary {
+  double min, mean, p50, p90, p99, max, stddev;
+  double spread;  // from the 10th to the 90th percentile, as a share of the median
+  size_t outliers;
+};
+
+struct Warning {
+  std::string code, message;
+};
+
+// Interpolates between ranks, as numpy.percentile does. These need at least one sample.
+double Percentile(const std::vector<double>& sorted, double percent);
+double Median(std::vector<double> samples);
+Summary Summarise(std::vector<double> samples);
+
+// Whether the latest calls take as long as the ones just before them.
+bool HasSettled(const std::vector<double>& samples);
+
+// `samples` are in the order of the calls.
+std::vector<Warning> WarningsFor(const std::vector<double>& samples, const Summary& summary);
+
+}  // namespace torchrun

@@ -1,0 +1,31 @@
+// Between the C interface's values and libtorch's.
+#pragma once
+
+#include <ATen/core/function_schema.h>
+#include <ATen/core/ivalue.h>
+#include <ATen/core/stack.h>
+
+#include "common/library.h"
+#include "common/values.h"
+
+namespace torchrun {
+
+using Stack = torch::jit::Stack;
+
+at::ScalarType ScalarTypeNamed(const std::string& name);
+std::string NameOf(at::ScalarType type);
+// Shares the value's memory.
+at::Tensor BorrowTensor(const torchrun_value& value);
+
+// The arguments of a method, without `self`. The schema gives lists and dicts their types.
+Stack ToArguments(Inputs inputs, const c10::FunctionSchema& schema);
+// A tensor is handed over without a copy unless the model or the caller still holds its memory.
+void AddOutput(const c10::IValue& value, Result& result);
+
+// The same tree, with `change` applied to each tensor.
+c10::IValue MapTensors(const c10::IValue& value, const std::function<at::Tensor(const at::Tensor&)>& change);
+Stack CloneArguments(const Stack& arguments);
+// As --input spells them: "1x128:int64".
+std::vector<std::string> DescribeArguments(const Stack& arguments);
+
+}  // namespace torchrun

@@ -1,0 +1,100 @@
+#include "engine/environment.h"
+
+#include <ATen/Parallel.h>
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "common/error.h"
+#include "common/host.h"
+#include "common/text.h"
+
+namespace torchrun {
+namespace {
+
+const std::string& SdkFolder() {
+  static const std::string folder = [] {
+    Dl_info library;
+    dladdr(reinterpret_cast<void*>(&SdkFolder), &library);
+    const std::unique_ptr<char, void (*)(void*)> real(realpath(library.dli_fname, nullptr), std::free);
+    const std::string path = real ? real.get() : library.dli_fname;
+    return path.substr(0, path.rfind("/lib/"));
+  }();
+  return folder;
+}
+
+template <typename T>
+Json OrNull(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+// The variables by which OpenMP, oneDNN, a BLAS or libtorch changes its speed.
+Json TuningVariables() {
+  Json variables = Json::object();
+  for (char** entry = environ; *entry; ++entry) {
+    const std::string_view text = *entry;
+    for (const char* prefix : {"OMP_", "GOMP_", "KMP_", "DNNL_", "ONEDNN_", "MKL_", "OPENBLAS_", "BLIS_", "KML_BLAS_", "BLAS_", "THP_",
+                               "LRU_CACHE_", "IDEEP_", "TORCH_MKLDNN_", "ATEN_"}) {
+      const size_t equals = text.find('=');
+      if (StartsWith(text, prefix)) variables[std::string(text.substr(0, equals))] = text.substr(equals + 1);
+    }
+  }
+  return variables;
+}
+
+}  // namespace
+
+void UseThreads(int count) {
+  if (at::get_num_threads() == count) return;
+  try {
+    at::set_num_threads(count);
+  } catch (const c10::Error&) {
+    // Without /sys, as on AWS Lambda, XNNPACK's pool cannot be sized. OpenMP's already is by then.
+    if (at::get_num_threads() != count) throw;
+  }
+}
+
+const Json& Manifest() {
+  static const Json manifest = [] {
+    const std::string path = SdkFolder() + "/share/torchpkg/manifest.json";
+    // Thousands of hashes, which the runner has no use for.
+    const auto without_files = [](int depth, Json::parse_event_t event, Json& key) {
+      return !(depth == 1 && event == Json::parse_event_t::key && key == "files");
+    };
+    Json parsed = Json::parse(ReadText(path).value_or(""), without_files, /*allow_exceptions=*/false);
+    if (!parsed.is_object()) throw Failed(path + " is missing or damaged.", "Copy the SDK again, whole.");
+    return parsed;
+  }();
+  return manifest;
+}
+
+Json Context(const Settings& settings) {
+  Json sdk = {{"path", SdkFolder()}};
+  for (const char* key : {"torch_version", "arch", "origin", "blas", "blas_variant", "mkldnn"}) sdk[key] = Manifest().at(key);
+  return {
+      {"emulated", IsEmulated()},
+      {"threads", settings.ThreadCount()},
+      {"cpu", {{"name", CpuName()}, {"allowed", AllowedCpus()}, {"quota", OrNull(CpuQuota())}}},
+      {"sdk", sdk},
+      {"settings",
+       {{"method", settings.method},
+        {"inputs", settings.inputs},
+        {"seed", settings.seed},
+        {"libraries", settings.libraries},
+        {"optimize", settings.optimize},
+        {"precision", settings.precision},
+        {"rewrites", settings.rewrites},
+        {"threads", settings.ThreadCount()},
+        {"streams", settings.streams},
+        {"cpus", settings.cpus},
+        {"numa_node", OrNull(settings.numa_node)},
+        {"huge_pages", settings.huge_pages},
+        {"warmup", OrNull(settings.warmup)},
+        {"iterations", OrNull(settings.iterations)},
+        {"duration", OrNull(settings.duration)},
+        {"environment", TuningVariables()}}},
+  };
+}
+
+}  // namespace torchrun

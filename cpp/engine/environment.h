@@ -1,0 +1,18 @@
+// The process around the model: its threads, its SDK, and what a report says of them.
+#pragma once
+
+#include "common/json.h"
+#include "common/settings.h"
+
+namespace torchrun {
+
+// OpenMP keeps the count for each calling thread, so this comes before every call. It is cheap.
+void UseThreads(int count);
+
+// The manifest of the SDK that this library is in.
+const Json& Manifest();
+
+// The CPU, the SDK and every setting.
+Json Context(const Settings& settings);
+
+}  // namespace torchrun

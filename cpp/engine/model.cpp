@@ -1,0 +1,188 @@
+#include "engine/model.h"
+
+#include <dlfcn.h>
+#include <torch/csrc/jit/api/function_impl.h>
+#include <torch/csrc/jit/passes/constant_propagation.h>
+#include <torch/csrc/jit/passes/inliner.h>
+#include <torch/csrc/jit/serialization/import.h>
+#include <torch/csrc/jit/serialization/import_read.h>
+#include <torch/version.h>
+
+#include <set>
+
+#include "common/model_file.h"
+#include "common/text.h"
+
+namespace torchrun {
+namespace {
+
+using torch::jit::Node;
+using torch::jit::Value;
+
+void LoadOperatorLibrary(const std::string& path) {
+  // Without a slash, dlopen would search the system and not the current folder.
+  if (!dlopen((Contains(path, "/") ? path : "./" + path).c_str(), RTLD_NOW | RTLD_LOCAL)) {
+    throw BadInput(std::string("Cannot load the library ") + dlerror(),
+                   "Check the path, and build it against this SDK with find_package(Torch).");
+  }
+}
+
+torch::jit::Module LoadModule(const Settings& settings) {
+  CheckModelFile(settings.model);
+  for (const std::string& library : settings.libraries) LoadOperatorLibrary(library);
+  try {
+    torch::jit::Module module = torch::jit::load(settings.model, c10::Device(at::kCPU));
+    if (module.hasattr("training")) module.eval();  // a frozen module has no such flag
+    return module;
+  } catch (const std::exception& error) {
+    throw ExplainLoadFailure(settings.model, error.what(), TORCH_VERSION);
+  }
+}
+
+torch::jit::Function* FindMethod(const torch::jit::Module& module, const Settings& settings) {
+  if (const auto method = module.find_method(settings.method)) return &method->function();
+  std::vector<std::string> names;
+  for (const auto& method : module.get_methods()) names.push_back(method.name());
+  throw BadInput(settings.model + " has no method '" + settings.method + "'.",
+                 names.empty() ? "It has none at all: export it again." : "Give --method one of: " + Join(names, ", ") + ".");
+}
+
+std::optional<Stack> ReadTracedArguments(const Settings& settings) try {
+  caffe2::serialize::PyTorchStreamReader reader(settings.model);
+  if (!reader.hasRecord("traced_inputs.pkl")) return std::nullopt;
+  const auto methods = torch::jit::readArchiveAndTensors("traced_inputs", "", "", std::nullopt, std::nullopt, c10::Device(at::kCPU), reader)
+                           .toGenericDict();
+  const auto found = methods.find(settings.method);
+  if (found == methods.end()) return std::nullopt;
+  return found->value().toListRef().vec();
+} catch (const std::exception&) {
+  return std::nullopt;  // the model still runs; the user is asked for --input
+}
+
+template <typename Visit>
+void ForEachNode(torch::jit::Block* block, const Visit& visit) {
+  for (Node* node : block->nodes()) {
+    visit(node);
+    for (torch::jit::Block* inner : node->blocks()) ForEachNode(inner, visit);
+  }
+}
+
+// Whether the node's output can be its input's memory, or can hold it.
+bool MayPassOn(const Node* node, size_t input) {
+  const c10::FunctionSchema* schema = node->maybeSchema();
+  if (!schema || schema->is_vararg()) return node->kind().is_prim();
+  return input < schema->arguments().size() && schema->arguments()[input].alias_info();
+}
+
+// The values that `start` flows into, through the nodes that `follows` accepts and through branches and loops.
+template <typename Follows>
+std::set<const Value*> Reachable(const Value* start, const Follows& follows) {
+  std::set<const Value*> reached;
+  for (std::vector<const Value*> pending{start}; !pending.empty();) {
+    const Value* value = pending.back();
+    pending.pop_back();
+    const c10::TypePtr& type = value->type();
+    const bool is_plain = type->isSubtypeOf(*c10::NumberType::get()) || type->kind() == c10::TypeKind::BoolType;
+    if (is_plain || !reached.insert(value).second) continue;
+    for (const torch::jit::Use& use : value->uses()) {
+      const Node* node = use.user;
+      const Node* outer = node->kind() == c10::prim::Return ? node->owningBlock()->owningNode() : nullptr;
+      if (outer && outer->kind() == c10::prim::If) {
+        pending.push_back(outer->output(use.offset));
+      } else if (const Node* loop = outer ? outer : node; loop->kind() == c10::prim::Loop) {
+        const size_t carried = use.offset - (outer ? 1 : 2);
+        if (carried >= loop->outputs().size()) continue;
+        pending.push_back(loop->output(carried));
+        pending.push_back(loop->blocks()[0]->inputs()[carried + 1]);
+      } else if (follows(node, use.offset)) {
+        pending.insert(pending.end(), node->outputs().begin(), node->outputs().end());
+      }
+    }
+  }
+  return reached;
+}
+
+bool IsWritten(const Value* start) {
+  for (const Value* value : Reachable(start, MayPassOn)) {
+    for (const torch::jit::Use& use : value->uses()) {
+      if (use.user->kind() == c10::prim::SetAttr && use.offset == 0) return true;
+      const c10::FunctionSchema* schema = use.user->maybeSchema();
+      if (!schema || use.offset >= schema->arguments().size()) continue;
+      const c10::AliasInfo* alias = schema->arguments()[use.offset].alias_info();
+      if (alias && alias->isWrite()) return true;
+    }
+  }
+  return false;
+}
+
+std::optional<c10::IValue> AttributeOrConstant(const Value* value, const torch::jit::Module& module) {
+  const Node* node = value->node();
+  if (node->kind() == c10::prim::Param && value->type() == module.type()) return module._ivalue();
+  if (node->kind() != c10::prim::GetAttr) return torch::jit::toIValue(value);
+  const auto owner = AttributeOrConstant(node->input(), module);
+  if (!owner || !owner->isObject()) return std::nullopt;
+  return owner->toObjectRef().getAttr(node->s(c10::attr::name));
+}
+
+// Drops the code for training, which updates statistics and would look like state.
+void AssumeEvaluation(torch::jit::Graph& graph, const torch::jit::Module& module) {
+  std::vector<Node*> flags;
+  ForEachNode(graph.block(), [&](Node* node) {
+    if (node->kind() == c10::prim::GetAttr && node->output()->type()->kind() == c10::TypeKind::BoolType) flags.push_back(node);
+  });
+  for (Node* flag : flags) {
+    const auto value = AttributeOrConstant(flag->output(), module);
+    if (!value || flag->s(c10::attr::name) != "training") continue;
+    const torch::jit::WithInsertPoint guard(flag);
+    flag->output()->replaceAllUsesWith(graph.insertConstant(*value));
+  }
+}
+
+}  // namespace
+
+Model::Model(const Settings& settings)
+    : module_(LoadModule(settings)),
+      function_(FindMethod(module_, settings)),
+      inlined_(torch::jit::toGraphFunction(*function_).graph()->copy()),
+      traced_arguments_(ReadTracedArguments(settings)) {
+  torch::jit::Inline(*inlined_);
+  AssumeEvaluation(*inlined_, module_);
+  torch::jit::ConstantPropagationImmutableTypes(inlined_);
+  FindWrites();
+}
+
+void Model::FindWrites() {
+  const auto inputs = inlined_->inputs();
+  keeps_state_ = IsWritten(inputs[0]);
+  writes_arguments_ = std::any_of(inputs.begin() + 1, inputs.end(), IsWritten);
+}
+
+std::string Model::Signature() const {
+  std::vector<std::string> arguments;
+  for (size_t i = 1; i < schema().arguments().size(); ++i) {
+    const c10::Argument& argument = schema().arguments()[i];
+    arguments.push_back(argument.name() + ": " + argument.type()->annotation_str() +
+                        (argument.default_value() ? " = " + DescribeArguments({*argument.default_value()})[0] : ""));
+  }
+  return method() + "(" + Join(arguments, ", ") + ")";
+}
+
+std::optional<int64_t> Model::VocabularyOf(size_t argument) const {
+  std::optional<int64_t> rows;
+  for (const Value* value : Reachable(inlined_->inputs()[argument + 1], MayPassOn)) {
+    for (const torch::jit::Use& use : value->uses()) {
+      const c10::Symbol kind = use.user->kind();
+      if (use.offset != 1 || (kind != c10::aten::embedding && kind != c10::aten::embedding_bag)) continue;
+      const auto table = AttributeOrConstant(use.user->input(0), module_);
+      if (table && table->isTensor()) rows = std::min(table->toTensor().size(0), rows.value_or(INT64_MAX));
+    }
+  }
+  return rows;
+}
+
+c10::IValue Model::Call(Stack arguments) const {
+  arguments.insert(arguments.begin(), module_._ivalue());
+  return (*function_)(std::move(arguments));
+}
+
+}  // namespace torchrun

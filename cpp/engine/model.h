@@ -1,0 +1,45 @@
+// A TorchScript model as it was saved, and what can be learnt from its code.
+#pragma once
+
+#include <torch/csrc/jit/api/module.h>
+
+#include <optional>
+
+#include "common/settings.h"
+#include "engine/convert.h"
+
+namespace torchrun {
+
+class Model {
+ public:
+  // Loads onto the CPU and into evaluation mode, however the model was saved.
+  explicit Model(const Settings& settings);
+
+  const torch::jit::Module& module() const { return module_; }
+  const std::string& method() const { return function_->name(); }
+  const c10::FunctionSchema& schema() const { return function_->getSchema(); }
+  std::string Signature() const;
+
+  // The arguments that the model was traced with. Their tensors have shapes and types, but no data.
+  const std::optional<Stack>& traced_arguments() const { return traced_arguments_; }
+  // The rows of the smallest embedding table that this argument indexes, if it indexes one.
+  std::optional<int64_t> VocabularyOf(size_t argument) const;
+
+  // Whether a call can change the model itself, or one of its arguments.
+  bool keeps_state() const { return keeps_state_; }
+  bool writes_arguments() const { return writes_arguments_; }
+
+  // Plain libtorch, as a user's own program would call it.
+  c10::IValue Call(Stack arguments) const;
+
+ private:
+  void FindWrites();
+
+  torch::jit::Module module_;
+  torch::jit::Function* function_;
+  std::shared_ptr<torch::jit::Graph> inlined_;
+  std::optional<Stack> traced_arguments_;
+  bool keeps_state_ = false, writes_arguments_ = false;
+};
+
+}  // namespace torchrun

@@ -1,0 +1,90 @@
+/* The C interface of an SDK's lib/libtorchrun.so. It needs no libtorch header and no C++.
+ *
+ * Within one ABI version, functions, options and JSON keys are only ever added.
+ * Options are strings of the form "name=value", named as torchrun-cpp's flags: "threads=2".
+ */
+#ifndef TORCHRUN_H_
+#define TORCHRUN_H_
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TORCHRUN_ABI_VERSION 1
+#define TORCHRUN_API __attribute__((visibility("default")))
+
+enum torchrun_status { TORCHRUN_OK = 0, TORCHRUN_FAILED = 1, TORCHRUN_BAD_INPUT = 2 };
+
+enum torchrun_kind {
+  TORCHRUN_NONE = 0,
+  TORCHRUN_BOOLEAN = 1, /* integer */
+  TORCHRUN_INTEGER = 2, /* integer */
+  TORCHRUN_REAL = 3,    /* real */
+  TORCHRUN_STRING = 4,  /* count bytes at data */
+  TORCHRUN_TENSOR = 5,  /* dtype; count sizes at shape; contiguous elements at data */
+  TORCHRUN_TUPLE = 6,   /* count items follow */
+  TORCHRUN_LIST = 7,    /* count items follow */
+  TORCHRUN_DICT = 8     /* count pairs of key and item follow */
+};
+
+enum torchrun_dtype {
+  TORCHRUN_FLOAT32 = 0,
+  TORCHRUN_FLOAT64 = 1,
+  TORCHRUN_FLOAT16 = 2,
+  TORCHRUN_INT64 = 3,
+  TORCHRUN_INT32 = 4,
+  TORCHRUN_INT16 = 5,
+  TORCHRUN_INT8 = 6,
+  TORCHRUN_UINT8 = 7,
+  TORCHRUN_BOOL = 8,
+  TORCHRUN_COMPLEX64 = 9,
+  TORCHRUN_COMPLEX128 = 10
+};
+
+/* One node of a tree of values. Trees are arrays in which a container precedes its items. */
+typedef struct torchrun_value {
+  int32_t kind;
+  int32_t dtype;
+  int64_t count;
+  const int64_t* shape;
+  void* data;
+  int64_t integer;
+  double real;
+} torchrun_value;
+
+/* Owns all that it points to, until torchrun_release. It may outlive its session. */
+typedef struct torchrun_result {
+  int32_t status;
+  const char* text; /* on failure, the cause and the next step; else a JSON report, or "" */
+  const torchrun_value* values;
+  int64_t count;
+} torchrun_result;
+
+typedef struct torchrun_session torchrun_session;
+
+TORCHRUN_API int32_t torchrun_abi_version(void);
+
+/* Loads the model that the option "model" names. `options` ends with NULL. */
+TORCHRUN_API torchrun_result* torchrun_open(const char* const* options, torchrun_session** session);
+
+/* Calls the model. `inputs` is one tree for each argument; tensors are read in place, so a model
+ * that writes to its argument writes to the caller's memory. Safe from several threads. */
+TORCHRUN_API torchrun_result* torchrun_run(torchrun_session* session, const torchrun_value* inputs,
+                                           int64_t count);
+
+/* With a session: "describe", "run", "bench" or "profile", on `inputs` if count is not 0, else on
+ * the inputs that the options or the model's trace describe. With NULL: "self-test" or "gemm". */
+TORCHRUN_API torchrun_result* torchrun_request(torchrun_session* session, const char* command,
+                                               const char* const* options, const torchrun_value* inputs,
+                                               int64_t count);
+
+TORCHRUN_API void torchrun_release(torchrun_result* result);
+TORCHRUN_API void torchrun_close(torchrun_session* session);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* TORCHRUN_H_ */

@@ -1,0 +1,35 @@
+"""Relocatable, verified libtorch SDKs for ARM64 Linux, and a C++ runner for TorchScript.
+
+The names below are the public Python interface. Submodules are internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from torchpkg.errors import InputError, TorchpkgError
+
+if TYPE_CHECKING:
+    from torchpkg.building.pipeline import build
+    from torchpkg.building.plan import BuildSpec
+    from torchpkg.runner.api import Runner
+    from torchpkg.sdk.folder import Sdk
+    from torchpkg.system.arch import Arch
+    from torchpkg.verification.run import verify
+
+__all__ = ["Arch", "BuildSpec", "InputError", "Runner", "Sdk", "TorchpkgError", "build", "verify"]
+
+# Imported on first use, so that `torchrun-cpp` starts without loading the packager.
+_HOMES = {
+    "Arch": "system.arch",
+    "BuildSpec": "building.plan",
+    "Runner": "runner.api",
+    "Sdk": "sdk.folder",
+    "build": "building.pipeline",
+    "verify": "verification.run",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'torchpkg' has no attribute {name!r}")
+    return getattr(import_module(f"torchpkg.{_HOMES[name]}"), name)

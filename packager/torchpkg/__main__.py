@@ -1,0 +1,3 @@
+from torchpkg.cli.main import main
+
+main()

@@ -1,0 +1,59 @@
+"""The licence of a BLAS that the user brought."""
+
+from pathlib import Path
+
+from torchpkg.blas import armpl, kml
+from torchpkg.blas.provider import Blas
+from torchpkg.sdk.components import Component, known_component
+from torchpkg.system.files import sha256
+from torchpkg.system.progress import log
+from torchpkg.system.resources import LICENSES
+
+_OPEN = {"openblas_get_config": "openblas", "bli_init": "blis"}
+_PROPRIETARY = {kml.MARKER: "kml", armpl.MARKER: "armpl"}
+_LICENSE_PATTERNS = ("[Ll][Ii][Cc][Ee][Nn][SsCc][Ee]*", "COPYING*", "*EULA*", "*[Ll]icense*/*")
+
+
+def blas_component(blas: Blas, given: Path | None) -> Component:
+    """What the library is follows from its symbols, so KML stays proprietary under any file name."""
+    main = blas.libraries[-1]
+    source = f"local file {main.path.resolve().name}"
+    exports = frozenset().union(*(library.exports for library in blas.libraries))
+    proprietary = next((name for marker, name in _PROPRIETARY.items() if marker in exports), None)
+    open_source = next((name for marker, name in _OPEN.items() if marker in exports), None)
+    if open_source and not proprietary:
+        known = known_component(open_source, source)
+        return Component(
+            name=known.name,
+            source=source,
+            sha256=sha256(main.path),
+            license=known.license,
+            license_files=known.license_files,
+        )
+    texts = [given] if given else _licenses_near(blas.root)
+    if not texts:
+        log.warning(
+            "No licence file was found in %s. Pass --blas-license FILE to put it in the SDK.", blas.root
+        )
+    return Component(
+        name=proprietary or "custom-blas",
+        source=source,
+        sha256=sha256(main.path),
+        license="LicenseRef-Proprietary" if proprietary else "NOASSERTION",
+        license_files=tuple((text.name, text) for text in texts or [LICENSES / "NO-LICENSE-FOUND"]),
+        redistributable=not proprietary,
+    )
+
+
+def _licenses_near(root: Path) -> list[Path]:
+    # HPCKit and Arm keep the terms above the library's own folder; other parents are not its own.
+    parents = [
+        p for p in root.parents[:3] if any(word in str(p).lower() for word in ("hpckit", "kml", "/opt/arm"))
+    ]
+    for folder in (root, *parents):
+        found = sorted(
+            {path for pattern in _LICENSE_PATTERNS for path in folder.glob(pattern) if path.is_file()}
+        )
+        if found:
+            return found
+    return []

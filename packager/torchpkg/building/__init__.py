@@ -1,0 +1,1 @@
+"""`torchpkg build`: options become a plan, and the plan becomes a verified SDK."""

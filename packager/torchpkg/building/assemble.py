@@ -1,0 +1,116 @@
+"""From a raw tree to a whole SDK folder, the same for every origin."""
+
+import shutil
+from collections import defaultdict
+from pathlib import Path
+
+from torchpkg.blas.licensing import blas_component
+from torchpkg.blas.link import ADAPTER, LinkedBlas, add_libtorch, write_adapter
+from torchpkg.building.plan import Plan
+from torchpkg.sdk.bundle import Bundle, Supplier
+from torchpkg.sdk.components import Component, install_licenses, known_component
+from torchpkg.sdk.consumer_files import abi_definition, write_consumer_files
+from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.install import normalise_modes
+from torchpkg.sdk.linkage import OPENMP, Linkage, uses_cxx11_abi
+from torchpkg.sdk.manifest import MANIFEST_PATH, Manifest
+from torchpkg.sdk.raw_tree import RawTree
+from torchpkg.sdk.relocate import write_libraries
+from torchpkg.sdk.runner_build import compile_runner, link_runner
+from torchpkg.system.elf import read_elf
+from torchpkg.system.files import hash_files
+from torchpkg.system.process import usable_cores
+from torchpkg.system.progress import step
+from torchpkg.system.resources import VERSION
+from torchpkg.system.toolchain import Toolchain
+
+
+def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk:
+    gcc_runtime = known_component("gcc-runtime", str(toolchain), toolchain.version)
+    with step(f"Linking libtorch {tree.torch_version} to {plan.blas.name if plan.blas else 'its own BLAS'}"):
+        bundle, blas = _gather(plan, tree, toolchain, gcc_runtime)
+        write_libraries(bundle, toolchain, root / "lib")
+        if blas.libraries:
+            write_adapter(blas, toolchain, root / "lib")
+        shutil.move(tree.include, root / "include")
+
+    cxx11_abi = uses_cxx11_abi(bundle.members["libc10.so"].elf)
+    with step(f"Compiling the runner with the {toolchain}"):
+        flags = [
+            f"-std=c++{tree.cxx_standard}",
+            *(f"-D{d}" for d in (abi_definition(cxx11_abi), *tree.definitions)),
+        ]
+        objects = compile_runner(toolchain, root / "include", flags, plan.spec.jobs or usable_cores())
+        runtime_files = link_runner(toolchain, objects, root)
+
+    owned: defaultdict[Component, list[str]] = defaultdict(list)
+    for member in bundle.members.values():
+        owned[member.component].append(f"lib/{member.name}")
+    if runtime_files:
+        owned[gcc_runtime] += runtime_files
+    if tree.mkl:
+        owned[known_component("mkl", tree.source)].append("lib/libtorch_cpu.so")
+    runner = [RUNNER_PROGRAM, RUNNER_LIBRARY]
+    owned[known_component("torchpkg", "torchpkg", VERSION)] += runner + (
+        [f"lib/{ADAPTER}"] if blas.libraries else []
+    )
+    owned[known_component("nlohmann-json", "torchpkg", "3.12.0")] += runner
+    inputs = install_licenses(root, owned)
+    write_consumer_files(
+        root,
+        torch_version=tree.torch_version,
+        cxx_standard=tree.cxx_standard,
+        cxx11_abi=cxx11_abi,
+        definitions=tree.definitions,
+    )
+
+    glibc_floor, libstdcxx_floor = Linkage(root).floors()
+    manifest = Manifest(
+        torchpkg_version=VERSION,
+        torch_version=tree.torch_version,
+        arch=tree.arch,
+        origin=tree.origin,
+        blas=blas.name,
+        blas_variant=plan.blas.variant if plan.blas else None,
+        blas_symbols=blas.symbols,
+        blas_fallback_symbols=blas.fallback_symbols,
+        vector_unit=plan.blas.vector_unit if plan.blas else None,
+        target_cpu=plan.target_cpu,
+        mkldnn=tree.mkldnn,
+        cxx11_abi=cxx11_abi,
+        cxx_standard=tree.cxx_standard,
+        compile_definitions=tree.definitions,
+        glibc_floor=glibc_floor,
+        libstdcxx_floor=libstdcxx_floor,
+        toolchain=toolchain.kind,
+        compiler=f"GCC {toolchain.version}",
+        inputs=inputs,
+        files=hash_files(root),
+    )
+    (root / MANIFEST_PATH).parent.mkdir(parents=True)
+    (root / MANIFEST_PATH).write_bytes(manifest.encode())
+    normalise_modes(root)
+    return Sdk(root, manifest)
+
+
+def _gather(
+    plan: Plan, tree: RawTree, toolchain: Toolchain, gcc_runtime: Component
+) -> tuple[Bundle, LinkedBlas]:
+    component = Component(
+        name="pytorch",
+        version=tree.torch_version,
+        source=tree.source,
+        sha256=tree.sha256,
+        license="BSD-3-Clause",
+        license_files=tuple(sorted(tree.licenses.items())),
+    )
+    pytorch = Supplier(component, tree.library_folders, strip=True)
+    bundle = Bundle(tree.arch)
+    provider = blas_component(plan.blas, plan.spec.blas_license) if plan.blas else None
+    blas = add_libtorch(bundle, tree, pytorch, plan.blas, provider)
+    bundle.add(read_elf(tree.library_folders[0] / "libtorch.so"), pytorch, "libtorch.so")
+    runtimes = [(path, pytorch) for path in tree.libraries("libgomp*")]
+    if libgomp := toolchain.library(OPENMP):
+        runtimes.append((libgomp, Supplier(gcc_runtime, (), strip=True)))
+    bundle.add_openmp(runtimes)
+    return bundle, blas

@@ -1,0 +1,51 @@
+"""Runs a plan: origin, assembly, verification, and one rename into place."""
+
+from torchpkg.blas.link import fixed_blas_error
+from torchpkg.building.assemble import assemble
+from torchpkg.building.plan import BuildSpec, Plan, make_plan
+from torchpkg.errors import InputError, TorchpkgError
+from torchpkg.origins.download import fetch_wheel, matches
+from torchpkg.origins.wheel import unpack
+from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.install import install
+from torchpkg.sdk.raw_tree import RawTree
+from torchpkg.system.distros import parse_version
+from torchpkg.system.files import scratch_folder
+from torchpkg.system.progress import log, step
+from torchpkg.system.toolchain import get_toolchain
+from torchpkg.verification.run import verify
+
+
+def build(spec: BuildSpec) -> Sdk:
+    """Make an SDK. Whatever was at its place stays there until the new one has passed every check."""
+    plan = make_plan(spec)
+    wheel = spec.wheel or fetch_wheel(plan.torch or "", spec.arch, offline=spec.offline)
+    # Beside the destination, since a rename cannot cross file systems.
+    with scratch_folder(plan.output.parent) as scratch:
+        with step(f"Unpacking {wheel.name}"):
+            tree = unpack(wheel, spec.arch, scratch / "raw")
+        _check_against_request(tree, plan)
+        toolchain = get_toolchain(plan.toolchain, spec.arch, offline=spec.offline)
+        staged = assemble(plan, tree, toolchain, scratch / "sdk")
+        report = verify(staged, cpu=plan.target_cpu, offline=spec.offline)
+        if not report.passed:
+            raise TorchpkgError(
+                f"The new SDK failed verification:\n{report.describe(failures_only=True)}",
+                f"{plan.output} was left as it was.",
+            )
+        floor = staged.manifest.glibc_floor
+        if plan.toolchain == "system" and parse_version(floor) > (2, 28):
+            log.warning("This SDK needs glibc %s. For older systems, pass --toolchain pinned.", floor)
+        return install(staged, plan.output)
+
+
+def _check_against_request(tree: RawTree, plan: Plan) -> None:
+    if plan.torch and not matches(plan.torch, tree.torch_version):
+        raise InputError(
+            f"The wheel is PyTorch {tree.torch_version}, but --torch asks for {plan.torch}.",
+            "Leave --torch out, or pass the matching wheel.",
+        )
+    if plan.spec.mkldnn and not tree.mkldnn:
+        raise InputError("--mkldnn: this wheel was built without oneDNN.", "Use an official wheel.")
+    if plan.spec.blas and tree.mkl:
+        raise fixed_blas_error(tree)

@@ -1,0 +1,40 @@
+"""The `torchrun-cpp` command: finds the SDK and becomes its runner, which parses everything else."""
+
+import os
+import sys
+
+from torchpkg.cli.common import become, reporting
+from torchpkg.errors import InputError
+from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.launch import launcher_for
+from torchpkg.system.resources import CPP
+
+
+def split_sdk(arguments: list[str]) -> tuple[str | None, list[str]]:
+    sdk, others = None, []
+    remaining = iter(arguments)
+    for argument in remaining:
+        if argument == "--":
+            others += [argument, *remaining]
+        elif argument == "--sdk" or argument.startswith("--sdk="):
+            sdk = next(remaining, "") if argument == "--sdk" else argument.removeprefix("--sdk=")
+            if not sdk:
+                raise InputError("--sdk needs a folder.", "Write --sdk DIR.")
+        else:
+            others.append(argument)
+    return sdk, others
+
+
+def main() -> None:
+    with reporting("--json" in sys.argv):
+        folder, arguments = split_sdk(sys.argv[1:])
+        if "--help" in arguments or "-h" in arguments:
+            # The runner's own text, so that help needs no SDK.
+            print(
+                (CPP / "cli/usage.inc").read_text(encoding="utf-8").split('R"usage(')[1].split(')usage"')[0],
+                end="",
+            )
+            return
+        sdk = Sdk.open(folder)
+        launcher = launcher_for(sdk, offline=bool(os.environ.get("TORCHPKG_OFFLINE")))
+        become(launcher, sdk.path / RUNNER_PROGRAM, arguments)

@@ -1,0 +1,1 @@
+"""Where libtorch comes from. Each origin yields a raw tree."""

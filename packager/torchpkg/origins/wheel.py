@@ -1,0 +1,166 @@
+"""A raw tree from a PyTorch wheel, or from an installed `torch` folder."""
+
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+from torchpkg.errors import InputError
+from torchpkg.origins.download import CPU_WHEEL_ADVICE, OLDEST_TORCH
+from torchpkg.sdk.raw_tree import RawTree
+from torchpkg.system.arch import Arch
+from torchpkg.system.distros import parse_version
+from torchpkg.system.elf import read_elf
+from torchpkg.system.files import digest_of, hash_files, list_files, sha256
+
+MAX_MEMBERS = 200_000
+MAX_UNPACKED_BYTES = 8 << 30
+
+_TORCH_CONFIG = "torch/share/cmake/Torch/TorchConfig.cmake"
+_VERSION_CONFIG = "torch/share/cmake/Torch/TorchConfigVersion.cmake"
+_TARGETS = "torch/share/cmake/Caffe2/Caffe2Targets.cmake"
+_ATEN_CONFIG = "torch/include/ATen/Config.h"
+_LIBRARIES = [f"torch/lib/lib{name}.so" for name in ("torch_cpu", "torch", "c10")]
+_REQUIRED = [*_LIBRARIES, _TORCH_CONFIG, _VERSION_CONFIG, _TARGETS, _ATEN_CONFIG]
+_WANTED = re.compile(
+    r"torch/(include|share/cmake)/.+|torch(/lib|\.libs)/(?!libtorch_python)[^/]+\.so[^/]*"
+    r"|torch-[^/]+\.dist-info/(licenses/.+|LICENSE|NOTICE)"
+)
+_GPU_LIBRARY = re.compile(r"torch/lib/libtorch_(cuda|hip|xpu)\.so")
+
+Members = dict[str, Callable[[Path], object]]  # a name in the wheel -> writes that file to a path
+
+
+def unpack(wheel: Path, arch: Arch, folder: Path) -> RawTree:
+    with _members(wheel) as members:
+        _check_contents(wheel, members)
+        for name in filter(_WANTED.fullmatch, members):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            members[name](folder / name)
+    _check_libraries(wheel, arch, folder)
+
+    def find(name: str, pattern: str) -> str:
+        match = re.search(pattern, (folder / name).read_text(errors="replace"))
+        if match is None:
+            raise InputError(
+                f"{wheel} has an unfamiliar {name}.", "Use a wheel that PyTorch's own build made."
+            )
+        return match[1]
+
+    version = find(_VERSION_CONFIG, r'set\(PACKAGE_VERSION "([0-9]+\.[0-9]+\.[0-9]+)')
+    if parse_version(version) < OLDEST_TORCH:
+        raise InputError(f"{wheel} is PyTorch {version}, which is too old.", "Use 2.5.0 or later.")
+    targets = (folder / _TARGETS).read_text(errors="replace")
+    definitions = re.search(r'torch_cpu PROPERTIES\s+INTERFACE_COMPILE_DEFINITIONS "([\w;=]+)"', targets)
+    return RawTree(
+        origin="wheel",
+        source="an installed torch folder" if wheel.is_dir() else wheel.name,
+        sha256=digest_of(hash_files(folder)) if wheel.is_dir() else sha256(wheel),
+        torch_version=version,
+        arch=arch,
+        include=folder / "torch/include",
+        library_folders=(folder / "torch/lib", folder / "torch.libs"),
+        licenses=_licenses(folder),
+        mkldnn=find(_ATEN_CONFIG, r"#define AT_MKLDNN_ENABLED\(\) (\d)") == "1",
+        mkl=find(_ATEN_CONFIG, r"#define AT_MKL_ENABLED\(\) (\d)") == "1",
+        cxx_standard=int(find(_TORCH_CONFIG, r"CXX_STANDARD (\d\d)")),
+        definitions=tuple(definitions[1].split(";")) if definitions else (),
+    )
+
+
+def _licenses(folder: Path) -> dict[str, Path]:
+    return {
+        name.removeprefix("licenses/"): info / name
+        for info in sorted(folder.glob("torch-*.dist-info"))
+        for name in list_files(info)
+    }
+
+
+@contextmanager
+def _members(wheel: Path) -> Iterator[Members]:
+    if wheel.is_dir():
+        yield _installed_members(wheel)
+        return
+    try:
+        with zipfile.ZipFile(wheel) as archive:
+            yield _archive_members(wheel, archive)
+    # zipfile raises RuntimeError for a password and for an unknown compression.
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError) as error:
+        raise InputError(
+            f"{wheel} is damaged or is not a wheel: {error}.", "Delete it and download it again."
+        ) from error
+
+
+def _archive_members(wheel: Path, archive: zipfile.ZipFile) -> Members:
+    entries = archive.infolist()
+    if len(entries) > MAX_MEMBERS or sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"{wheel} holds more than {MAX_MEMBERS:,} files or {MAX_UNPACKED_BYTES >> 30} GiB.",
+            CPU_WHEEL_ADVICE,
+        )
+    for entry in entries:
+        name = PurePosixPath(entry.filename)
+        if name.is_absolute() or ".." in name.parts:
+            raise InputError(
+                f"{wheel} has a member that climbs out of its folder: {entry.filename!r}.",
+                "Do not trust this file: download the wheel again from PyTorch.",
+            )
+
+    def writer(entry: zipfile.ZipInfo) -> Callable[[Path], None]:
+        def write(path: Path) -> None:
+            with archive.open(entry) as source, path.open("wb") as destination:
+                shutil.copyfileobj(source, destination, 1 << 20)
+
+        return write
+
+    return {entry.filename: writer(entry) for entry in entries if not entry.filename.endswith("/")}
+
+
+def _installed_members(given: Path) -> Members:
+    torch = given / "torch" if (given / "torch/lib").is_dir() else given.resolve()
+    folders = {f"torch/{name}": torch / name for name in ("lib", "include", "share/cmake")}
+    folders |= {p.name: p for p in (torch.parent / "torch.libs", *torch.parent.glob("torch-*.dist-info"))}
+
+    def copier(source: Path) -> Callable[[Path], object]:
+        return lambda path: shutil.copyfile(source, path)
+
+    return {
+        f"{prefix}/{name}": copier(folder / name)
+        for prefix, folder in folders.items()
+        for name in list_files(folder)
+        if (folder / name).is_file()
+    }
+
+
+def _check_contents(wheel: Path, members: Members) -> None:
+    for name in members:
+        if gpu := _GPU_LIBRARY.fullmatch(name):
+            raise InputError(f"{wheel} is a {gpu[1].upper()} build: it has {name}.", CPU_WHEEL_ADVICE)
+    for name in _REQUIRED:
+        if name not in members:
+            raise InputError(
+                f"{wheel} is not PyTorch for Linux: it has no {name}.",
+                "Give --wheel a torch-*.whl file for Linux, or the `torch` folder in site-packages.",
+            )
+    if not any(".dist-info/" in name and _WANTED.fullmatch(name) for name in members):
+        raise InputError(
+            f"{wheel} comes without PyTorch's licence, which the SDK must carry.",
+            "Keep the torch-*.dist-info folder beside the `torch` folder, or pass the wheel file.",
+        )
+
+
+def _check_libraries(wheel: Path, arch: Arch, folder: Path) -> None:
+    for name in _LIBRARIES:
+        try:
+            elf = read_elf(folder / name)
+        except InputError as error:
+            raise InputError(f"{name} in {wheel} is damaged.", "Download the wheel again.") from error
+        if elf.arch is not arch:
+            other = f", or pass --arch {elf.arch}" if elf.arch else ""
+            raise InputError(
+                f"{wheel} is for {elf.arch_name}, but the SDK is for {arch}.",
+                f"Use a wheel whose name ends in {arch.machine}.whl{other}.",
+            )

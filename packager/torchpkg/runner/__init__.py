@@ -1,0 +1,1 @@
+"""Running models from Python, through the C++ runner of an SDK."""

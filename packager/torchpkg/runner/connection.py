@@ -1,0 +1,84 @@
+"""Where an SDK's runner is loaded: in this process when that is safe, else in a child."""
+
+import os
+import socket
+import subprocess
+import threading
+import weakref
+from dataclasses import dataclass
+from pathlib import Path
+
+from torchpkg import _native
+from torchpkg.errors import TorchpkgError
+from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.launch import launcher_for, runs_natively
+
+_loading = threading.Lock()
+_loaded_by: int | None = None  # the process that first loaded a runner, which a forked one inherits
+
+
+@dataclass(frozen=True)
+class Link:
+    connection: _native.Connection
+    why_isolated: str | None  # None: it is in this process
+
+
+def connect(sdk: Sdk, why_isolated: str | None) -> Link:
+    global _loaded_by
+    with _loading:
+        why_isolated = why_isolated or _obstacle(sdk)
+        if why_isolated is None:
+            try:
+                _loaded_by = os.getpid()
+                return Link(_native.open_library(bytes(sdk.path / RUNNER_LIBRARY)), None)
+            except TorchpkgError as error:  # such as an older libstdc++ that Python has already loaded
+                why_isolated = error.cause
+    return Link(_start_child(sdk), why_isolated)
+
+
+def _obstacle(sdk: Sdk) -> str | None:
+    if not runs_natively(sdk):
+        return "the SDK is for another CPU, so it runs under QEMU"
+    if sdk.manifest.blas not in ("openblas", "mkl"):
+        return f"{sdk.manifest.blas} takes its thread settings from the environment of a new process"
+    if _loaded_by not in (None, os.getpid()):
+        return "this process is a fork of one that had loaded libtorch, whose threads are gone"
+    # A library of a rebuilt SDK shows as "(deleted)", and so counts as another.
+    mapped = {
+        os.fsdecode(line.split(maxsplit=5)[-1]) for line in Path("/proc/self/maps").read_bytes().splitlines()
+    }
+    others = sorted(
+        path for path in mapped if "/libc10.so" in path and path != str(sdk.path / "lib/libc10.so")
+    )
+    return f"another libtorch is already loaded, from {Path(others[0]).parent}" if others else None
+
+
+def _start_child(sdk: Sdk) -> _native.Connection:
+    launcher = launcher_for(sdk, offline=bool(os.environ.get("TORCHPKG_OFFLINE")))
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        ours.setblocking(True)  # whatever socket.setdefaulttimeout says
+        theirs.setblocking(True)
+        command = [*launcher.prefix, str(sdk.path / RUNNER_PROGRAM), "--serve", str(theirs.fileno())]
+        try:
+            # In a session of its own, so that Ctrl-C in a notebook does not end it. It ends with the socket.
+            child = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                env=launcher.environment(),
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise TorchpkgError(
+                f"Cannot start {command[0]}: {error.strerror}.",
+                "`torchpkg verify` tells whether the SDK is whole.",
+            ) from error
+        connection = _native.open_socket(ours.detach())
+    weakref.finalize(connection, _stop, child)
+    return connection
+
+
+def _stop(child: "subprocess.Popen[bytes]") -> None:
+    child.kill()
+    child.wait()

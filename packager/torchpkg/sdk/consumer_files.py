@@ -1,0 +1,41 @@
+"""The CMake and pkg-config files through which a C++ project uses an SDK.
+
+They replace PyTorch's own, which look for libraries that it does not ship and hold its builder's paths.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from torchpkg.system.resources import CMAKE
+
+_TEMPLATES = {
+    "TorchConfig.cmake.in": "share/cmake/Torch/TorchConfig.cmake",
+    "TorchConfigVersion.cmake.in": "share/cmake/Torch/TorchConfigVersion.cmake",
+    "ATenConfig.cmake.in": "share/cmake/ATen/ATenConfig.cmake",
+    "Caffe2Config.cmake.in": "share/cmake/Caffe2/Caffe2Config.cmake",
+    "torch.pc.in": "lib/pkgconfig/torch.pc",
+}
+
+
+def abi_definition(cxx11_abi: bool) -> str:
+    return f"_GLIBCXX_USE_CXX11_ABI={int(cxx11_abi)}"
+
+
+def fill_template(name: str, values: Mapping[str, str]) -> str:
+    return re.sub(r"@([A-Z_]+)@", lambda match: values[match[1]], (CMAKE / name).read_text(encoding="utf-8"))
+
+
+def write_consumer_files(
+    root: Path, *, torch_version: str, cxx_standard: int, cxx11_abi: bool, definitions: Sequence[str]
+) -> None:
+    values = {
+        "VERSION": torch_version,
+        "CXX_STANDARD": str(cxx_standard),
+        "ABI_DEFINITION": abi_definition(cxx11_abi),
+        "DEFINITION_LIST": ";".join(definitions),
+        "DEFINITION_FLAGS": " ".join(f"-D{definition}" for definition in definitions),
+    }
+    for template, name in _TEMPLATES.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(fill_template(template, values), encoding="utf-8")

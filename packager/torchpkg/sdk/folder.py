@@ -1,0 +1,54 @@
+"""An SDK on disk, and how one is found when the user names none."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from torchpkg.errors import InputError
+from torchpkg.sdk.manifest import MANIFEST_PATH, Manifest, read_manifest
+from torchpkg.system.cache import cache_folder
+from torchpkg.system.files import write_atomically
+
+RUNNER_PROGRAM = "bin/torchrun-cpp"
+RUNNER_LIBRARY = "lib/libtorchrun.so"
+# Holds the runner's libstdc++, which must not replace the one that a consumer was built for.
+PRIVATE_LIBRARIES = "lib/torchpkg"
+
+
+@dataclass(frozen=True)
+class Sdk:
+    path: Path
+    manifest: Manifest
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str] | None = None) -> "Sdk":
+        """Open the named SDK, else the one in TORCHPKG_SDK, else the one last built."""
+        if path is None:
+            path = os.environ.get("TORCHPKG_SDK") or _last_built()
+        folder = Path(path).expanduser().resolve()
+        if not (folder / MANIFEST_PATH).is_file():
+            raise InputError(
+                f"{folder} is not an SDK: "
+                + (f"it has no {MANIFEST_PATH}." if folder.exists() else "it does not exist."),
+                "Name a folder that `torchpkg build` made.",
+            )
+        return cls(folder, read_manifest(folder / MANIFEST_PATH))
+
+    def __str__(self) -> str:
+        return f"libtorch {self.manifest.torch_version} for {self.manifest.arch} with {self.manifest.blas}"
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
+
+    def remember(self) -> None:
+        write_atomically(cache_folder() / "last-sdk", bytes(self.path))
+
+
+def _last_built() -> str:
+    record = cache_folder() / "last-sdk"
+    if not record.exists():
+        raise InputError(
+            "No SDK was named, and none has been built yet.",
+            "Run `torchpkg build`, or name an SDK's folder, or set TORCHPKG_SDK.",
+        )
+    return os.fsdecode(record.read_bytes())

@@ -1,0 +1,83 @@
+"""The manifest: what an SDK is, where it came from, and the hash of each file."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from torchpkg.errors import InputError
+from torchpkg.system.arch import Arch
+from torchpkg.system.cpus import VectorUnit
+from torchpkg.system.toolchain import ToolchainKind
+
+FORMAT = 1
+MANIFEST_PATH = "share/torchpkg/manifest.json"
+MAX_BYTES = 64 << 20
+
+# These reach file names, CMake files and Conan references, so they hold no punctuation of those.
+_Version = Annotated[str, msgspec.Meta(pattern=r"^[0-9]+(\.[0-9]+)+\Z")]
+_Word = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_=.-]*\Z")]
+
+
+class Input(msgspec.Struct, frozen=True, kw_only=True):
+    """One piece of software in the SDK."""
+
+    name: str
+    version: str | None
+    source: str
+    sha256: str | None
+    license: str
+    redistributable: bool
+    license_files: tuple[str, ...]
+    files: tuple[str, ...]  # its programs and libraries
+
+
+class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    torchpkg_version: str
+    torch_version: _Version
+    arch: Arch
+    origin: _Word
+    blas: _Word
+    blas_variant: _Word | None
+    blas_symbols: dict[str, tuple[str, ...]]  # a library in lib/ -> the routines that it serves
+    blas_fallback_symbols: tuple[str, ...]  # those that the provider lacks and OpenBLAS serves
+    vector_unit: VectorUnit | None  # what the BLAS needs beyond the architecture's baseline
+    target_cpu: _Word | None
+    mkldnn: bool
+    cxx11_abi: bool
+    cxx_standard: int
+    compile_definitions: tuple[_Word, ...]
+    glibc_floor: _Version
+    libstdcxx_floor: _Version
+    toolchain: ToolchainKind
+    compiler: str
+    inputs: tuple[Input, ...]
+    files: dict[str, str]
+
+    def as_json(self) -> dict[str, Any]:
+        document: dict[str, Any] = msgspec.json.decode(self.encode())
+        return document
+
+    def encode(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+def read_manifest(path: Path) -> Manifest:
+    rebuild = "Restore it from a copy of the SDK, or make the SDK again with `torchpkg build`."
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is larger than {MAX_BYTES >> 20} MiB.", rebuild)
+    content = path.read_bytes()
+    try:
+        found = msgspec.json.decode(content, type=_Header).format
+        if found > FORMAT:
+            raise InputError(
+                f"{path} has format {found}, and this torchpkg reads up to {FORMAT}.", "Upgrade torchpkg."
+            )
+        return msgspec.json.decode(content, type=Manifest)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is damaged: {error}.", rebuild) from error

@@ -1,0 +1,32 @@
+"""Copies a bundle into lib/, editing each library to find the others beside itself."""
+
+import shutil
+from pathlib import Path
+
+from torchpkg.sdk.bundle import Bundle, Member
+from torchpkg.system.patcher import Patcher
+from torchpkg.system.toolchain import Toolchain
+
+
+def write_libraries(bundle: Bundle, toolchain: Toolchain, lib: Path) -> None:
+    lib.mkdir(parents=True, exist_ok=True)
+    for member in bundle.members.values():
+        # Strip first: it misplaces the segments that patchelf adds.
+        if member.supplier.strip:
+            toolchain.strip(member.elf.path, lib / member.name)
+        else:
+            shutil.copyfile(member.elf.path, lib / member.name)
+        _edit(member, Patcher(lib / member.name, bundle.arch))
+
+
+def _edit(member: Member, patcher: Patcher) -> None:
+    if member.renamed_symbols:
+        patcher.rename_symbols(member.renamed_symbols)
+    for old, new in member.needs.items():
+        if new is None:
+            patcher.remove_needed(old)
+        elif new != old:
+            patcher.replace_needed(old, new)
+    if member.elf.soname != member.name:
+        patcher.set_soname(member.name)
+    patcher.set_run_path("$ORIGIN")

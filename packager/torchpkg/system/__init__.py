@@ -1,0 +1,1 @@
+"""The machine: ELF files, processes, toolchains, the emulator and the cache."""

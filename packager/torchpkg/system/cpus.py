@@ -1,0 +1,84 @@
+"""The ARM64 CPUs that we know by name, and which of them this machine has."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from torchpkg.errors import InputError
+
+VectorUnit = Literal["neon", "sve", "sve512", "sme"]
+
+
+@dataclass(frozen=True)
+class Cpu:
+    name: str
+    qemu: str  # QEMU knows no Kunpeng: this is its model with the nearest instruction set
+    vector_unit: VectorUnit = "neon"  # "sve" is 256 bits wide, as KML's build of that name assumes
+    implementer: int = 0x41
+    parts: tuple[int, ...] = ()
+
+
+_HISILICON = 0x48
+CPUS = (
+    Cpu("cortex-a53", "cortex-a53", parts=(0xD03,)),
+    Cpu("cortex-a72", "cortex-a72", parts=(0xD08,)),
+    Cpu("cortex-a76", "cortex-a76", parts=(0xD0B,)),
+    Cpu("neoverse-n1", "neoverse-n1", parts=(0xD0C,)),
+    Cpu("neoverse-n2", "neoverse-n2", parts=(0xD49,)),
+    Cpu("neoverse-v1", "neoverse-v1", "sve", parts=(0xD40,)),
+    Cpu("neoverse-v2", "neoverse-n2", parts=(0xD4F,)),
+    Cpu("a64fx", "a64fx", "sve512", 0x46, (0x001,)),
+    Cpu("kunpeng920", "neoverse-n1", "neon", _HISILICON, (0xD01,)),
+    Cpu("kunpeng920b", "neoverse-v1", "sve", _HISILICON, (0xD02, 0xD03, 0xD06)),
+    Cpu(
+        "kunpeng920f",
+        "max,sve-default-vector-length=64,sme-default-vector-length=64",
+        "sme",
+        _HISILICON,
+        (0xD22,),
+    ),
+)
+_ALIASES = {
+    "graviton2": "neoverse-n1",
+    "graviton3": "neoverse-v1",
+    "graviton4": "neoverse-v2",
+    "altra": "neoverse-n1",
+    "pi3": "cortex-a53",
+    "pi4": "cortex-a72",
+    "pi5": "cortex-a76",
+}
+CPU_NAMES = (*(cpu.name for cpu in CPUS), *_ALIASES)
+
+
+def cpu_named(name: str) -> Cpu:
+    wanted = _ALIASES.get(name.lower(), name.lower())
+    for cpu in CPUS:
+        if cpu.name == wanted:
+            return cpu
+    raise InputError(f"Unknown CPU {name!r}.", f"Choose one of: {', '.join(CPU_NAMES)}.")
+
+
+def cpu_with(vector_unit: VectorUnit) -> Cpu:
+    """The CPU to emulate for code that needs this vector unit."""
+    names = {"neon": "neoverse-n1", "sve": "kunpeng920b", "sve512": "a64fx", "sme": "kunpeng920f"}
+    return cpu_named(names[vector_unit])
+
+
+def _cpuinfo_field(name: str, cpuinfo: Path) -> str | None:
+    text = cpuinfo.read_text(errors="replace") if cpuinfo.exists() else ""
+    match = re.search(rf"^{name}\s*:\s*(.+)$", text, re.MULTILINE)
+    return match[1].strip() if match else None
+
+
+def host_cpu(cpuinfo: Path = Path("/proc/cpuinfo")) -> Cpu | None:
+    # Part numbers collide across vendors: 0xd03 is a Cortex-A53 and a Kunpeng.
+    implementer, part = (_cpuinfo_field(name, cpuinfo) for name in ("CPU implementer", "CPU part"))
+    if implementer is None or part is None:
+        return None
+    return next((c for c in CPUS if c.implementer == int(implementer, 0) and int(part, 0) in c.parts), None)
+
+
+def host_cpu_name(cpuinfo: Path = Path("/proc/cpuinfo")) -> str:
+    known = host_cpu(cpuinfo)
+    return known.name if known else _cpuinfo_field("model name", cpuinfo) or "unknown"

@@ -1,0 +1,49 @@
+"""What each target distribution's C and C++ runtimes offer."""
+
+import re
+from dataclasses import dataclass
+
+Version = tuple[int, ...]
+
+
+def parse_version(text: str) -> Version:
+    return tuple(int(number) for number in re.findall(r"\d+", text))
+
+
+def format_version(version: Version) -> str:
+    return ".".join(map(str, version))
+
+
+@dataclass(frozen=True)
+class Distro:
+    glibc: str
+    gcc: int  # the release that its libstdc++ and libgcc come from
+
+    @property
+    def newest_versions(self) -> dict[str, Version]:
+        glibcxx, cxxabi = _LIBSTDCXX[self.gcc]
+        return {
+            "GLIBC": parse_version(self.glibc),
+            "GLIBCXX": glibcxx,
+            "CXXABI": cxxabi,
+            "GCC": (self.gcc, 0, 0),
+        }
+
+
+# From the ABI chapter of the libstdc++ manual.
+_LIBSTDCXX = {
+    7: ((3, 4, 24), (1, 3, 11)),
+    10: ((3, 4, 28), (1, 3, 12)),
+    11: ((3, 4, 29), (1, 3, 13)),
+    12: ((3, 4, 30), (1, 3, 13)),
+}
+
+DISTROS = {
+    "openeuler-20.03": Distro("2.28", 7),
+    "openeuler-22.03": Distro("2.34", 10),
+    "openeuler-24.03": Distro("2.38", 12),
+    "kylin-v10": Distro("2.28", 7),
+    "ubuntu-20.04": Distro("2.31", 10),
+    "ubuntu-22.04": Distro("2.35", 12),
+    "amazonlinux-2023": Distro("2.34", 11),
+}

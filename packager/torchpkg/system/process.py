@@ -1,0 +1,139 @@
+"""The one way in which torchpkg runs another program: no shell, and no child left behind."""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sysconfig
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from torchpkg.errors import TorchpkgError
+from torchpkg.system.progress import log
+
+Command = Sequence[str | Path]
+T = TypeVar("T")
+
+_SHOWN_LINES = 15
+_POLL_SECONDS = 0.2
+_worker = threading.local()
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def ending(self) -> str:
+        if self.status < 0:
+            return f"was killed by signal {-self.status} ({signal.strsignal(-self.status)})"
+        return f"exited with status {self.status}"
+
+    @property
+    def tail(self) -> str:
+        """The last lines of output, indented for a message."""
+        lines = [line for line in (self.stdout + self.stderr).splitlines() if line.strip()]
+        return "\n".join(f"  {line[:400]}" for line in lines[-_SHOWN_LINES:])
+
+
+def run(
+    command: Command,
+    *,
+    check: bool = True,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    timeout: float = 3600,
+) -> Finished:
+    arguments = [os.fspath(argument) for argument in command]
+    name = Path(arguments[0]).name
+    log.debug("+ %s", shlex.join(arguments))
+    try:
+        # A group of its own lets us end the helpers that a compiler starts, too.
+        child = subprocess.Popen(
+            arguments,
+            cwd=cwd,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            errors="replace",
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise TorchpkgError(
+            f"Cannot start {arguments[0]}: {error.strerror}.", "`torchpkg doctor` lists what is missing."
+        ) from error
+    with child:
+        try:
+            finished = _wait(child, name, timeout)
+        except BaseException:
+            with suppress(ProcessLookupError):
+                os.killpg(child.pid, signal.SIGKILL)
+            raise
+    if check and finished.status != 0:
+        disk_is_full = "No space left" in finished.stdout + finished.stderr
+        raise TorchpkgError(
+            f"{name} {finished.ending}:\n{finished.tail}",
+            "Free some disk space and run the command again."
+            if disk_is_full
+            else "`torchpkg --verbose ...` shows the whole command.",
+        )
+    return finished
+
+
+def _wait(child: "subprocess.Popen[str]", name: str, timeout: float) -> Finished:
+    cancelled: threading.Event = getattr(_worker, "cancelled", threading.Event())
+    for _ in range(max(1, round(timeout / _POLL_SECONDS))):
+        if cancelled.is_set():
+            raise TorchpkgError(f"{name} was cancelled.")
+        with suppress(subprocess.TimeoutExpired):
+            stdout, stderr = child.communicate(timeout=_POLL_SECONDS)
+            return Finished(child.returncode, stdout, stderr)
+    raise TorchpkgError(
+        f"{name} did not finish in {timeout:.0f} s and was stopped.",
+        "If the machine is busy, run the command again when it is idle.",
+    )
+
+
+def in_parallel(tasks: Iterable[Callable[[], T]], jobs: int) -> list[T]:
+    """Run tasks on threads. The first failure, or Ctrl-C, ends the programs that the others run."""
+    cancelled = threading.Event()
+    with ThreadPoolExecutor(jobs, initializer=setattr, initargs=(_worker, "cancelled", cancelled)) as pool:
+        futures = [pool.submit(task) for task in tasks]
+        try:
+            for future in as_completed(futures):
+                future.result()
+        except BaseException:
+            cancelled.set()
+            pool.shutdown(cancel_futures=True)
+            raise
+    return [future.result() for future in futures]
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def installed_tool(name: str) -> Path:
+    """A program that pip installed with torchpkg, whether or not its environment is activated."""
+    folders = [
+        sysconfig.get_path("scripts"),
+        sysconfig.get_path("scripts", "posix_user"),
+        *os.get_exec_path(),
+    ]
+    found = shutil.which(name, path=os.pathsep.join(folders))
+    if found is None:
+        raise TorchpkgError(f"{name} is not installed.", f"Run `pip install {name}`.")
+    return Path(found)
+
+
+def environment_without(*prefixes: str) -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.startswith(prefixes)}

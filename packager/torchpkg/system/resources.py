@@ -1,0 +1,11 @@
+"""Where the installed package keeps the sources and texts that go into an SDK."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+VERSION = version("torchpkg")
+
+_DATA = Path(__file__).parent.parent / "data"
+CPP = (_DATA / "cpp").resolve()
+CMAKE = (_DATA / "cmake").resolve()
+LICENSES = _DATA / "licenses"

@@ -1,0 +1,87 @@
+"""The C++ compiler for a target: the system's GCC, or a pinned one from conda-forge."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from torchpkg.errors import InputError
+from torchpkg.system import conda, process
+from torchpkg.system.arch import Arch, host_arch
+
+ToolchainKind = Literal["pinned", "system"]
+
+PINNED_GCC = "15.2.0"
+_OLDEST_GCC = 9  # libtorch's headers refuse older ones
+
+# Each would let a file from outside the SDK, or a path of this machine, into what we compile.
+_COMPILER_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH")
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    kind: ToolchainKind
+    arch: Arch
+    cxx: Path
+    version: str
+
+    def __str__(self) -> str:
+        return f"{self.kind} GCC {self.version}"
+
+    def compile(self, *arguments: str | Path, cwd: Path | None = None) -> None:
+        process.run([self.cxx, *arguments], cwd=cwd, env=process.environment_without(*_COMPILER_VARIABLES))
+
+    def strip(self, source: Path, destination: Path) -> None:
+        strip = process.run([self.cxx, "-print-prog-name=strip"]).stdout.strip()
+        process.run([strip, "--strip-unneeded", "-o", destination, source])
+
+    def library(self, name: str) -> Path | None:
+        found = Path(process.run([self.cxx, f"-print-file-name={name}"]).stdout.strip())
+        return found.resolve() if found.is_absolute() else None
+
+
+def system_toolchain(arch: Arch) -> Toolchain | None:
+    for name in ("g++", f"{arch.machine}-linux-gnu-g++", f"{arch.machine}-none-linux-gnu-g++"):
+        cxx = shutil.which(name)
+        if cxx is None:
+            continue
+        target = process.run([cxx, "-dumpmachine"], check=False).stdout
+        version = process.run([cxx, "-dumpfullversion"], check=False).stdout.strip()
+        major = version.partition(".")[0]
+        if target.startswith(arch.machine) and major.isdigit() and int(major) >= _OLDEST_GCC:
+            return Toolchain("system", arch, Path(cxx), version)
+    return None
+
+
+def pinned_environment(arch: Arch) -> conda.Environment:
+    target = arch.conda_platform
+    return conda.Environment(
+        name=f"gcc-{arch}",
+        platform=host_arch().conda_platform,
+        # Programs linked against glibc 2.17 run on every distribution that we target.
+        specs=(
+            f"gxx_impl_{target}=={PINNED_GCC}",
+            f"binutils_impl_{target}==2.45.1",
+            f"sysroot_{target}==2.17",
+        ),
+        finish=_remove_specs,
+    )
+
+
+def _remove_specs(prefix: Path) -> None:
+    """conda's GCC specs put the prefix into every program's run path, and break on a space in it."""
+    for specs in prefix.glob("lib/gcc/*/*/specs"):
+        specs.unlink()
+
+
+def get_toolchain(kind: ToolchainKind, arch: Arch, *, offline: bool) -> Toolchain:
+    if kind == "pinned":
+        prefix = pinned_environment(arch).install(offline=offline)
+        return Toolchain(kind, arch, prefix / "bin" / f"{arch.machine}-conda-linux-gnu-g++", PINNED_GCC)
+    found = system_toolchain(arch)
+    if found is None:
+        raise InputError(
+            f"No GCC {_OLDEST_GCC} or later for {arch} is on PATH.",
+            f"Install {arch.machine}-linux-gnu-g++, or pass --toolchain pinned to have one downloaded.",
+        )
+    return found

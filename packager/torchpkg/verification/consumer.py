@@ -1,0 +1,70 @@
+"""Builds and runs a CMake project against a moved copy of the SDK."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.launch import Launcher, cmake_toolchain_file
+from torchpkg.sdk.linkage import ANY_OPENMP, SYSTEM_LIBRARY
+from torchpkg.system import process
+from torchpkg.system.cache import scratch
+from torchpkg.system.resources import CMAKE
+from torchpkg.system.toolchain import Toolchain
+from torchpkg.verification.probes import isolated_environment
+from torchpkg.verification.report import Check, Failure
+
+_CONFIG = "share/cmake/Torch/TorchConfig.cmake"
+# The user's settings for other projects, which could point CMake at another libtorch or compiler.
+_BUILD_VARIABLES = ("CMAKE_", "CXXFLAGS", "LDFLAGS", "CPATH", "CPLUS_", "LIBRARY_PATH", "Torch_", "TORCH_")
+
+
+def check_consumer(sdk: Sdk, toolchain: Toolchain, launcher: Launcher) -> list[Check]:
+    with scratch() as folder:
+        moved = Sdk(folder.resolve() / "moved sdk", sdk.manifest)
+        shutil.copytree(sdk.path, moved.path, symlinks=True, copy_function=_link_or_copy)
+        failures = tuple(_build_and_run(moved, toolchain, launcher, folder))
+    return [Check("consumer", failures, f"find_package(Torch) on a moved copy, {toolchain}")]
+
+
+def _link_or_copy(source: str, destination: str) -> None:
+    try:
+        os.link(source, destination)
+    except OSError:
+        shutil.copy(source, destination)
+
+
+def _build_and_run(sdk: Sdk, toolchain: Toolchain, launcher: Launcher, folder: Path) -> Iterator[Failure]:
+    cmake, build = process.installed_tool("cmake"), folder / "build"
+    (folder / "toolchain.cmake").write_text(cmake_toolchain_file(sdk, toolchain, launcher), encoding="utf-8")
+    environment = process.environment_without(*_BUILD_VARIABLES)
+    generator = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={process.installed_tool('ninja')}"]
+    configured = process.run(
+        [cmake, "-S", CMAKE / "consumer", "-B", build, "--toolchain", folder / "toolchain.cmake", *generator],
+        check=False,
+        env=environment,
+    )
+    if configured.status != 0 or any(
+        word in configured.stdout + configured.stderr for word in ("Warning", "NOTFOUND")
+    ):
+        yield Failure(_CONFIG, f"find_package(Torch) fails or warns:\n{configured.tail}")
+        return
+    built = process.run([cmake, "--build", build], check=False, env=environment)
+    if built.status != 0:
+        yield Failure(_CONFIG, f"a program does not compile or link with the {toolchain}:\n{built.tail}")
+        return
+    ran = process.run(
+        [*launcher.prefix, build / "consumer"], check=False, env=isolated_environment(launcher), timeout=600
+    )
+    if ran.status != 0:
+        yield Failure("lib/libtorch_cpu.so", f"a program linked to it {ran.ending}:\n{ran.tail}")
+        return
+    loaded = [
+        Path(line.removeprefix("loaded ")) for line in ran.stdout.splitlines() if line.startswith("loaded /")
+    ]
+    for path in loaded:
+        if not SYSTEM_LIBRARY.fullmatch(path.name) and not path.resolve().is_relative_to(sdk.path):
+            yield Failure(f"lib/{path.name}", f"was loaded from {path.parent}, outside the SDK")
+    if len(runtimes := [path.name for path in loaded if ANY_OPENMP.fullmatch(path.name)]) > 1:
+        yield Failure(f"lib/{runtimes[-1]}", f"a program with -fopenmp loads {' and '.join(runtimes)}")

@@ -1,0 +1,47 @@
+"""The numerical probes. The SDK's own runner does them, in a child process that may crash or hang."""
+
+import json
+import signal
+
+from torchpkg.errors import TorchpkgError
+from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.launch import Launcher
+from torchpkg.system import process
+from torchpkg.verification.report import REBUILD, Check, Failure
+
+_TIMEOUT_SECONDS = 600
+
+
+def isolated_environment(launcher: Launcher) -> dict[str, str]:
+    """The loader's variables would let the host's libraries hide a fault of the SDK."""
+    return {name: value for name, value in launcher.environment().items() if not name.startswith("LD_")}
+
+
+def run_probes(sdk: Sdk, launcher: Launcher) -> list[Check]:
+    command = [*launcher.prefix, str(sdk.path / RUNNER_PROGRAM), "--self-test", "--json"]
+    try:
+        finished = process.run(
+            command, check=False, env=isolated_environment(launcher), timeout=_TIMEOUT_SECONDS
+        )
+    except TorchpkgError as error:
+        return [Check("probes", (Failure(RUNNER_PROGRAM, error.cause, error.next_step),))]
+    try:
+        probes = json.loads(finished.stdout)["probes"]
+    except (ValueError, KeyError):
+        return [Check("probes", (_crash(finished, launcher),))]
+    return [
+        Check(probe["name"], detail=probe["detail"])
+        if probe["passed"]
+        else Check(probe["name"], (Failure(probe["file"], probe["detail"], probe["cure"]),))
+        for probe in probes
+    ]
+
+
+def _crash(finished: process.Finished, launcher: Launcher) -> Failure:
+    if finished.status == -signal.SIGILL or "illegal instruction" in finished.stderr.lower():
+        return Failure(
+            RUNNER_PROGRAM,
+            f"met an instruction that {launcher.cpu or 'this CPU'} lacks:\n{finished.tail}",
+            "Build with --torch 2.5.1, which runs on every ARMv8.0 CPU, and with a BLAS that is meant for this one.",
+        )
+    return Failure(RUNNER_PROGRAM, f"{finished.ending}:\n{finished.tail}", f"Try another BLAS. {REBUILD}")

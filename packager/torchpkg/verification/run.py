@@ -1,0 +1,62 @@
+"""Every check, in order: first those that read files, then those that run them."""
+
+from functools import partial
+
+from torchpkg.errors import InputError
+from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.launch import consumer_toolchain, launcher_for
+from torchpkg.sdk.linkage import Linkage
+from torchpkg.system.cpus import cpu_named
+from torchpkg.system.distros import DISTROS
+from torchpkg.system.process import in_parallel
+from torchpkg.system.progress import step
+from torchpkg.verification import binaries, files
+from torchpkg.verification.consumer import check_consumer
+from torchpkg.verification.probes import run_probes
+from torchpkg.verification.report import Check, Report
+
+FILE_CHECKS = {
+    "hashes": files.check_hashes,
+    "architecture": binaries.check_architecture,
+    "dependencies": binaries.check_dependencies,
+    "blas-symbols": binaries.check_blas_symbols,
+    "run-paths": binaries.check_run_paths,
+    "alignment": binaries.check_alignment,
+    "no-python": binaries.check_no_python,
+    "openmp": binaries.check_openmp,
+    "string-abi": binaries.check_string_abi,
+    "floors": binaries.check_floors,
+    "build-files": files.check_build_files,
+    "licenses": files.check_licenses,
+}
+
+
+def check_files(sdk: Sdk, target: str | None = None) -> Report:
+    """The checks that run nothing from the SDK."""
+    if target is not None and target not in DISTROS:
+        raise InputError(f"Unknown target {target!r}.", f"Choose one of: {', '.join(DISTROS)}.")
+    with step("Checking the files"):
+        linkage = Linkage(sdk.path)
+        checks = [Check(name, tuple(check(sdk, linkage))) for name, check in FILE_CHECKS.items()]
+        if target is not None:
+            checks.append(Check("target", tuple(binaries.check_target(target, linkage)), target))
+    return Report(tuple(checks))
+
+
+def verify(sdk: Sdk, *, target: str | None = None, cpu: str | None = None, offline: bool = False) -> Report:
+    if cpu is not None:
+        cpu_named(cpu)
+    on_files = check_files(sdk, target)
+    if not on_files.passed:
+        # Code that is not what the manifest describes is never run.
+        skipped = (Check(name, detail="the files failed", skipped=True) for name in ("probes", "consumer"))
+        return Report((*on_files.checks, *skipped))
+    launcher = launcher_for(sdk, cpu=cpu, glibc=DISTROS[target].glibc if target else None, offline=offline)
+    toolchain = consumer_toolchain(sdk, offline=offline)
+    with step(
+        "Running the probes and a CMake consumer"
+        + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else "")
+    ):
+        tasks = [partial(run_probes, sdk, launcher), partial(check_consumer, sdk, toolchain, launcher)]
+        ran = [check for checks in in_parallel(tasks, 2) for check in checks]
+    return Report((*on_files.checks, *ran), launcher.cpu)
