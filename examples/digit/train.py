@@ -77,9 +77,7 @@ def main() -> None:
     print(f"Held out: {(predictions == test_labels).sum()} of {len(test_labels)} right")
 
     export(model, as_input(test_images[:1]))
-    np.savez_compressed(
-        HERE / "held_out.npz", images=test_images, labels=test_labels, predictions=predictions
-    )
+    np.savez_compressed(HERE / "held_out.npz", images=test_images, labels=test_labels, predictions=predictions)
     rows = [" ".join(f"{pixel:2}" for pixel in row) for row in test_images[test_labels == 7][0]]
     (HERE / "seven.pgm").write_text("\n".join(["P2", "8 8", "16", *rows, ""]))
 

@@ -29,9 +29,7 @@ class Finding:
 
 
 def examine() -> list[Finding]:
-    machine = (
-        f"{host_cpu_name()}, {host_arch()}, {process.usable_cores()} cores, {' '.join(platform.libc_ver())}"
-    )
+    machine = f"{host_cpu_name()}, {host_arch()}, {process.usable_cores()} cores, {' '.join(platform.libc_ver())}"
     return [Finding("cpu", "ok", machine), _cache(), *_tools(), *_toolchains(), *_blas_libraries()]
 
 
@@ -67,9 +65,7 @@ def _toolchains() -> Iterator[Finding]:
             yield Finding(f"system compiler {arch}", "ok", f"GCC {found.version}, {found.cxx}")
         else:
             yield Finding(
-                f"system compiler {arch}",
-                "missing",
-                "the pinned one serves; without a network, install GCC 9+",
+                f"system compiler {arch}", "missing", "the pinned one serves; without a network, install GCC 9+"
             )
         yield _pinned(f"pinned compiler {arch}", pinned_environment(arch))
     qemu: Path | None = emulator.system_qemu(Arch.ARM64)

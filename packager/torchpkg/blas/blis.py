@@ -8,13 +8,7 @@ _BLIS = SingleLibrary(
     name="blis",
     title="BLIS",
     marker="bli_init",
-    patterns=(
-        "blis-openmp/libblis.so*",
-        "libbliso.so*",
-        "libblis-mt.so*",
-        "libblis.so*",
-        "blis-*/libblis.so*",
-    ),
+    patterns=("blis-openmp/libblis.so*", "libbliso.so*", "libblis-mt.so*", "libblis.so*", "blis-*/libblis.so*"),
     variables=("BLIS_HOME", "BLIS_ROOT"),
     advice="Install it (Debian: libblis4-openmp), or unpack the target's package and pass --blas-root DIR.",
 )

@@ -15,6 +15,4 @@ def find(path: Path, request: BlasRequest) -> Blas:
     if objection := objection_to(elf, request.arch, "a BLAS", "sgemm_"):
         raise InputError(objection, advice)
     root = request.root or path.parent
-    return Blas(
-        name="custom", libraries=(elf,), root=root, folders=(path.parent, root, root / "lib", root / "lib64")
-    )
+    return Blas(name="custom", libraries=(elf,), root=root, folders=(path.parent, root, root / "lib", root / "lib64"))

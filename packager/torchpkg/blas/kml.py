@@ -37,12 +37,7 @@ _LIB_PATTERNS = (
     *(f"{prefix}kml/*/lib" for prefix in ("", "*/", "HPCKit/*/", "opt/HPCKit/*/")),
     *(
         f"{prefix}{flavour}lib"
-        for prefix in (
-            "",
-            "KunpengHPCKit-kml*/",
-            "package/KunpengHPCKit-kml*/",
-            "*/package/KunpengHPCKit-kml*/",
-        )
+        for prefix in ("", "KunpengHPCKit-kml*/", "package/KunpengHPCKit-kml*/", "*/package/KunpengHPCKit-kml*/")
         for flavour in _FLAVOURS
     ),
 )
@@ -67,9 +62,7 @@ class _Installation:
     @property
     def rank(self) -> tuple[bool, Version]:
         near = self.lib.parts[-4:]
-        version = next(
-            (parse_version(part) for part in reversed(near) if re.search(r"\d\d\.\d+\.", part)), ()
-        )
+        version = next((parse_version(part) for part in reversed(near) if re.search(r"\d\d\.\d+\.", part)), ())
         # Releases named by date, such as 25.3.30, came before that year's 25.1.0.
         return "latest" in near, version[:1] if version[2:3] == (30,) else version
 
@@ -113,9 +106,7 @@ def _parse_variant(variant: str | None) -> tuple[VectorUnit | None, str | None]:
 
 def _installations(root: Path) -> list[_Installation]:
     libs = [root, *(lib for pattern in _LIB_PATTERNS for lib in sorted(root.glob(pattern)))]
-    found = [
-        _Installation(lib) for lib in libs if (lib / "kblas").is_dir() or _Installation(lib).has_variants
-    ]
+    found = [_Installation(lib) for lib in libs if (lib / "kblas").is_dir() or _Installation(lib).has_variants]
     # The wheels are GCC builds, so the gcc flavour shares their runtimes.
     return sorted(found, key=lambda each: (each.rank, each.flavour == "gcc"), reverse=True)
 
@@ -136,12 +127,8 @@ def find(request: BlasRequest) -> Blas:
                     return installation.describe(kblas, unit)
                 rejected.append(objection)
         builds = sorted(
-            str(p.relative_to(installation.lib))
-            for g in ("kblas/*", "*/kblas/*")
-            for p in installation.lib.glob(g)
+            str(p.relative_to(installation.lib)) for g in ("kblas/*", "*/kblas/*") for p in installation.lib.glob(g)
         )
-        rejected.append(
-            f"{installation.lib} ({installation.flavour}) has only: {', '.join(builds) or 'nothing'}."
-        )
+        rejected.append(f"{installation.lib} ({installation.flavour}) has only: {', '.join(builds) or 'nothing'}.")
     what = f"A thread-safe {request.variant or request.vector_unit} build of KML" if rejected else "KML"
     raise not_found(what, roots, rejected, _ADVICE)

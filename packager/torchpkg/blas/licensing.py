@@ -32,9 +32,7 @@ def blas_component(blas: Blas, given: Path | None) -> Component:
         )
     texts = [given] if given else _licenses_near(blas.root)
     if not texts:
-        log.warning(
-            "No licence file was found in %s. Pass --blas-license FILE to put it in the SDK.", blas.root
-        )
+        log.warning("No licence file was found in %s. Pass --blas-license FILE to put it in the SDK.", blas.root)
     return Component(
         name=proprietary or "custom-blas",
         source=source,
@@ -47,13 +45,9 @@ def blas_component(blas: Blas, given: Path | None) -> Component:
 
 def _licenses_near(root: Path) -> list[Path]:
     # HPCKit and Arm keep the terms above the library's own folder; other parents are not its own.
-    parents = [
-        p for p in root.parents[:3] if any(word in str(p).lower() for word in ("hpckit", "kml", "/opt/arm"))
-    ]
+    parents = [p for p in root.parents[:3] if any(word in str(p).lower() for word in ("hpckit", "kml", "/opt/arm"))]
     for folder in (root, *parents):
-        found = sorted(
-            {path for pattern in _LICENSE_PATTERNS for path in folder.glob(pattern) if path.is_file()}
-        )
+        found = sorted({path for pattern in _LICENSE_PATTERNS for path in folder.glob(pattern) if path.is_file()})
         if found:
             return found
     return []

@@ -50,9 +50,7 @@ def add_libtorch(
     bundle.redirects[openblas.path.name] = ADAPTER
     member = bundle.add(torch_cpu, pytorch, "libtorch_cpu.so")
     del bundle.redirects[openblas.path.name]
-    member.renamed_symbols = {
-        name: f"torchpkg_{name}" for name in _COMPLEX_DOTS if name in torch_cpu.import_names
-    }
+    member.renamed_symbols = {name: f"torchpkg_{name}" for name in _COMPLEX_DOTS if name in torch_cpu.import_names}
     routines = (torch_cpu.import_names & openblas.exports).difference(_COMPLEX_DOTS) | _CBLAS_DOTS
     if blas is None or blas_component is None:
         name = bundle.add(openblas, pytorch, openblas.path.name).name
@@ -60,7 +58,8 @@ def add_libtorch(
 
     _warn_of_thread_pool(blas)
     fortran = [read_elf(path) for path in tree.libraries("libgfortran*")]
-    bundle.stand_by |= {"libgfortran.so.5": (elf, pytorch) for elf in fortran}
+    if fortran:
+        bundle.stand_by["libgfortran.so.5"] = (fortran[0], pytorch)
     supplier = Supplier(blas_component, (*blas.folders, *system_folders(tree.arch)), strip=False)
     before = set(bundle.members)
     linked = [bundle.add(library, supplier) for library in blas.libraries]

@@ -82,12 +82,9 @@ class SingleLibrary:
         rejected = []
         for root in roots:
             folders = [
-                root / name
-                for name in ("", "lib", "lib64", f"lib/{triplet}", f"usr/lib/{triplet}", "usr/lib64")
+                root / name for name in ("", "lib", "lib64", f"lib/{triplet}", f"usr/lib/{triplet}", "usr/lib64")
             ]
-            for elf in (
-                e for pattern in self.patterns for folder in folders for e in libraries_in(folder, pattern)
-            ):
+            for elf in (e for pattern in self.patterns for folder in folders for e in libraries_in(folder, pattern)):
                 objection = objection_to(elf, request.arch, self.title, self.marker)
                 if objection is None:
                     return Blas(name=self.name, libraries=(elf,), root=root, folders=tuple(folders))

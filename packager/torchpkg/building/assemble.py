@@ -36,10 +36,7 @@ def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk
 
     cxx11_abi = uses_cxx11_abi(bundle.members["libc10.so"].elf)
     with step(f"Compiling the runner with the {toolchain}"):
-        flags = [
-            f"-std=c++{tree.cxx_standard}",
-            *(f"-D{d}" for d in (abi_definition(cxx11_abi), *tree.definitions)),
-        ]
+        flags = [f"-std=c++{tree.cxx_standard}", *(f"-D{d}" for d in (abi_definition(cxx11_abi), *tree.definitions))]
         objects = compile_runner(toolchain, root / "include", flags, plan.spec.jobs or usable_cores())
         runtime_files = link_runner(toolchain, objects, root)
 
@@ -51,9 +48,7 @@ def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk
     if tree.mkl:
         owned[known_component("mkl", tree.source)].append("lib/libtorch_cpu.so")
     runner = [RUNNER_PROGRAM, RUNNER_LIBRARY]
-    owned[known_component("torchpkg", "torchpkg", VERSION)] += runner + (
-        [f"lib/{ADAPTER}"] if blas.libraries else []
-    )
+    owned[known_component("torchpkg", "torchpkg", VERSION)] += runner + ([f"lib/{ADAPTER}"] if blas.libraries else [])
     owned[known_component("nlohmann-json", "torchpkg", "3.12.0")] += runner
     inputs = install_licenses(root, owned)
     write_consumer_files(
@@ -93,9 +88,7 @@ def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk
     return Sdk(root, manifest)
 
 
-def _gather(
-    plan: Plan, tree: RawTree, toolchain: Toolchain, gcc_runtime: Component
-) -> tuple[Bundle, LinkedBlas]:
+def _gather(plan: Plan, tree: RawTree, toolchain: Toolchain, gcc_runtime: Component) -> tuple[Bundle, LinkedBlas]:
     component = Component(
         name="pytorch",
         version=tree.torch_version,

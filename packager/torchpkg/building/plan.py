@@ -49,9 +49,7 @@ class Plan:
         spec = self.spec
         libraries = ", ".join(str(elf.path) for elf in self.blas.libraries) if self.blas else ""
         return [
-            f"Unpack {spec.wheel}"
-            if spec.wheel
-            else f"Fetch and unpack the {spec.arch} wheel of PyTorch {self.torch}",
+            f"Unpack {spec.wheel}" if spec.wheel else f"Fetch and unpack the {spec.arch} wheel of PyTorch {self.torch}",
             f"Link {self.blas.name}: {libraries}" if self.blas else "Keep the wheel's own BLAS",
             f"Compile the runner with the {self.toolchain} GCC",
             "Verify the files, the probes and a CMake consumer",
@@ -84,8 +82,7 @@ def make_plan(spec: BuildSpec) -> Plan:
     cpu = target or (host_cpu() if spec.arch is host_arch() else None) or cpu_with("neon")
     root = spec.blas_root.absolute() if spec.blas_root else None
     blas = find_blas(
-        spec.blas,
-        BlasRequest(arch=spec.arch, root=root, variant=spec.blas_variant, vector_unit=cpu.vector_unit),
+        spec.blas, BlasRequest(arch=spec.arch, root=root, variant=spec.blas_variant, vector_unit=cpu.vector_unit)
     )
     default_name = "-".join(filter(None, ["libtorch", torch, spec.arch.value, _blas_name(spec, blas)]))
     output = (spec.output or Path(default_name)).resolve()

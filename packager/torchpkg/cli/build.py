@@ -16,21 +16,13 @@ _NEEDS_SOURCE = "Needs a compile from source, which this release refuses."
 @click.command("build")
 @click.option("--torch", metavar="VERSION", help="PyTorch release, 2.5.0 to 2.10.  [default: 2.5.1]")
 @click.option("--arch", type=click.Choice(list(_ARCHES)), default="arm64", show_default=True)
-@click.option(
-    "--blas", metavar="NAME|FILE", help="openblas (the default), kml, blis, armpl, or a library file."
-)
-@click.option(
-    "--blas-root", type=click.Path(exists=True, file_okay=False, path_type=Path), help="Where the BLAS is."
-)
-@click.option(
-    "--blas-variant", metavar="NAME", help="KML's build: neon, sve, sve512 or sme, and gcc or bisheng."
-)
+@click.option("--blas", metavar="NAME|FILE", help="openblas (the default), kml, blis, armpl, or a library file.")
+@click.option("--blas-root", type=click.Path(exists=True, file_okay=False, path_type=Path), help="Where the BLAS is.")
+@click.option("--blas-variant", metavar="NAME", help="KML's build: neon, sve, sve512 or sme, and gcc or bisheng.")
 @click.option("--blas-license", type=EXISTING_FILE, help="The BLAS's licence, if it is not found beside it.")
 @click.option("--target-cpu", metavar="NAME", help="The CPU to choose KML's variant for, and to verify as.")
 @click.option("--mkldnn/--no-mkldnn", default=None, help="oneDNN. Every official wheel has it.")
-@click.option(
-    "--wheel", type=click.Path(exists=True, path_type=Path), help="A wheel, or an installed torch folder."
-)
+@click.option("--wheel", type=click.Path(exists=True, path_type=Path), help="A wheel, or an installed torch folder.")
 @click.option(
     "--toolchain",
     type=click.Choice(["pinned", "system"]),
@@ -43,11 +35,7 @@ _NEEDS_SOURCE = "Needs a compile from source, which this release refuses."
 @offline_option
 @click.option("--dry-run", is_flag=True, help="Print the plan, and do nothing.")
 @click.option(
-    "-o",
-    "--output",
-    type=PATH,
-    metavar="DIR",
-    help="The SDK's folder.  [default: libtorch-VERSION-ARCH-BLAS]",
+    "-o", "--output", type=PATH, metavar="DIR", help="The SDK's folder.  [default: libtorch-VERSION-ARCH-BLAS]"
 )
 @json_option
 def command(arch: str, dry_run: bool, as_json: bool, **options: Any) -> None:

@@ -20,9 +20,7 @@ from torchpkg.system.progress import log
 PATH = click.Path(path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
-json_option = click.option(
-    "--json", "as_json", is_flag=True, help="Print one JSON document and nothing else."
-)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
 sdk_argument = click.argument("sdk_folder", metavar="[SDK]", required=False, type=PATH)
 offline_option = click.option("--offline", is_flag=True, envvar="TORCHPKG_OFFLINE", help="Download nothing.")
 
@@ -51,8 +49,7 @@ def become(launcher: Launcher, program: Path, arguments: Sequence[str]) -> NoRet
         os.execve(command[0], command, launcher.environment())
     except OSError as error:
         raise InputError(
-            f"Cannot start {command[0]}: {error.strerror}.",
-            "`torchpkg verify` tells whether the SDK is whole.",
+            f"Cannot start {command[0]}: {error.strerror}.", "`torchpkg verify` tells whether the SDK is whole."
         ) from error
 
 
@@ -79,15 +76,8 @@ def reporting(as_json: bool) -> Iterator[None]:
         command = error.ctx.command_path if error.ctx else "torchpkg"
         _fail(error.format_message(), f"See `{command} --help`.", 2, as_json)
     except OSError as error:
-        cause = (
-            f"{error.strerror}: {error.filename}" if error.filename else error.strerror or str(error)[:500]
-        )
-        _fail(
-            cause,
-            _NEXT_STEPS.get(error.errno or 0, "Check that path, and run the command again."),
-            1,
-            as_json,
-        )
+        cause = f"{error.strerror}: {error.filename}" if error.filename else error.strerror or str(error)[:500]
+        _fail(cause, _NEXT_STEPS.get(error.errno or 0, "Check that path, and run the command again."), 1, as_json)
     except (KeyboardInterrupt, click.Abort):
         _fail("Interrupted.", "Nothing was left half made: run the command again.", 130, as_json)
 

@@ -35,8 +35,4 @@ def command(sdk_folder: Path | None, as_json: bool) -> None:
     """Show an SDK's manifest."""
     sdk = Sdk.open(sdk_folder)
     inputs = [(each.name, each.version or "", each.license, each.source) for each in sdk.manifest.inputs]
-    show(
-        summary(sdk),
-        f"{describe(sdk)}\n\n{table([('Input', 'Version', 'Licence', 'From'), *inputs])}",
-        as_json,
-    )
+    show(summary(sdk), f"{describe(sdk)}\n\n{table([('Input', 'Version', 'Licence', 'From'), *inputs])}", as_json)

@@ -12,8 +12,7 @@ from torchpkg.system.resources import VERSION
 
 
 @click.group(
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}, invoke_without_command=True
 )
 @click.version_option(VERSION, prog_name="torchpkg")
 @click.option("-v", "--verbose", is_flag=True, help="Show every program that is run.")

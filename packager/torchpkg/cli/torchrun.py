@@ -30,10 +30,7 @@ def main() -> None:
         folder, arguments = split_sdk(sys.argv[1:])
         if "--help" in arguments or "-h" in arguments:
             # The runner's own text, so that help needs no SDK.
-            print(
-                (CPP / "cli/usage.inc").read_text(encoding="utf-8").split('R"usage(')[1].split(')usage"')[0],
-                end="",
-            )
+            print((CPP / "cli/usage.inc").read_text(encoding="utf-8").split('R"usage(')[1].split(')usage"')[0], end="")
             return
         sdk = Sdk.open(folder)
         launcher = launcher_for(sdk, offline=bool(os.environ.get("TORCHPKG_OFFLINE")))

@@ -11,19 +11,12 @@ from torchpkg.verification.run import verify
 @click.command("verify")
 @sdk_argument
 @click.option(
-    "--target",
-    type=click.Choice(list(DISTROS)),
-    metavar="DISTRO",
-    help=f"It must run on: {', '.join(DISTROS)}.",
+    "--target", type=click.Choice(list(DISTROS)), metavar="DISTRO", help=f"It must run on: {', '.join(DISTROS)}."
 )
-@click.option(
-    "--cpu", metavar="NAME", help="Run the probes under QEMU as this CPU, such as cortex-a53 or kunpeng920."
-)
+@click.option("--cpu", metavar="NAME", help="Run the probes under QEMU as this CPU, such as cortex-a53 or kunpeng920.")
 @offline_option
 @json_option
-def command(
-    sdk_folder: Path | None, target: str | None, cpu: str | None, offline: bool, as_json: bool
-) -> int:
+def command(sdk_folder: Path | None, target: str | None, cpu: str | None, offline: bool, as_json: bool) -> int:
     """Check an SDK's files, its answers, and that CMake can use it."""
     sdk = Sdk.open(sdk_folder)
     report = verify(sdk, target=target, cpu=cpu, offline=offline)

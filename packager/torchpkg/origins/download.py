@@ -17,8 +17,7 @@ OLDEST_TORCH = (2, 5)
 _NEWEST_CPU_WHEEL = (2, 10)  # later aarch64 wheels on the default index are CUDA builds
 
 CPU_WHEEL_ADVICE = (
-    "Download the CPU wheel from PyTorch's own index (choose CPU at pytorch.org/get-started) "
-    "and pass it with --wheel."
+    "Download the CPU wheel from PyTorch's own index (choose CPU at pytorch.org/get-started) and pass it with --wheel."
 )
 
 
@@ -78,9 +77,7 @@ def _download(requested: str, arch: Arch, folder: Path) -> None:
     tags = [f"--platform={tag}_{arch.machine}" for tag in ("manylinux2014", "manylinux_2_28", "linux")]
     # libtorch is the same in the wheel for every Python, and each of these releases has one for 3.11.
     options = ["--quiet", "--no-input", "--no-deps", "--only-binary=:all:", "--python-version=3.11", *tags]
-    pip = process.run(
-        [sys.executable, "-m", "pip", "download", *options, "--dest", folder, requirement], check=False
-    )
+    pip = process.run([sys.executable, "-m", "pip", "download", *options, "--dest", folder, requirement], check=False)
     if pip.status != 0:
         raise TorchpkgError(
             f"pip could not download {requirement} for {arch}:\n{pip.tail}",

@@ -45,9 +45,7 @@ def unpack(wheel: Path, arch: Arch, folder: Path) -> RawTree:
     def find(name: str, pattern: str) -> str:
         match = re.search(pattern, (folder / name).read_text(errors="replace"))
         if match is None:
-            raise InputError(
-                f"{wheel} has an unfamiliar {name}.", "Use a wheel that PyTorch's own build made."
-            )
+            raise InputError(f"{wheel} has an unfamiliar {name}.", "Use a wheel that PyTorch's own build made.")
         return match[1]
 
     version = find(_VERSION_CONFIG, r'set\(PACKAGE_VERSION "([0-9]+\.[0-9]+\.[0-9]+)')
@@ -98,8 +96,7 @@ def _archive_members(wheel: Path, archive: zipfile.ZipFile) -> Members:
     entries = archive.infolist()
     if len(entries) > MAX_MEMBERS or sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
         raise InputError(
-            f"{wheel} holds more than {MAX_MEMBERS:,} files or {MAX_UNPACKED_BYTES >> 30} GiB.",
-            CPU_WHEEL_ADVICE,
+            f"{wheel} holds more than {MAX_MEMBERS:,} files or {MAX_UNPACKED_BYTES >> 30} GiB.", CPU_WHEEL_ADVICE
         )
     for entry in entries:
         name = PurePosixPath(entry.filename)

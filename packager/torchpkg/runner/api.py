@@ -81,22 +81,14 @@ class Runner:
 
         It runs on `arguments`, else on `inputs` as --input spells them, else on the traced shapes.
         """
-        options = {
-            "input": inputs,
-            "seed": seed,
-            "warmup": warmup,
-            "iterations": iterations,
-            "duration": duration,
-        }
+        options = {"input": inputs, "seed": seed, "warmup": warmup, "iterations": iterations, "duration": duration}
         return self._request("bench", {**options, "streams": streams}, arguments)[0]
 
     def profile(
         self, *arguments: Any, inputs: Sequence[StrPath] = (), seed: int = 0, iterations: int | None = None
     ) -> dict[str, Any]:
         """The time of each operator in one call, on the same inputs as `bench`."""
-        report = self._request(
-            "profile", {"input": inputs, "seed": seed, "iterations": iterations}, arguments
-        )[0]
+        report = self._request("profile", {"input": inputs, "seed": seed, "iterations": iterations}, arguments)[0]
         profile: dict[str, Any] = report["profile"]
         return profile
 
@@ -124,8 +116,7 @@ class Runner:
             raise TorchpkgError("This Runner is closed.", "Make a new one.")
         if os.getpid() != self._process_id:
             raise TorchpkgError(
-                "This Runner was made before a fork, which its threads did not survive.",
-                "Make one in each process.",
+                "This Runner was made before a fork, which its threads did not survive.", "Make one in each process."
             )
         return connection
 

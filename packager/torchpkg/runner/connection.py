@@ -44,12 +44,8 @@ def _obstacle(sdk: Sdk) -> str | None:
     if _loaded_by not in (None, os.getpid()):
         return "this process is a fork of one that had loaded libtorch, whose threads are gone"
     # A library of a rebuilt SDK shows as "(deleted)", and so counts as another.
-    mapped = {
-        os.fsdecode(line.split(maxsplit=5)[-1]) for line in Path("/proc/self/maps").read_bytes().splitlines()
-    }
-    others = sorted(
-        path for path in mapped if "/libc10.so" in path and path != str(sdk.path / "lib/libc10.so")
-    )
+    mapped = {os.fsdecode(line.split(maxsplit=5)[-1]) for line in Path("/proc/self/maps").read_bytes().splitlines()}
+    others = sorted(path for path in mapped if "/libc10.so" in path and path != str(sdk.path / "lib/libc10.so"))
     return f"another libtorch is already loaded, from {Path(others[0]).parent}" if others else None
 
 
@@ -71,8 +67,7 @@ def _start_child(sdk: Sdk) -> _native.Connection:
             )
         except OSError as error:
             raise TorchpkgError(
-                f"Cannot start {command[0]}: {error.strerror}.",
-                "`torchpkg verify` tells whether the SDK is whole.",
+                f"Cannot start {command[0]}: {error.strerror}.", "`torchpkg verify` tells whether the SDK is whole."
             ) from error
         connection = _native.open_socket(ours.detach())
     weakref.finalize(connection, _stop, child)

@@ -69,20 +69,13 @@ class Bundle:
         # The wheels' libgfortran asks for zlib, which they lack, and calls nothing in it.
         if name == "libz.so.1" and all(s.library not in (None, needed) for s in member.elf.imports):
             return None
-        if (
-            name in self.stand_by
-            and member.elf.versions_from(needed) <= self.stand_by[name][0].versions_defined
-        ):
+        if name in self.stand_by and member.elf.versions_from(needed) <= self.stand_by[name][0].versions_defined:
             elf, supplier = self.stand_by[name]
             return self.add(elf, supplier, elf.path.name).name
-        return (
-            name if name in self.members else self.add(self._find(member, name), member.supplier, name).name
-        )
+        return name if name in self.members else self.add(self._find(member, name), member.supplier, name).name
 
     def _find(self, member: Member, name: str) -> Elf:
-        folders = list(
-            dict.fromkeys([member.elf.path.parent, *member.supplier.folders, *member.elf.run_folders()])
-        )
+        folders = list(dict.fromkeys([member.elf.path.parent, *member.supplier.folders, *member.elf.run_folders()]))
         found = find_library(name, folders, self.arch)
         if found is None:
             raise InputError(
@@ -94,9 +87,7 @@ class Bundle:
 
     def add_openmp(self, runtimes: Sequence[tuple[Path, Supplier]]) -> None:
         """Add the one OpenMP runtime, under the name that `-fopenmp` links, so that consumers share it."""
-        users = [
-            (m, needed) for m in self.members.values() for needed, new in m.needs.items() if new == OPENMP
-        ]
+        users = [(m, needed) for m in self.members.values() for needed, new in m.needs.items() if new == OPENMP]
         if not users:
             return
         # LLVM's runtime also speaks GCC's interface, but not the other way round.
@@ -106,9 +97,7 @@ class Bundle:
                 return
         wanted = {version for member, needed in users for version in member.elf.versions_from(needed)}
         # The newest serves the most consumers. A BLAS's own is the last resort: it may raise the glibc floor.
-        candidates = sorted(
-            ((read_elf(p), s) for p, s in runtimes), key=lambda c: -len(c[0].versions_defined)
-        )
+        candidates = sorted(((read_elf(p), s) for p, s in runtimes), key=lambda c: -len(c[0].versions_defined))
         candidates += [
             (elf, member.supplier)
             for member, needed in users

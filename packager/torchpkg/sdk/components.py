@@ -43,9 +43,7 @@ _KNOWN_LIBRARIES = {
 def known_component(name: str, source: str, version: str | None = None) -> Component:
     """Software whose licence text torchpkg carries, since its binaries often travel without it."""
     files = tuple((path.name, path) for path in sorted((LICENSES / name).iterdir()))
-    return Component(
-        name=name, source=source, version=version, license=_KNOWN_LICENSES[name], license_files=files
-    )
+    return Component(name=name, source=source, version=version, license=_KNOWN_LICENSES[name], license_files=files)
 
 
 def component_of(library: Path, came_with: Component) -> Component:

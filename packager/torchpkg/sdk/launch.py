@@ -34,14 +34,10 @@ def runs_natively(sdk: Sdk) -> bool:
     if sdk.manifest.arch is not host_arch():
         return False
     here = host_cpu()
-    return sdk.manifest.vector_unit is None or (
-        here is not None and here.vector_unit == sdk.manifest.vector_unit
-    )
+    return sdk.manifest.vector_unit is None or (here is not None and here.vector_unit == sdk.manifest.vector_unit)
 
 
-def launcher_for(
-    sdk: Sdk, *, cpu: str | None = None, glibc: str | None = None, offline: bool = False
-) -> Launcher:
+def launcher_for(sdk: Sdk, *, cpu: str | None = None, glibc: str | None = None, offline: bool = False) -> Launcher:
     """`cpu` forces emulation as that CPU. `glibc` is the least that the emulated system must offer."""
     manifest = sdk.manifest
     if cpu is None and runs_natively(sdk):
@@ -53,9 +49,7 @@ def launcher_for(
     elif cpu is None:
         name = model = "max"
     else:
-        raise InputError(
-            f"--cpu names an ARM CPU, but {sdk.path} is for {manifest.arch}.", "Leave --cpu out."
-        )
+        raise InputError(f"--cpu names an ARM CPU, but {sdk.path} is for {manifest.arch}.", "Leave --cpu out.")
     prefix = [str(emulator.get_qemu(manifest.arch, model, offline=offline)), "-cpu", model]
     if manifest.arch is not host_arch():
         system = system_toolchain(manifest.arch) if manifest.toolchain == "system" else None

@@ -16,9 +16,7 @@ ANY_OPENMP = re.compile(r"lib(gomp|omp|iomp5)(-[0-9a-f]+)?\.so[.0-9]*")
 LLVM_OPENMP = re.compile(r"lib(omp|iomp5)(-[0-9a-f]+)?\.so[.0-9]*")
 
 # glibc, libstdc++ and libgcc: all that an SDK takes from the machine it runs on.
-SYSTEM_LIBRARY = re.compile(
-    r"(lib(c|m|mvec|dl|rt|pthread|util|resolv|stdc\+\+|gcc_s)|ld-linux-[\w-]+)\.so\.\d"
-)
+SYSTEM_LIBRARY = re.compile(r"(lib(c|m|mvec|dl|rt|pthread|util|resolv|stdc\+\+|gcc_s)|ld-linux-[\w-]+)\.so\.\d")
 
 
 @dataclass(frozen=True)
@@ -53,9 +51,7 @@ class Linkage:
             for library, version in elf.versions_needed.values():
                 match = re.fullmatch(r"([A-Z]+)_([0-9.]+)", version)
                 if match and SYSTEM_LIBRARY.fullmatch(library) and not self.resolve(elf, library):
-                    symbols = tuple(
-                        s.name for s in elf.imports if (s.library, s.version) == (library, version)
-                    )
+                    symbols = tuple(s.name for s in elf.imports if (s.library, s.version) == (library, version))
                     yield SystemNeed(name, match[1], parse_version(match[2]), symbols)
 
     def floors(self) -> tuple[str, str]:

@@ -75,9 +75,7 @@ def read_manifest(path: Path) -> Manifest:
     try:
         found = msgspec.json.decode(content, type=_Header).format
         if found > FORMAT:
-            raise InputError(
-                f"{path} has format {found}, and this torchpkg reads up to {FORMAT}.", "Upgrade torchpkg."
-            )
+            raise InputError(f"{path} has format {found}, and this torchpkg reads up to {FORMAT}.", "Upgrade torchpkg.")
         return msgspec.json.decode(content, type=Manifest)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{path} is damaged: {error}.", rebuild) from error

@@ -36,22 +36,16 @@ def link_flags(toolchain: Toolchain) -> list[str]:
     return [f"-Wl,-z,max-page-size={page_size},--build-id=none,--gc-sections,--allow-shlib-undefined", "-s"]
 
 
-def compile_runner(
-    toolchain: Toolchain, include: Path, torch_flags: Sequence[str], jobs: int
-) -> dict[str, Path]:
+def compile_runner(toolchain: Toolchain, include: Path, torch_flags: Sequence[str], jobs: int) -> dict[str, Path]:
     headers = digest_of(hash_files(include))
     tasks = [partial(_compile_unit, unit, toolchain, include, headers, torch_flags) for unit in _UNITS]
     return dict(zip(_UNITS, in_parallel(tasks, jobs), strict=True))
 
 
-def _compile_unit(
-    unit: str, toolchain: Toolchain, include: Path, headers: str, torch_flags: Sequence[str]
-) -> Path:
+def _compile_unit(unit: str, toolchain: Toolchain, include: Path, headers: str, torch_flags: Sequence[str]) -> Path:
     flags = [*_FLAGS, *torch_flags, f"-frandom-seed={unit}"]
     sources = [hash_files(CPP / folder) for folder in (unit, "common", "include", "third_party")]
-    key = digest_of(
-        str(toolchain), toolchain.arch.value, flags, sources, unit in _UNITS_WITH_TORCH and headers
-    )
+    key = digest_of(str(toolchain), toolchain.arch.value, flags, sources, unit in _UNITS_WITH_TORCH and headers)
     cached = cache_folder() / "objects" / f"{unit}-{key[:16]}.o"
     with locked(cached.name), scratch() as folder:
         if not cached.exists():
@@ -72,7 +66,7 @@ def _compile_unit(
 def link_runner(toolchain: Toolchain, objects: dict[str, Path], root: Path) -> list[str]:
     """Link the runner into the SDK. Returns the toolchain's libraries that had to go with it."""
     (root / "bin").mkdir()
-    common = [objects["common"], *link_flags(toolchain), "-pthread", "-ldl"]
+    common: list[str | Path] = [objects["common"], *link_flags(toolchain), "-pthread", "-ldl"]
     library = [objects[unit] for unit in _UNITS if unit not in ("cli", "common")]
     torch = ["-Llib", "-ltorch_cpu", "-lc10"]
     soname = f"-Wl,-soname,{Path(RUNNER_LIBRARY).name}"

@@ -31,13 +31,7 @@ CPUS = (
     Cpu("a64fx", "a64fx", "sve512", 0x46, (0x001,)),
     Cpu("kunpeng920", "neoverse-n1", "neon", _HISILICON, (0xD01,)),
     Cpu("kunpeng920b", "neoverse-v1", "sve", _HISILICON, (0xD02, 0xD03, 0xD06)),
-    Cpu(
-        "kunpeng920f",
-        "max,sve-default-vector-length=64,sme-default-vector-length=64",
-        "sme",
-        _HISILICON,
-        (0xD22,),
-    ),
+    Cpu("kunpeng920f", "max,sve-default-vector-length=64,sme-default-vector-length=64", "sme", _HISILICON, (0xD22,)),
 )
 _ALIASES = {
     "graviton2": "neoverse-n1",

@@ -22,12 +22,7 @@ class Distro:
     @property
     def newest_versions(self) -> dict[str, Version]:
         glibcxx, cxxabi = _LIBSTDCXX[self.gcc]
-        return {
-            "GLIBC": parse_version(self.glibc),
-            "GLIBCXX": glibcxx,
-            "CXXABI": cxxabi,
-            "GCC": (self.gcc, 0, 0),
-        }
+        return {"GLIBC": parse_version(self.glibc), "GLIBCXX": glibcxx, "CXXABI": cxxabi, "GCC": (self.gcc, 0, 0)}
 
 
 # From the ABI chapter of the libstdc++ manual.

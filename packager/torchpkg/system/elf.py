@@ -149,6 +149,4 @@ def _opened(path: Path) -> Iterator[Any]:
         try:
             yield ELFFile(stream)
         except Exception as error:  # pyelftools lets many kinds through on a damaged file
-            raise InputError(
-                f"{path} is not a sound ELF file: {error}.", "Replace it with a whole copy."
-            ) from error
+            raise InputError(f"{path} is not a sound ELF file: {error}.", "Replace it with a whole copy.") from error

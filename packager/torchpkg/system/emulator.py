@@ -14,19 +14,14 @@ _GLIBC_RELEASES = ("2.17", "2.28", "2.34", "2.39")
 
 def pinned_qemu(arch: Arch) -> conda.Environment:
     return conda.Environment(
-        name=f"qemu-{arch}",
-        platform=host_arch().conda_platform,
-        specs=(f"qemu-execve-{arch.machine}==10.2.2",),
+        name=f"qemu-{arch}", platform=host_arch().conda_platform, specs=(f"qemu-execve-{arch.machine}==10.2.2",)
     )
 
 
 def system_qemu(arch: Arch, model: str = "max") -> Path | None:
     for name in (f"qemu-{arch.machine}", f"qemu-{arch.machine}-static"):
         found = shutil.which(name)
-        if (
-            found
-            and model.partition(",")[0] in process.run([found, "-cpu", "help"], check=False).stdout.split()
-        ):
+        if found and model.partition(",")[0] in process.run([found, "-cpu", "help"], check=False).stdout.split():
             return Path(found)
     return None
 
@@ -61,11 +56,7 @@ def pinned_root(arch: Arch, glibc: str, *, offline: bool) -> Path:
     environment = conda.Environment(
         name=f"glibc-{release}-{arch}",
         platform=arch.conda_platform,
-        specs=(
-            f"sysroot_{arch.conda_platform}=={release}",
-            f"libstdcxx=={PINNED_GCC}",
-            f"libgcc=={PINNED_GCC}",
-        ),
+        specs=(f"sysroot_{arch.conda_platform}=={release}", f"libstdcxx=={PINNED_GCC}", f"libgcc=={PINNED_GCC}"),
         finish=add_cxx_runtime,
     )
     return environment.install(offline=offline) / root

@@ -124,11 +124,7 @@ def usable_cores() -> int:
 
 def installed_tool(name: str) -> Path:
     """A program that pip installed with torchpkg, whether or not its environment is activated."""
-    folders = [
-        sysconfig.get_path("scripts"),
-        sysconfig.get_path("scripts", "posix_user"),
-        *os.get_exec_path(),
-    ]
+    folders = [sysconfig.get_path("scripts"), sysconfig.get_path("scripts", "posix_user"), *os.get_exec_path()]
     found = shutil.which(name, path=os.pathsep.join(folders))
     if found is None:
         raise TorchpkgError(f"{name} is not installed.", f"Run `pip install {name}`.")

@@ -59,11 +59,7 @@ def pinned_environment(arch: Arch) -> conda.Environment:
         name=f"gcc-{arch}",
         platform=host_arch().conda_platform,
         # Programs linked against glibc 2.17 run on every distribution that we target.
-        specs=(
-            f"gxx_impl_{target}=={PINNED_GCC}",
-            f"binutils_impl_{target}==2.45.1",
-            f"sysroot_{target}==2.17",
-        ),
+        specs=(f"gxx_impl_{target}=={PINNED_GCC}", f"binutils_impl_{target}==2.45.1", f"sysroot_{target}==2.17"),
         finish=_remove_specs,
     )
 

@@ -42,9 +42,7 @@ def check_blas_symbols(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
         unversioned = (symbol.name for symbol in elf.imports if symbol.library is None)
         if missing := sorted(s for s in unversioned if s not in offered and _BLAS_SYMBOL.fullmatch(s)):
             yield Failure(
-                name,
-                f"calls {', '.join(missing[:5])}, which nothing in the SDK defines",
-                "Build with a complete BLAS.",
+                name, f"calls {', '.join(missing[:5])}, which nothing in the SDK defines", "Build with a complete BLAS."
             )
 
 
@@ -79,9 +77,7 @@ def check_no_python(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
 
 def check_openmp(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
     for name, elf in linkage.binaries.items():
-        is_runtime = (
-            ANY_OPENMP.fullmatch(Path(name).name) or {"GOMP_parallel", "__kmpc_fork_call"} & elf.exports
-        )
+        is_runtime = ANY_OPENMP.fullmatch(Path(name).name) or {"GOMP_parallel", "__kmpc_fork_call"} & elf.exports
         if is_runtime and name != f"lib/{OPENMP}":
             yield Failure(name, f"is an OpenMP runtime other than lib/{OPENMP}, the one that -fopenmp shares")
         for needed in elf.needed:
@@ -92,9 +88,7 @@ def check_openmp(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
 def check_string_abi(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
     c10 = linkage.binaries.get("lib/libc10.so")
     if c10 and uses_cxx11_abi(c10) != sdk.manifest.cxx11_abi:
-        yield Failure(
-            "lib/libc10.so", f"does not have the manifest's string ABI (cxx11_abi: {sdk.manifest.cxx11_abi})"
-        )
+        yield Failure("lib/libc10.so", f"does not have the manifest's string ABI (cxx11_abi: {sdk.manifest.cxx11_abi})")
 
 
 def check_floors(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:

@@ -45,9 +45,7 @@ def _build_and_run(sdk: Sdk, toolchain: Toolchain, launcher: Launcher, folder: P
         check=False,
         env=environment,
     )
-    if configured.status != 0 or any(
-        word in configured.stdout + configured.stderr for word in ("Warning", "NOTFOUND")
-    ):
+    if configured.status != 0 or any(word in configured.stdout + configured.stderr for word in ("Warning", "NOTFOUND")):
         yield Failure(_CONFIG, f"find_package(Torch) fails or warns:\n{configured.tail}")
         return
     built = process.run([cmake, "--build", build], check=False, env=environment)
@@ -60,9 +58,7 @@ def _build_and_run(sdk: Sdk, toolchain: Toolchain, launcher: Launcher, folder: P
     if ran.status != 0:
         yield Failure("lib/libtorch_cpu.so", f"a program linked to it {ran.ending}:\n{ran.tail}")
         return
-    loaded = [
-        Path(line.removeprefix("loaded ")) for line in ran.stdout.splitlines() if line.startswith("loaded /")
-    ]
+    loaded = [Path(line.removeprefix("loaded ")) for line in ran.stdout.splitlines() if line.startswith("loaded /")]
     for path in loaded:
         if not SYSTEM_LIBRARY.fullmatch(path.name) and not path.resolve().is_relative_to(sdk.path):
             yield Failure(f"lib/{path.name}", f"was loaded from {path.parent}, outside the SDK")

@@ -31,9 +31,7 @@ def check_hashes(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
         elif sha256(path) != listed[name]:
             yield Failure(name, "has changed since the SDK was built", restore)
     if RUNNER_PROGRAM in present and not os.access(sdk.path / RUNNER_PROGRAM, os.X_OK):
-        yield Failure(
-            RUNNER_PROGRAM, "cannot be executed", "Run chmod +x on it, on a disk that allows programs."
-        )
+        yield Failure(RUNNER_PROGRAM, "cannot be executed", "Run chmod +x on it, on a disk that allows programs.")
 
 
 def check_licenses(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
@@ -52,9 +50,7 @@ def check_licenses(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
 def check_build_files(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
     folders = ("share/cmake", "lib/pkgconfig")
     names = [f"{folder}/{name}" for folder in folders for name in list_files(sdk.path / folder)]
-    texts = {
-        name: (sdk.path / name).read_text(errors="replace") for name in names if (sdk.path / name).is_file()
-    }
+    texts = {name: (sdk.path / name).read_text(errors="replace") for name in names if (sdk.path / name).is_file()}
     for name, text in texts.items():
         for number, line in enumerate(text.splitlines(), 1):
             if match := _ABSOLUTE_PATH.search(line.partition("#")[0]):

@@ -20,9 +20,7 @@ def isolated_environment(launcher: Launcher) -> dict[str, str]:
 def run_probes(sdk: Sdk, launcher: Launcher) -> list[Check]:
     command = [*launcher.prefix, str(sdk.path / RUNNER_PROGRAM), "--self-test", "--json"]
     try:
-        finished = process.run(
-            command, check=False, env=isolated_environment(launcher), timeout=_TIMEOUT_SECONDS
-        )
+        finished = process.run(command, check=False, env=isolated_environment(launcher), timeout=_TIMEOUT_SECONDS)
     except TorchpkgError as error:
         return [Check("probes", (Failure(RUNNER_PROGRAM, error.cause, error.next_step),))]
     try:

@@ -54,12 +54,7 @@ class Report:
             "emulated": self.emulated_cpu is not None,
             "cpu": self.emulated_cpu,
             "checks": [
-                {
-                    "name": c.name,
-                    "status": c.status,
-                    "detail": c.detail,
-                    "failures": [asdict(f) for f in c.failures],
-                }
+                {"name": c.name, "status": c.status, "detail": c.detail, "failures": [asdict(f) for f in c.failures]}
                 for c in self.checks
             ],
         }

@@ -53,10 +53,7 @@ def verify(sdk: Sdk, *, target: str | None = None, cpu: str | None = None, offli
         return Report((*on_files.checks, *skipped))
     launcher = launcher_for(sdk, cpu=cpu, glibc=DISTROS[target].glibc if target else None, offline=offline)
     toolchain = consumer_toolchain(sdk, offline=offline)
-    with step(
-        "Running the probes and a CMake consumer"
-        + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else "")
-    ):
+    with step("Running the probes and a CMake consumer" + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else "")):
         tasks = [partial(run_probes, sdk, launcher), partial(check_consumer, sdk, toolchain, launcher)]
         ran = [check for checks in in_parallel(tasks, 2) for check in checks]
     return Report((*on_files.checks, *ran), launcher.cpu)

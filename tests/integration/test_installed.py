@@ -1,0 +1,63 @@
+"""torchpkg as users get it: outside the checkout, with no torch, from a wheel or a git URL."""
+
+import os
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support.commands import DIGIT, ROOT, in_namespace, run
+from torchpkg import Sdk
+from torchpkg.sdk.manifest import MANIFEST_PATH
+from torchpkg.system.cache import cache_folder
+from torchpkg.verification.run import check_files
+
+
+@pytest.fixture(scope="module")
+def home(arm_sdk, tmp_path_factory):
+    """A copy of the checkout, an empty environment, and a cache with the downloads but nothing compiled."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in run("git", "ls-files", "-z", "-co", "--exclude-standard", cwd=ROOT).stdout.split("\0")[:-1]:
+        if os.path.lexists(ROOT / name):
+            (folder / "checkout" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / "checkout" / name, follow_symlinks=False)
+    for command in (
+        ["init"],
+        ["add", "-A"],
+        ["-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-m", "copy"],
+    ):
+        run("git", *command, cwd=folder / "checkout")
+    run(sys.executable, "-m", "venv", folder / "venv")
+    (folder / "cache").mkdir()
+    run("cp", "-a", cache_folder() / "tools", cache_folder() / "wheels", folder / "cache")
+    return folder
+
+
+def installed(home, command, *arguments, offline=False):
+    environment = {"TORCHPKG_CACHE": str(home / "cache"), "PATH": "/usr/bin:/bin"}
+    line = [home / "venv/bin" / command, *arguments]
+    return run(*(in_namespace("net", *line) if offline else line), cwd=home, env=environment, umask=0o077)
+
+
+def assert_same_bytes(sdk, folder):
+    assert (folder / MANIFEST_PATH).read_bytes() == (sdk.path / MANIFEST_PATH).read_bytes()
+    assert check_files(Sdk.open(folder)).passed
+
+
+def test_from_a_wheel_it_builds_the_same_bytes_without_a_network(home, arm_sdk):
+    run(sys.executable, "-m", "build", "--outdir", home / "dist", home / "checkout")
+    installed(home, "pip", "install", *home.glob("dist/*.whl"))
+    assert "\ntorch==" not in installed(home, "pip", "freeze").stdout
+    installed(home, "torchpkg", "build", "--offline", offline=True)
+    assert_same_bytes(arm_sdk, home / "libtorch-2.5.1-arm64-openblas")
+    assert "argmax" in installed(home, "torchrun-cpp", DIGIT / "digit.pt", "--optimize", "none").stdout
+
+
+def test_from_a_git_url_two_builds_at_once_leave_one_whole_sdk(home, arm_sdk):
+    installed(home, "pip", "uninstall", "-y", "torchpkg")
+    installed(home, "pip", "install", f"git+{(home / 'checkout').as_uri()}")
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda _: installed(home, "torchpkg", "build", "-o", "both/sdk"), range(2)))
+    assert_same_bytes(arm_sdk, home / "both/sdk")
+    assert os.listdir(home / "both") == ["sdk"]

@@ -1,0 +1,99 @@
+"""Bundling, relocating and exchanging the BLAS, on tiny libraries that are then really loaded."""
+
+import shutil
+import sys
+
+import pytest
+
+from support.commands import run
+from support.libraries import CBLAS_DOTS, defining, make_library, make_torch_folder
+from torchpkg import InputError
+from torchpkg.blas import find_blas
+from torchpkg.blas.licensing import blas_component
+from torchpkg.blas.link import add_libtorch, write_adapter
+from torchpkg.blas.provider import BlasRequest
+from torchpkg.origins.wheel import unpack
+from torchpkg.sdk.bundle import Bundle, Supplier
+from torchpkg.sdk.components import known_component
+from torchpkg.sdk.linkage import uses_cxx11_abi
+from torchpkg.sdk.relocate import write_libraries
+from torchpkg.system.arch import host_arch
+from torchpkg.system.elf import read_elf
+from torchpkg.system.toolchain import system_toolchain
+
+
+def link(torch, folder, library=None):
+    arch, toolchain = host_arch(), system_toolchain(host_arch())
+    tree = unpack(torch, arch, folder / "raw")
+    blas = find_blas(library and str(library), BlasRequest(arch=arch))
+    pytorch = Supplier(known_component("torchpkg", "test"), tree.library_folders, strip=True)
+    bundle = Bundle(arch)
+    linked = add_libtorch(bundle, tree, pytorch, blas, blas and blas_component(blas, None))
+    bundle.add_openmp([(toolchain.library("libgomp.so.1"), pytorch)])
+    write_libraries(bundle, toolchain, folder / "lib")
+    write_adapter(linked, toolchain, folder / "lib")
+    shutil.rmtree(folder / "raw")
+    return linked, (folder / "lib").rename(folder / "moved lib")
+
+
+def answer(lib):
+    script = "import ctypes, sys; print(ctypes.CDLL(sys.argv[1]).answer())"
+    return int(run(sys.executable, "-c", script, lib / "libtorch_cpu.so").stdout)
+
+
+@pytest.mark.parametrize("dependencies", ["torch.libs", "torch/lib"])
+def test_a_chain_of_libraries_runs_after_its_source_is_deleted(tmp_path, dependencies):
+    linked, lib = link(make_torch_folder(tmp_path / "site", dependencies), tmp_path)
+    shutil.rmtree(tmp_path / "site")
+    assert answer(lib) == 11
+    assert linked.fallback_symbols == ()
+    assert {read_elf(path).run_paths for path in lib.iterdir()} == {("$ORIGIN",)}
+    assert not list(lib.glob("*python*")) and not list(lib.glob("*_test*"))
+
+
+def test_what_a_provider_lacks_comes_from_an_openblas_that_keeps_to_itself(site, tmp_path):
+    provider = make_library(tmp_path / "p/libfast.so", defining("sgemm_", "shared_helper", *CBLAS_DOTS, value=2))
+    linked, lib = link(site, tmp_path, provider)
+    assert answer(lib) == 21  # 22 if OpenBLAS's dgetrf_ reached the provider's helper
+    assert linked.fallback_symbols == ("dgetrf_",)
+    assert "sgemm_" in linked.symbols["libfast.so"]
+
+
+def test_a_complete_provider_leaves_openblas_out_and_brings_its_own_needs(site, tmp_path):
+    helper = make_library(tmp_path / "p/libhelper.so", defining("dgetrf_", value=3), soname=False)
+    source = defining("sgemm_", *CBLAS_DOTS, value=2)
+    linked, lib = link(site, tmp_path, make_library(tmp_path / "p/libfast.so", source, needs=[helper], soname=False))
+    shutil.rmtree(tmp_path / "p")
+    assert answer(lib) == 23
+    assert linked.fallback_symbols == ()
+    assert not list(lib.glob("libopenblas*"))
+
+
+def test_a_missing_dependency_of_the_provider_is_named(site, tmp_path):
+    helper = make_library(tmp_path / "p/libhelper.so")
+    provider = make_library(tmp_path / "p/libfast.so", defining("sgemm_"), needs=[helper])
+    helper.unlink()
+    with pytest.raises(InputError, match=r"libfast\.so needs libhelper\.so"):
+        link(site, tmp_path, provider)
+
+
+@pytest.mark.parametrize("runtime", ["libgomp-abc1.so.1", "libomp.so"])
+def test_every_openmp_runtime_becomes_one(site, tmp_path, runtime):
+    needs = [make_library(tmp_path / "p" / runtime, defining("which_runtime"))]
+    _, lib = link(site, tmp_path, make_library(tmp_path / "p/libfast.so", defining("sgemm_"), needs=needs))
+    assert [path.name for path in lib.glob("*omp*")] == ["libgomp.so.1"]
+    assert "libgomp.so.1" in read_elf(lib / "libfast.so").needed
+    assert ("which_runtime" in read_elf(lib / "libgomp.so.1").exports) == (runtime == "libomp.so")
+
+
+def test_a_blas_with_its_own_thread_pool_is_flagged(site, tmp_path, caplog):
+    source = "#include <pthread.h>\n" + defining("sgemm_") + "auto start = pthread_create;"
+    link(site, tmp_path, make_library(tmp_path / "p/libfast.so", source))
+    assert "starts its own threads" in caplog.text
+
+
+@pytest.mark.parametrize("abi", [0, 1])
+def test_the_string_abi_is_read_from_the_symbols(tmp_path, abi):
+    source = "#include <string>\nnamespace c10 { struct Error { Error(std::string); }; Error::Error(std::string) {} }"
+    library = make_library(tmp_path / "libc10.so", source, flags=[f"-D_GLIBCXX_USE_CXX11_ABI={abi}"])
+    assert uses_cxx11_abi(read_elf(library)) == bool(abi)
