@@ -4,12 +4,11 @@
 // libtorch's imports are renamed to reach these. Under the plain names, a provider's own calls
 // would come here too, with the other convention, and crash.
 
-#define TORCHPKG_COMPLEX_DOT(name)                                                                  \
-  extern "C" void cblas_##name##_sub(int n, const void* x, int incx, const void* y, int incy,       \
-                                     void* result);                                                 \
-  extern "C" void torchpkg_##name##_(void* result, const int* n, const void* x, const int* incx,    \
-                                     const void* y, const int* incy) {                              \
-    cblas_##name##_sub(*n, x, *incx, y, *incy, result);                                             \
+#define TORCHPKG_COMPLEX_DOT(name)                                                                              \
+  extern "C" void cblas_##name##_sub(int n, const void* x, int incx, const void* y, int incy, void* result);    \
+  extern "C" void torchpkg_##name##_(void* result, const int* n, const void* x, const int* incx, const void* y, \
+                                     const int* incy) {                                                         \
+    cblas_##name##_sub(*n, x, *incx, y, *incy, result);                                                         \
   }
 
 TORCHPKG_COMPLEX_DOT(cdotu)

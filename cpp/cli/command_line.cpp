@@ -11,13 +11,15 @@ namespace {
 constexpr char kSeeHelp[] = "See `torchrun-cpp --help`.";
 
 constexpr const char* kSwitches[] = {"help", "json", "bench", "profile", "self-test", "huge-pages"};
-constexpr const char* kValued[] = {"sdk",     "input",    "seed",      "method",  "load-library", "output",    "expect", "rtol",
-                                   "atol",    "warmup",   "iterations", "duration", "streams",     "trace",     "gemm",   "optimize",
-                                   "rewrites", "precision", "threads",  "cpus",    "numa-node",    "serve"};
+constexpr const char* kValued[] = {"sdk",     "input", "seed",      "method",   "load-library", "output",
+                                   "expect",  "rtol",  "atol",      "warmup",   "iterations",   "duration",
+                                   "streams", "trace", "gemm",      "optimize", "rewrites",     "precision",
+                                   "threads", "cpus",  "numa-node", "serve"};
 
 double Tolerance(const std::string& name, const std::string& value) {
   const auto number = ParseReal(value);
-  if (!number || *number < 0) throw BadInput("--" + name + " cannot be '" + value + "'.", "Give a number such as 1e-3.");
+  if (!number || *number < 0)
+    throw BadInput("--" + name + " cannot be '" + value + "'.", "Give a number such as 1e-3.");
   return *number;
 }
 
@@ -43,7 +45,8 @@ void CheckCombination(const CommandLine& line) {
   const Settings& settings = line.settings;
   const int jobs = !settings.model.empty() + (settings.gemm > 0) + line.self_test + line.serve.has_value();
   if (jobs != 1) throw BadInput("Give one of: a model, --gemm N, or --self-test.", kSeeHelp);
-  if (settings.model.empty() && (line.profile || !line.output.empty() || !line.expect.empty() || !settings.inputs.empty())) {
+  if (settings.model.empty() &&
+      (line.profile || !line.output.empty() || !line.expect.empty() || !settings.inputs.empty())) {
     throw BadInput("--input, --output, --expect and --profile need a model.", kSeeHelp);
   }
   const bool measures = line.bench || line.profile || settings.gemm > 0;
@@ -79,7 +82,8 @@ CommandLine ParseCommandLine(int argc, char** argv) {
   }
   models.insert(models.end(), argv + optind, argv + argc);
   if (line.help) return line;
-  if (models.size() > 1) throw BadInput("More than one model was given: " + Join(models, ", ") + ".", "Give each input its own --input.");
+  if (models.size() > 1)
+    throw BadInput("More than one model was given: " + Join(models, ", ") + ".", "Give each input its own --input.");
   if (!models.empty()) line.options.push_back("model=" + models[0]);
   line.settings.SetAll(line.options);
   CheckCombination(line);

@@ -35,12 +35,14 @@ bool Write(int descriptor, std::string_view text) {
 }
 
 void OnCrash(int number) {
-  const char* cause = number == SIGILL ? "The SDK met an illegal instruction: it was built for a newer CPU." : "libtorch, its BLAS or a loaded library crashed.";
+  const char* cause = number == SIGILL ? "The SDK met an illegal instruction: it was built for a newer CPU."
+                                       : "libtorch, its BLAS or a loaded library crashed.";
   const char* next_step = number == SIGILL ? "Build it with --torch 2.5.1, and with a BLAS that is meant for this CPU."
                                            : "Check the SDK with --self-test, and the model with --optimize none.";
   for (const char* part : {"error: ", cause, "\n", next_step, "\n"}) Write(STDERR_FILENO, part);
   if (wants_json) {
-    for (const char* part : {"{\"error\": {\"cause\": \"", cause, "\", \"next_step\": \"", next_step, "\"}}\n"}) Write(report_descriptor, part);
+    for (const char* part : {"{\"error\": {\"cause\": \"", cause, "\", \"next_step\": \"", next_step, "\"}}\n"})
+      Write(report_descriptor, part);
   }
   _exit(TORCHRUN_FAILED);
 }
@@ -60,7 +62,8 @@ std::string LibraryPath(const std::string& named_sdk) {
   const std::filesystem::path sdk = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   std::error_code ignored;
   if (!named_sdk.empty() && !std::filesystem::equivalent(sdk, named_sdk, ignored)) {
-    throw BadInput("This program belongs to the SDK " + sdk.string() + ".", "Run " + named_sdk + "/bin/torchrun-cpp instead.");
+    throw BadInput("This program belongs to the SDK " + sdk.string() + ".",
+                   "Run " + named_sdk + "/bin/torchrun-cpp instead.");
   }
   return sdk / "lib/libtorchrun.so";
 }
@@ -94,7 +97,9 @@ int Run(const CommandLine& line) {
   ApplyPlacement(line.settings);
   // Never destroyed: the process ends without the seconds that libtorch's teardown can take.
   Connection& runner = *OpenLibrary(LibraryPath(line.sdk)).release();
-  const Json report = has_model ? RunModel(runner, line) : Json::parse(runner.Request(line.self_test ? "self-test" : "gemm", line.options, {})->text);
+  const Json report = has_model
+                          ? RunModel(runner, line)
+                          : Json::parse(runner.Request(line.self_test ? "self-test" : "gemm", line.options, {})->text);
   if (!Write(report_descriptor, line.json ? Dump(report, 2) + "\n" : ReportText(report))) {
     throw Failed(std::string("Cannot write the report: ") + std::strerror(errno) + ".", "Check where stdout goes.");
   }
@@ -108,13 +113,15 @@ int Run(const CommandLine& line) {
 int Fail(int status, const std::string& text) {
   Write(STDERR_FILENO, "error: " + text + "\n");
   const size_t last_line = text.rfind('\n');
-  const Json error = {{"cause", text.substr(0, last_line)}, {"next_step", last_line == text.npos ? "" : text.substr(last_line + 1)}};
+  const Json error = {{"cause", text.substr(0, last_line)},
+                      {"next_step", last_line == text.npos ? "" : text.substr(last_line + 1)}};
   if (wants_json) Write(report_descriptor, Dump({{"error", error}}, 2) + "\n");
   return status;
 }
 
 int Main(int argc, char** argv) {
-  wants_json = std::any_of(argv, argv + argc, [](const char* argument) { return std::strcmp(argument, "--json") == 0; });
+  wants_json =
+      std::any_of(argv, argv + argc, [](const char* argument) { return std::strcmp(argument, "--json") == 0; });
   report_descriptor = dup(STDOUT_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   ReportCrashes();

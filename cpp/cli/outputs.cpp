@@ -24,7 +24,9 @@ constexpr size_t kValuesShown = 16;
 
 double HalfToDouble(uint16_t bits) {
   const int exponent = (bits >> 10) & 31, fraction = bits & 1023;
-  const double size = exponent == 31 ? (fraction ? NAN : INFINITY) : exponent ? std::ldexp(fraction + 1024, exponent - 25) : std::ldexp(fraction, -24);
+  const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                      : exponent     ? std::ldexp(fraction + 1024, exponent - 25)
+                                     : std::ldexp(fraction, -24);
   return bits >> 15 ? -size : size;
 }
 
@@ -111,7 +113,8 @@ Json SummariseTensor(const torchrun_value& tensor) {
 // As numpy.allclose, with NaN equal to NaN. Whole numbers must be equal.
 Json Compare(const torchrun_value& actual, const torchrun_value& expected, const CommandLine& line) {
   if (ShapeOf(actual) != ShapeOf(expected)) {
-    return {{"passed", false}, {"detail", "has shape " + ShapeText(ShapeOf(actual)) + ", not " + ShapeText(ShapeOf(expected))}};
+    return {{"passed", false},
+            {"detail", "has shape " + ShapeText(ShapeOf(actual)) + ", not " + ShapeText(ShapeOf(expected))}};
   }
   const bool exact = !Contains("fc", std::string(1, DTypeOf(actual.dtype).numpy_kind));
   const size_t count = ElementCount(actual);
@@ -163,7 +166,8 @@ void WriteFile(const std::string& path, const std::vector<std::string_view>& par
 void SaveOutputs(const std::vector<Output>& outputs, const std::string& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
-  if (error) throw BadInput("Cannot make the folder " + folder + ": " + error.message() + ".", "Give --output another one.");
+  if (error)
+    throw BadInput("Cannot make the folder " + folder + ": " + error.message() + ".", "Give --output another one.");
   const std::vector<Output> tensors = AsTensors(outputs);
   // Files of another model would pass for this one's.
   if (fs::exists(OutputFile(folder, tensors.size()), error)) {

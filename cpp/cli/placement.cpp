@@ -39,7 +39,8 @@ void BindToNode(int node, bool with_cpus) {
     const std::vector<int> allowed = AllowedCpus();
     std::vector<int> both;
     std::set_intersection(own->begin(), own->end(), allowed.begin(), allowed.end(), std::back_inserter(both));
-    if (both.empty()) throw BadInput(Format("This process may use no CPU of NUMA node %d.", node), "Choose another node.");
+    if (both.empty())
+      throw BadInput(Format("This process may use no CPU of NUMA node %d.", node), "Choose another node.");
     BindToCpus(both);
   }
   constexpr int kBind = 2;  // MPOL_BIND; its header belongs to libnuma

@@ -38,16 +38,20 @@ class ReportWriter {
   }
 
  private:
-  void Row(const std::string& label, const std::string& value) { text_ += Format("%-12s %s\n", label.c_str(), value.c_str()); }
+  void Row(const std::string& label, const std::string& value) {
+    text_ += Format("%-12s %s\n", label.c_str(), value.c_str());
+  }
 
   void Optimization(const Json& optimization) {
     std::string applied = optimization["applied"].empty() ? "none: plain libtorch" : Joined(optimization["applied"]);
     if (optimization["speedup"].is_number()) applied += Format(" (%.2fx plain)", Real(optimization["speedup"]));
     Row("Rewrites", applied);
-    for (const Json& dropped : optimization["dropped"]) Row("", "dropped " + Text(dropped["name"]) + ": " + Text(dropped["reason"]));
+    for (const Json& dropped : optimization["dropped"])
+      Row("", "dropped " + Text(dropped["name"]) + ": " + Text(dropped["reason"]));
     if (optimization["precision"] != "fp32") {
-      Row("Precision", Text(optimization["precision"]) + Format(": error %.3g relative to fp32, at most %.3g in one element",
-                                                                Real(optimization["relative_error"]), Real(optimization["max_abs_error"])));
+      Row("Precision", Text(optimization["precision"]) +
+                           Format(": error %.3g relative to fp32, at most %.3g in one element",
+                                  Real(optimization["relative_error"]), Real(optimization["max_abs_error"])));
     }
   }
 
@@ -62,7 +66,8 @@ class ReportWriter {
       if (output.contains("values")) {
         line += "  [" + Joined(output["values"]) + "]";
       } else if (output.contains("min")) {
-        line += Format("  min %.5g  mean %.5g  max %.5g", Real(output["min"]), Real(output["mean"]), Real(output["max"]));
+        line +=
+            Format("  min %.5g  mean %.5g  max %.5g", Real(output["min"]), Real(output["mean"]), Real(output["max"]));
       }
       if (output.contains("argmax")) line += "  argmax " + Text(output["argmax"]);
       if (output["not_finite"] != 0) line += "  " + Text(output["not_finite"]) + " not finite";
@@ -81,18 +86,21 @@ class ReportWriter {
   void Latency() {
     text_ += "\n";
     if (report_.contains("load_ms")) {
-      Row("Start", Format("load %.1f ms  optimise %.1f ms  first run %.3f ms", Real(report_["load_ms"]), Real(report_["optimize_ms"]),
-                          Real(report_["first_run_ms"])) + emulated_);
+      Row("Start", Format("load %.1f ms  optimise %.1f ms  first run %.3f ms", Real(report_["load_ms"]),
+                          Real(report_["optimize_ms"]), Real(report_["first_run_ms"])) +
+                       emulated_);
     }
     std::string line;
-    for (const auto& [name, value] : report_["latency_ms"].items()) line += Format("%s %.4g  ", name.c_str(), Real(value));
+    for (const auto& [name, value] : report_["latency_ms"].items())
+      line += Format("%s %.4g  ", name.c_str(), Real(value));
     Row("Latency, ms", Trim(line) + emulated_);
-    Row("Spread", Format("%.1f%% of the median, over ", 100 * Real(report_["spread"])) + Text(report_["iterations"]) + " calls after " +
-                      Text(report_["warmup"]) + " to warm up");
+    Row("Spread", Format("%.1f%% of the median, over ", 100 * Real(report_["spread"])) + Text(report_["iterations"]) +
+                      " calls after " + Text(report_["warmup"]) + " to warm up");
     if (report_.contains("gflops")) {
       Row("GEMM", Format("%.1f GFLOP/s at N = ", Real(report_["gflops"])) + Text(report_["n"]) + emulated_);
     } else {
-      Row("Throughput", Format("%.1f calls/s from ", Real(report_["throughput_per_s"])) + Text(report_["streams"]) + " stream(s)" + emulated_);
+      Row("Throughput", Format("%.1f calls/s from ", Real(report_["throughput_per_s"])) + Text(report_["streams"]) +
+                            " stream(s)" + emulated_);
     }
     Row("Peak memory", Format("%.0f MB", Real(report_["peak_memory_mb"])) + emulated_);
   }
@@ -102,7 +110,8 @@ class ReportWriter {
     const Json& operators = profile["operators"];
     for (size_t i = 0; i < std::min(operators.size(), kOperatorsShown); ++i) {
       const Json& row = operators[i];
-      text_ += Format("%-44s %7.0f %10.3f %6.1f%%\n", Text(row["name"]).c_str(), Real(row["calls"]), Real(row["ms"]), 100 * Real(row["share"]));
+      text_ += Format("%-44s %7.0f %10.3f %6.1f%%\n", Text(row["name"]).c_str(), Real(row["calls"]), Real(row["ms"]),
+                      100 * Real(row["share"]));
     }
     text_ += Format("%-44s %7s %10.3f\n", "whole call", "", Real(profile["total_ms"]));
   }

@@ -21,7 +21,9 @@ void ServeSocket(int socket, const std::string& library_path) {
         ApplyPlacement(settings);
         runner = OpenLibrary(library_path);
       }
-      const Reply reply = command == "open" ? runner->Open(options) : command == "call" ? runner->Run(inputs) : runner->Request(command, options, inputs);
+      const Reply reply = command == "open"   ? runner->Open(options)
+                          : command == "call" ? runner->Run(inputs)
+                                              : runner->Request(command, options, inputs);
       Send(socket, TORCHRUN_OK, reply->text, {reply->values, reply->count});
     } catch (const Error& error) {
       Send(socket, error.status(), error.what(), {});

@@ -39,7 +39,9 @@ std::optional<Shape> ParseShape(std::string text) {
 }  // namespace
 
 TensorSpec ParseTensorSpec(const std::string& text) {
-  const auto is_file = [](const std::string& name) { return EndsWith(name, ".npy") || access(name.c_str(), F_OK) == 0; };
+  const auto is_file = [](const std::string& name) {
+    return EndsWith(name, ".npy") || access(name.c_str(), F_OK) == 0;
+  };
   if (const auto shape = ParseShape(text)) return {"", *shape, ""};
   if (is_file(text)) return {text, {}, ""};
   const size_t colon = text.rfind(':');
@@ -48,11 +50,13 @@ TensorSpec ParseTensorSpec(const std::string& text) {
     const auto shape = ParseShape(subject);
     if (shape || is_file(subject)) {
       const auto dtype = DTypeNamed(type);
-      if (!dtype) throw BadInput("'" + type + "' in --input " + text + " is not a type.", "Use bfloat16, " + DTypeNames() + ".");
+      if (!dtype)
+        throw BadInput("'" + type + "' in --input " + text + " is not a type.", "Use bfloat16, " + DTypeNames() + ".");
       return {shape ? "" : subject, shape.value_or(Shape{}), *dtype};
     }
   }
-  throw BadInput("--input " + text + " is neither a shape nor a file.", "Write it as 1x3x224x224, 1x128:int64 or x.npy.");
+  throw BadInput("--input " + text + " is neither a shape nor a file.",
+                 "Write it as 1x3x224x224, 1x128:int64 or x.npy.");
 }
 
 }  // namespace torchrun

@@ -8,7 +8,7 @@
 namespace torchrun {
 
 struct TensorSpec {
-  std::string file;   // empty where `shape` is given
+  std::string file;  // empty where `shape` is given
   Shape shape;
   std::string dtype;  // empty where none is given; a name of kDTypes, or "bfloat16"
 };

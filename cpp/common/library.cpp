@@ -19,7 +19,8 @@ class Library final : public Connection {
  public:
   // It is never closed: libtorch cannot be unloaded.
   explicit Library(const std::string& path) : handle_(dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL)) {
-    if (!handle_) throw Failed(std::string("Cannot load the runner: ") + dlerror(), "`torchpkg verify` names the fault.");
+    if (!handle_)
+      throw Failed(std::string("Cannot load the runner: ") + dlerror(), "`torchpkg verify` names the fault.");
     const int version = Find<decltype(torchrun_abi_version)>("torchrun_abi_version")();
     if (version != TORCHRUN_ABI_VERSION) {
       throw Failed(Format("%s has interface version %d, not %d.", path.c_str(), version, TORCHRUN_ABI_VERSION),
@@ -48,7 +49,8 @@ class Library final : public Connection {
   template <typename Function>
   Function* Find(const char* name) const {
     void* address = dlsym(handle_, name);
-    if (!address) throw Failed(Format("The SDK's runner library lacks %s.", name), "`torchpkg verify` names the fault.");
+    if (!address)
+      throw Failed(Format("The SDK's runner library lacks %s.", name), "`torchpkg verify` names the fault.");
     return reinterpret_cast<Function*>(address);
   }
 

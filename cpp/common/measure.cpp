@@ -71,7 +71,8 @@ Measurement Measure(const TimedCall& call, const Settings& settings, const Clock
   };
   std::vector<std::future<void>> others;
   try {
-    for (int number = 1; number < settings.streams; ++number) others.push_back(std::async(std::launch::async, work, number));
+    for (int number = 1; number < settings.streams; ++number)
+      others.push_back(std::async(std::launch::async, work, number));
   } catch (...) {
     failed = true;
     throw;

@@ -12,8 +12,7 @@
 namespace torchrun {
 namespace {
 
-constexpr char kHowToExport[] =
-    "Export the model in Python: torch.jit.trace(model.eval(), example).save(\"model.pt\")";
+constexpr char kHowToExport[] = "Export the model in Python: torch.jit.trace(model.eval(), example).save(\"model.pt\")";
 constexpr char kCopyAgain[] = "Copy or download it again.";
 constexpr int64_t kZipDirectoryBytes = 16 << 20;
 
@@ -60,11 +59,13 @@ void CheckModelFile(const std::string& path) {
 }
 
 Error ExplainLoadFailure(const std::string& path, const std::string& message, const std::string& torch_version) {
-  const std::string newer = "Make an SDK of the PyTorch that saved it (torchpkg build --torch VERSION), or export it with " +
-                            torch_version + ".";
+  const std::string newer =
+      "Make an SDK of the PyTorch that saved it (torchpkg build --torch VERSION), or export it with " + torch_version +
+      ".";
   const std::string names = ReadPart(path, -kZipDirectoryBytes);
   if (!Contains(names, "constants.pkl")) {
-    if (Contains(names, "archive_format") || Contains(names, "serialized_exported_program") || Contains(names, "aotinductor")) {
+    if (Contains(names, "archive_format") || Contains(names, "serialized_exported_program") ||
+        Contains(names, "aotinductor")) {
       return BadInput(path + " is a .pt2 archive from torch.export, not TorchScript.", kHowToExport);
     }
     if (Contains(names, "data.pkl")) {
@@ -78,7 +79,8 @@ Error ExplainLoadFailure(const std::string& path, const std::string& message, co
   std::string missing = WordAfter(message, "Unknown builtin op: ");
   if (missing.empty()) missing = WordAfter(message, "Unknown type name '__torch__.torch.classes.");
   if (StartsWith(missing, "aten::") || StartsWith(missing, "prim::")) {
-    return BadInput(path + " uses " + missing + ", which PyTorch " + torch_version + " lacks: a newer one saved it.", newer);
+    return BadInput(path + " uses " + missing + ", which PyTorch " + torch_version + " lacks: a newer one saved it.",
+                    newer);
   }
   if (!missing.empty()) {
     return BadInput(path + " uses the unknown operator or class " + missing + ".",

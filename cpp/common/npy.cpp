@@ -126,8 +126,8 @@ Array ReadNpyFile(const std::string& path) {
 
 std::string NpyHeader(const torchrun_value& tensor) {
   const DType& dtype = DTypeOf(tensor.dtype);
-  std::string dict = Format("{'descr': '%c%c%d', 'fortran_order': False, 'shape': (",
-                            dtype.size == 1 ? '|' : '<', dtype.numpy_kind, dtype.size);
+  std::string dict = Format("{'descr': '%c%c%d', 'fortran_order': False, 'shape': (", dtype.size == 1 ? '|' : '<',
+                            dtype.numpy_kind, dtype.size);
   for (int64_t size : ShapeOf(tensor)) dict += std::to_string(size) + ",";
   dict += "), }";
   const size_t used = kNpyMagic.size() + 4 + dict.size() + 1;

@@ -41,7 +41,8 @@ Summary Summarise(std::vector<double> samples) {
   Summary summary{};
   summary.min = samples.front();
   summary.max = samples.back();
-  summary.mean = std::clamp(std::accumulate(samples.begin(), samples.end(), 0.0) / samples.size(), summary.min, summary.max);
+  summary.mean =
+      std::clamp(std::accumulate(samples.begin(), samples.end(), 0.0) / samples.size(), summary.min, summary.max);
   summary.p50 = Percentile(samples, 50);
   summary.p90 = Percentile(samples, 90);
   summary.p99 = Percentile(samples, 99);
@@ -69,11 +70,13 @@ std::vector<Warning> WarningsFor(const std::vector<double>& samples, const Summa
   }
   if (summary.outliers > kWorrisomeOutlierShare * samples.size()) {
     warnings.push_back({"outliers", Format("%zu of %zu calls were far slower than the rest. Stop other programs, or "
-                                           "reserve cores with --cpus.", summary.outliers, samples.size())});
+                                           "reserve cores with --cpus.",
+                                           summary.outliers, samples.size())});
   }
   if (summary.spread > kNoisySpread) {
     warnings.push_back({"noise", Format("Times vary by %.0f%% of the median. Measure on an idle machine, or with "
-                                        "fewer --threads.", 100 * summary.spread)});
+                                        "fewer --threads.",
+                                        100 * summary.spread)});
   }
   return warnings;
 }

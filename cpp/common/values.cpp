@@ -47,8 +47,8 @@ size_t CheckedBytes(const Shape& shape, int element_size) {
     bytes *= std::max<int64_t>(size, 1);
   }
   if (bytes > memory) {
-    throw BadInput(Format("A tensor of shape %s takes %.3g GB, and this machine has %.1f GB.",
-                          ShapeText(shape).c_str(), bytes / 1e9, memory / 1e9),
+    throw BadInput(Format("A tensor of shape %s takes %.3g GB, and this machine has %.1f GB.", ShapeText(shape).c_str(),
+                          bytes / 1e9, memory / 1e9),
                    "Use a smaller shape.");
   }
   return std::count(shape.begin(), shape.end(), 0) ? 0 : static_cast<size_t>(bytes);

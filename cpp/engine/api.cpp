@@ -3,9 +3,11 @@
 
 #include "common/error.h"
 #include "common/model_file.h"
+#include "engine/bench.h"
 #include "engine/environment.h"
 #include "engine/example_inputs.h"
 #include "engine/probes.h"
+#include "engine/profile.h"
 #include "engine/session.h"
 
 struct torchrun_session : torchrun::Session {
@@ -47,24 +49,34 @@ Session& Opened(torchrun_session* session) {
   return *session;
 }
 
-Json Serve(torchrun_session* handle, const std::string& command, const Settings& settings, Inputs inputs, Result& result) {
+Json Serve(torchrun_session* handle, const std::string& command, const Settings& settings, Inputs inputs,
+           Result& result) {
   if (command == "self-test") {
     Json report = RunProbes(settings.ThreadCount());
     report.update(Context(settings));
     return report;
   }
+  if (command == "gemm") return BenchGemm(settings);
   Session& session = Opened(handle);
   if (command == "describe") return session.Describe(settings);
 
   const c10::InferenceMode no_gradients;
-  const Stack arguments = inputs.count ? ToArguments(inputs, session.model().schema()) : ExampleInputs(session.model(), settings);
-  Json report = {{"inputs", DescribeArguments(arguments)}};
+  const Stack arguments =
+      inputs.count ? ToArguments(inputs, session.model().schema()) : ExampleInputs(session.model(), settings);
+  Json report;
   if (command == "run") {
-    AddOutput(session.Call(arguments), result);
+    AddOutput(session.Call(arguments, settings.ThreadCount()), result);
+    report = session.Describe(settings);
+  } else if (command == "inputs") {
+    AddOutput(c10::ivalue::Tuple::create(arguments), result);
+  } else if (command == "bench") {
+    report = Bench(session, settings, arguments);
+  } else if (command == "profile") {
+    report = Profile(session, settings, arguments);
   } else {
     throw BadInput("This SDK's runner has no command '" + command + "'.", "Make the SDK again with a newer torchpkg.");
   }
-  report.update(session.Describe(settings));
+  report["inputs"] = DescribeArguments(arguments);
   return report;
 }
 
@@ -90,8 +102,8 @@ torchrun_result* torchrun_run(torchrun_session* handle, const torchrun_value* in
   });
 }
 
-torchrun_result* torchrun_request(torchrun_session* session, const char* command, const char* const* options, const torchrun_value* inputs,
-                                  int64_t count) {
+torchrun_result* torchrun_request(torchrun_session* session, const char* command, const char* const* options,
+                                  const torchrun_value* inputs, int64_t count) {
   return Answer([&](Result& result) {
     const torchrun::Settings settings = torchrun::With(session ? session->settings() : torchrun::Settings(), options);
     result.SetText(TORCHRUN_OK, torchrun::Dump(torchrun::Serve(session, command, settings, {inputs, count}, result)));

@@ -41,7 +41,7 @@ std::map<std::string, std::string> BoundImports(const std::string& library) {
 
   std::map<std::string, std::string> bound;
   for (size_t i = 0; i < dynamic[DT_PLTRELSZ] / sizeof *calls; ++i) {
-    const ElfW(Sym)& symbol = symbols[ELF64_R_SYM(calls[i].r_info)];
+    const ElfW(Sym) & symbol = symbols[ELF64_R_SYM(calls[i].r_info)];
     if (symbol.st_shndx != SHN_UNDEF) continue;
     // Until its first call, an import points back into the library itself.
     const std::string file = FileAt(*reinterpret_cast<const uintptr_t*>(map->l_addr + calls[i].r_offset));

@@ -39,7 +39,8 @@ class ArgumentReader {
       case TORCHRUN_BOOLEAN:
         return value.integer != 0;
       case TORCHRUN_INTEGER:
-        return type->kind() == c10::TypeKind::FloatType ? c10::IValue(static_cast<double>(value.integer)) : value.integer;
+        return type->kind() == c10::TypeKind::FloatType ? c10::IValue(static_cast<double>(value.integer))
+                                                        : value.integer;
       case TORCHRUN_REAL:
         return value.real;
       case TORCHRUN_STRING:
@@ -74,14 +75,17 @@ class ArgumentReader {
     const auto tuple_type = type->cast<c10::TupleType>();
     const bool fits = tuple_type && static_cast<int64_t>(tuple_type->elements().size()) == count;
     std::vector<c10::IValue> items;
-    for (int64_t i = 0; i < count; ++i) items.push_back(Read(fits ? tuple_type->elements()[i] : c10::AnyType::get(), depth));
+    for (int64_t i = 0; i < count; ++i)
+      items.push_back(Read(fits ? tuple_type->elements()[i] : c10::AnyType::get(), depth));
     if (fits && tuple_type->name()) return c10::ivalue::Tuple::createNamed(std::move(items), tuple_type);
     return c10::ivalue::Tuple::create(std::move(items));
   }
 
   c10::IValue ReadDict(int64_t count, const c10::TypePtr& type, int depth) {
     const auto dict_type = type->cast<c10::DictType>();
-    if (!dict_type) throw BadInput("A dict was given for a " + type->annotation_str() + ".", "Pass what the model's signature asks for.");
+    if (!dict_type)
+      throw BadInput("A dict was given for a " + type->annotation_str() + ".",
+                     "Pass what the model's signature asks for.");
     c10::impl::GenericDict dict(dict_type->getKeyType(), dict_type->getValueType());
     for (int64_t i = 0; i < count; ++i) {
       c10::IValue key = ReadItem(dict_type->getKeyType(), depth);
@@ -98,13 +102,14 @@ void AddTensor(const at::Tensor& given, bool shared, Result& result) {
   // Memory from the caller has no allocator; a weight has another owner.
   shared = shared || given.use_count() > 1 ||
            (given.has_storage() && (given.storage().use_count() > 1 || !given.storage().allocator()));
-  at::Tensor tensor = given.is_quantized() ? given.dequantize() : given.layout() != at::kStrided ? given.to_dense() : given;
+  at::Tensor tensor = AsDense(given);
   if (!DTypeFor(tensor.scalar_type())) {
     tensor = tensor.to(tensor.is_complex() ? at::kComplexFloat : tensor.is_floating_point() ? at::kFloat : at::kLong);
   }
   if (!tensor.is_cpu() || tensor.is_conj() || tensor.is_neg()) tensor = tensor.cpu().resolve_conj().resolve_neg();
   if (!tensor.is_contiguous() || (shared && tensor.is_same(given))) tensor = tensor.clone(at::MemoryFormat::Contiguous);
-  result.Add({TORCHRUN_TENSOR, DTypeFor(tensor.scalar_type())->code, tensor.dim(), tensor.sizes().data(), tensor.data_ptr(), 0, 0});
+  result.Add({TORCHRUN_TENSOR, DTypeFor(tensor.scalar_type())->code, tensor.dim(), tensor.sizes().data(),
+              tensor.data_ptr(), 0, 0});
   result.Keep(std::make_shared<at::Tensor>(std::move(tensor)));
 }
 
@@ -140,7 +145,8 @@ std::string DescribeValue(const c10::IValue& value) {
   if (value.isList()) return "[" + Join(DescribeArguments(value.toListRef().vec()), ", ") + "]";
   if (!value.isGenericDict()) return c10::str(value);
   std::vector<std::string> entries;
-  for (const auto& entry : value.toGenericDict()) entries.push_back(DescribeValue(entry.key()) + ": " + DescribeValue(entry.value()));
+  for (const auto& entry : value.toGenericDict())
+    entries.push_back(DescribeValue(entry.key()) + ": " + DescribeValue(entry.value()));
   return "{" + Join(entries, ", ") + "}";
 }
 
@@ -167,12 +173,17 @@ Stack ToArguments(Inputs inputs, const c10::FunctionSchema& schema) {
   arguments.reserve(schema.arguments().size());
   for (ArgumentReader reader(inputs); !reader.AtEnd();) {
     const size_t position = arguments.size() + 1;
-    arguments.push_back(reader.Read(position < schema.arguments().size() ? schema.arguments()[position].type() : c10::AnyType::get()));
+    arguments.push_back(
+        reader.Read(position < schema.arguments().size() ? schema.arguments()[position].type() : c10::AnyType::get()));
   }
   return arguments;
 }
 
 void AddOutput(const c10::IValue& value, Result& result) { AddValue(value, false, 0, result); }
+
+at::Tensor AsDense(const at::Tensor& tensor) {
+  return tensor.is_quantized() ? tensor.dequantize() : tensor.layout() != at::kStrided ? tensor.to_dense() : tensor;
+}
 
 c10::IValue MapTensors(const c10::IValue& value, const std::function<at::Tensor(const at::Tensor&)>& change) {
   if (value.isTensor()) return value.toTensor().defined() ? change(value.toTensor()) : value;

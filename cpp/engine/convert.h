@@ -22,6 +22,8 @@ Stack ToArguments(Inputs inputs, const c10::FunctionSchema& schema);
 // A tensor is handed over without a copy unless the model or the caller still holds its memory.
 void AddOutput(const c10::IValue& value, Result& result);
 
+// Quantised and sparse tensors as ordinary ones.
+at::Tensor AsDense(const at::Tensor& tensor);
 // The same tree, with `change` applied to each tensor.
 c10::IValue MapTensors(const c10::IValue& value, const std::function<at::Tensor(const at::Tensor&)>& change);
 Stack CloneArguments(const Stack& arguments);

@@ -1,5 +1,6 @@
 #include "engine/environment.h"
 
+#include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <dlfcn.h>
 #include <unistd.h>
@@ -34,8 +35,8 @@ Json TuningVariables() {
   Json variables = Json::object();
   for (char** entry = environ; *entry; ++entry) {
     const std::string_view text = *entry;
-    for (const char* prefix : {"OMP_", "GOMP_", "KMP_", "DNNL_", "ONEDNN_", "MKL_", "OPENBLAS_", "BLIS_", "KML_BLAS_", "BLAS_", "THP_",
-                               "LRU_CACHE_", "IDEEP_", "TORCH_MKLDNN_", "ATEN_"}) {
+    for (const char* prefix : {"OMP_", "GOMP_", "KMP_", "DNNL_", "ONEDNN_", "MKL_", "OPENBLAS_", "BLIS_", "KML_BLAS_",
+                               "BLAS_", "THP_", "LRU_CACHE_", "IDEEP_", "TORCH_MKLDNN_", "ATEN_"}) {
       const size_t equals = text.find('=');
       if (StartsWith(text, prefix)) variables[std::string(text.substr(0, equals))] = text.substr(equals + 1);
     }
@@ -55,6 +56,9 @@ void UseThreads(int count) {
   }
 }
 
+WithoutOneDnn::WithoutOneDnn() { at::globalContext().setUserEnabledMkldnn(false); }
+WithoutOneDnn::~WithoutOneDnn() { at::globalContext().setUserEnabledMkldnn(true); }
+
 const Json& Manifest() {
   static const Json manifest = [] {
     const std::string path = SdkFolder() + "/share/torchpkg/manifest.json";
@@ -71,7 +75,8 @@ const Json& Manifest() {
 
 Json Context(const Settings& settings) {
   Json sdk = {{"path", SdkFolder()}};
-  for (const char* key : {"torch_version", "arch", "origin", "blas", "blas_variant", "mkldnn"}) sdk[key] = Manifest().at(key);
+  for (const char* key : {"torch_version", "arch", "origin", "blas", "blas_variant", "mkldnn"})
+    sdk[key] = Manifest().at(key);
   return {
       {"emulated", IsEmulated()},
       {"threads", settings.ThreadCount()},

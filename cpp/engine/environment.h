@@ -9,6 +9,12 @@ namespace torchrun {
 // OpenMP keeps the count for each calling thread, so this comes before every call. It is cheap.
 void UseThreads(int count);
 
+// While one exists, matrix products go to the BLAS even where libtorch would prefer oneDNN.
+struct WithoutOneDnn {
+  WithoutOneDnn();
+  ~WithoutOneDnn();
+};
+
 // The manifest of the SDK that this library is in.
 const Json& Manifest();
 

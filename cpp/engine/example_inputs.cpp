@@ -16,7 +16,8 @@ namespace {
 
 class InputMaker {
  public:
-  InputMaker(const Model& model, const Settings& settings) : model_(model), specs_(settings.inputs), random_(settings.seed) {}
+  InputMaker(const Model& model, const Settings& settings)
+      : model_(model), specs_(settings.inputs), random_(settings.seed) {}
 
   Stack Make() {
     const auto& parameters = model_.schema().arguments();
@@ -26,13 +27,15 @@ class InputMaker {
       const c10::Argument& parameter = parameters[argument_ + 1];
       const c10::IValue* seen = traced && argument_ < traced->size() ? &(*traced)[argument_] : nullptr;
       if (specs_.empty() && seen) {
-        arguments.push_back(MapTensors(*seen, [&](const at::Tensor& like) { return Random(like.sizes().vec(), like.scalar_type()); }));
+        arguments.push_back(
+            MapTensors(*seen, [&](const at::Tensor& like) { return Random(like.sizes().vec(), like.scalar_type()); }));
       } else if (next_ < specs_.size()) {
         arguments.push_back(FromSpecs(parameter.type(), seen));
       } else if (parameter.default_value()) {
         break;
       } else {
-        throw Miscounted(specs_.empty() ? "The model records no input shapes, as only a traced one does." : "Too few inputs were given.");
+        throw Miscounted(specs_.empty() ? "The model records no input shapes, as only a traced one does."
+                                        : "Too few inputs were given.");
       }
     }
     if (next_ < specs_.size()) throw Miscounted("Too many inputs were given.");
@@ -43,14 +46,17 @@ class InputMaker {
   Error Miscounted(const std::string& cause) const {
     std::string example;
     const auto& parameters = model_.schema().arguments();
-    for (size_t i = 1; i < parameters.size() && !parameters[i].default_value(); ++i) example += Example(parameters[i].type(), i - 1);
-    return BadInput(cause + "\nIts signature is " + model_.Signature() + ".",
-                    example.empty() ? "It needs no --input." : "Give --input for each argument, with your own sizes:" + example);
+    for (size_t i = 1; i < parameters.size() && !parameters[i].default_value(); ++i)
+      example += Example(parameters[i].type(), i - 1);
+    return BadInput(
+        cause + "\nIts signature is " + model_.Signature() + ".",
+        example.empty() ? "It needs no --input." : "Give --input for each argument, with your own sizes:" + example);
   }
 
   std::string Example(const c10::TypePtr& type, size_t argument) const {
     const auto& traced = model_.traced_arguments();
-    if (traced && argument < traced->size() && (*traced)[argument].isTensor()) return " --input " + DescribeArguments(*traced)[argument];
+    if (traced && argument < traced->size() && (*traced)[argument].isTensor())
+      return " --input " + DescribeArguments(*traced)[argument];
     switch (type->kind()) {
       case c10::TypeKind::IntType:
         return " --input 4";
@@ -78,7 +84,8 @@ class InputMaker {
 
   c10::IValue FromSpecs(const c10::TypePtr& type, const c10::IValue* seen) {
     if (const auto optional = type->cast<c10::OptionalType>()) {
-      if (next_ == specs_.size() || (specs_[next_] != "none" && specs_[next_] != "None")) return FromSpecs(optional->getElementType(), seen);
+      if (next_ == specs_.size() || (specs_[next_] != "none" && specs_[next_] != "None"))
+        return FromSpecs(optional->getElementType(), seen);
       ++next_;
       return {};
     }
@@ -112,7 +119,9 @@ class InputMaker {
     const auto& parameters = model_.schema().arguments();
     const size_t later = std::count_if(parameters.begin() + argument_ + 2, parameters.end(),
                                        [](const c10::Argument& parameter) { return !parameter.default_value(); });
-    const auto wants_more = [&] { return seen && seen->isList() ? list.size() < seen->toListRef().size() : next_ + later < specs_.size(); };
+    const auto wants_more = [&] {
+      return seen && seen->isList() ? list.size() < seen->toListRef().size() : next_ + later < specs_.size();
+    };
     do {
       list.push_back(FromSpecs(element, nullptr));
     } while (wants_more());
@@ -123,14 +132,16 @@ class InputMaker {
     const c10::TypeKind kind = type->kind();
     const bool is_number = kind == c10::TypeKind::NumberType;
     if (kind == c10::TypeKind::StringType) return text;
-    if (const auto integer = ParseInteger(text); integer && (kind == c10::TypeKind::IntType || is_number)) return *integer;
+    if (const auto integer = ParseInteger(text); integer && (kind == c10::TypeKind::IntType || is_number))
+      return *integer;
     if (const auto real = ParseReal(text); real && (kind == c10::TypeKind::FloatType || is_number)) return *real;
     if (kind == c10::TypeKind::BoolType) {
       if (text == "true" || text == "True" || text == "1") return true;
       if (text == "false" || text == "False" || text == "0") return false;
     }
     if (kind == c10::TypeKind::DictType) {
-      throw BadInput("--input cannot spell the dict in " + model_.Signature() + ".", "Pass it through torchpkg.Runner in Python.");
+      throw BadInput("--input cannot spell the dict in " + model_.Signature() + ".",
+                     "Pass it through torchpkg.Runner in Python.");
     }
     throw Miscounted("--input " + text + " is not a value of type " + type->annotation_str() + ".");
   }
@@ -145,7 +156,8 @@ class InputMaker {
     if (is_real) {
       std::generate_n(tensor.data_ptr<float>(), tensor.numel(), [&] { return Normal(); });
     } else {
-      std::generate_n(tensor.data_ptr<int64_t>(), tensor.numel(), [&] { return static_cast<int64_t>(random_() % bound); });
+      std::generate_n(tensor.data_ptr<int64_t>(), tensor.numel(),
+                      [&] { return static_cast<int64_t>(random_() % bound); });
     }
     return tensor.to(dtype);
   }

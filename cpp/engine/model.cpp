@@ -12,6 +12,8 @@
 
 #include "common/model_file.h"
 #include "common/text.h"
+#include "engine/adapt.h"
+#include "engine/graph_walk.h"
 
 namespace torchrun {
 namespace {
@@ -31,9 +33,7 @@ torch::jit::Module LoadModule(const Settings& settings) {
   CheckModelFile(settings.model);
   for (const std::string& library : settings.libraries) LoadOperatorLibrary(library);
   try {
-    torch::jit::Module module = torch::jit::load(settings.model, c10::Device(at::kCPU));
-    if (module.hasattr("training")) module.eval();  // a frozen module has no such flag
-    return module;
+    return torch::jit::load(settings.model, c10::Device(at::kCPU));
   } catch (const std::exception& error) {
     throw ExplainLoadFailure(settings.model, error.what(), TORCH_VERSION);
   }
@@ -43,28 +43,22 @@ torch::jit::Function* FindMethod(const torch::jit::Module& module, const Setting
   if (const auto method = module.find_method(settings.method)) return &method->function();
   std::vector<std::string> names;
   for (const auto& method : module.get_methods()) names.push_back(method.name());
-  throw BadInput(settings.model + " has no method '" + settings.method + "'.",
-                 names.empty() ? "It has none at all: export it again." : "Give --method one of: " + Join(names, ", ") + ".");
+  throw BadInput(
+      settings.model + " has no method '" + settings.method + "'.",
+      names.empty() ? "It has none at all: export it again." : "Give --method one of: " + Join(names, ", ") + ".");
 }
 
 std::optional<Stack> ReadTracedArguments(const Settings& settings) try {
   caffe2::serialize::PyTorchStreamReader reader(settings.model);
   if (!reader.hasRecord("traced_inputs.pkl")) return std::nullopt;
-  const auto methods = torch::jit::readArchiveAndTensors("traced_inputs", "", "", std::nullopt, std::nullopt, c10::Device(at::kCPU), reader)
+  const auto methods = torch::jit::readArchiveAndTensors("traced_inputs", "", "", std::nullopt, std::nullopt,
+                                                         c10::Device(at::kCPU), reader)
                            .toGenericDict();
   const auto found = methods.find(settings.method);
   if (found == methods.end()) return std::nullopt;
   return found->value().toListRef().vec();
 } catch (const std::exception&) {
   return std::nullopt;  // the model still runs; the user is asked for --input
-}
-
-template <typename Visit>
-void ForEachNode(torch::jit::Block* block, const Visit& visit) {
-  for (Node* node : block->nodes()) {
-    visit(node);
-    for (torch::jit::Block* inner : node->blocks()) ForEachNode(inner, visit);
-  }
 }
 
 // Whether the node's output can be its input's memory, or can hold it.
@@ -128,7 +122,8 @@ std::optional<c10::IValue> AttributeOrConstant(const Value* value, const torch::
 void AssumeEvaluation(torch::jit::Graph& graph, const torch::jit::Module& module) {
   std::vector<Node*> flags;
   ForEachNode(graph.block(), [&](Node* node) {
-    if (node->kind() == c10::prim::GetAttr && node->output()->type()->kind() == c10::TypeKind::BoolType) flags.push_back(node);
+    if (node->kind() == c10::prim::GetAttr && node->output()->type()->kind() == c10::TypeKind::BoolType)
+      flags.push_back(node);
   });
   for (Node* flag : flags) {
     const auto value = AttributeOrConstant(flag->output(), module);
@@ -143,8 +138,16 @@ void AssumeEvaluation(torch::jit::Graph& graph, const torch::jit::Module& module
 Model::Model(const Settings& settings)
     : module_(LoadModule(settings)),
       function_(FindMethod(module_, settings)),
-      inlined_(torch::jit::toGraphFunction(*function_).graph()->copy()),
       traced_arguments_(ReadTracedArguments(settings)) {
+  if (MoveCodeToCpu(module_))
+    warnings_.push_back({"saved_for_gpu", "The model's code names a GPU. It runs on the CPU instead."});
+  if (traced_arguments_ && LeaveTracedTrainingMode(module_)) {
+    warnings_.push_back({"traced_in_training",
+                         "The model was traced in training mode. Its dropout and batch norms run as after eval()."});
+  }
+  if (module_.hasattr("training")) module_.eval();  // a frozen module has no such flag
+
+  inlined_ = torch::jit::toGraphFunction(*function_).graph()->copy();
   torch::jit::Inline(*inlined_);
   AssumeEvaluation(*inlined_, module_);
   torch::jit::ConstantPropagationImmutableTypes(inlined_);

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "common/settings.h"
+#include "common/statistics.h"
 #include "engine/convert.h"
 
 namespace torchrun {
@@ -19,6 +20,7 @@ class Model {
   const std::string& method() const { return function_->name(); }
   const c10::FunctionSchema& schema() const { return function_->getSchema(); }
   std::string Signature() const;
+  const std::vector<Warning>& warnings() const { return warnings_; }
 
   // The arguments that the model was traced with. Their tensors have shapes and types, but no data.
   const std::optional<Stack>& traced_arguments() const { return traced_arguments_; }
@@ -39,6 +41,7 @@ class Model {
   torch::jit::Function* function_;
   std::shared_ptr<torch::jit::Graph> inlined_;
   std::optional<Stack> traced_arguments_;
+  std::vector<Warning> warnings_;
   bool keeps_state_ = false, writes_arguments_ = false;
 };
 

@@ -1,6 +1,5 @@
 #include "engine/probes.h"
 
-#include <ATen/Context.h>
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/empty.h>
@@ -62,16 +61,14 @@ at::Tensor ProductByLoops(const at::Tensor& left, const at::Tensor& right) {
 
 void ExpectWithin(double tolerance, const at::Tensor& actual, const at::Tensor& expected, const std::string& what) {
   const double error = (AsComplex(actual).flatten() - AsComplex(expected).flatten()).abs().max().item<double>();
-  if (!(error <= tolerance)) throw std::runtime_error(Format("%s in %s is off by %g", what.c_str(), NameOf(actual.scalar_type()).c_str(), error));
+  if (!(error <= tolerance))
+    throw std::runtime_error(
+        Format("%s in %s is off by %g", what.c_str(), NameOf(actual.scalar_type()).c_str(), error));
 }
 
-void ExpectExactly(const at::Tensor& actual, const at::Tensor& expected, const std::string& what) { ExpectWithin(0, actual, expected, what); }
-
-// Keeps oneDNN from taking the products that are meant to test the BLAS.
-struct WithoutOneDnn {
-  WithoutOneDnn() { at::globalContext().setUserEnabledMkldnn(false); }
-  ~WithoutOneDnn() { at::globalContext().setUserEnabledMkldnn(true); }
-};
+void ExpectExactly(const at::Tensor& actual, const at::Tensor& expected, const std::string& what) {
+  ExpectWithin(0, actual, expected, what);
+}
 
 class Probes {
  public:
@@ -160,7 +157,8 @@ class Probes {
     const at::Tensor patches = image.unfold(2, 5, 2).unfold(3, 3, 2).permute({0, 2, 3, 1, 4, 5}).reshape({-1, 75});
     ExpectExactly(actual.permute({0, 2, 3, 1}), ProductByLoops(patches, filters.reshape({7, 75}).t()), "a convolution");
     if (served != Manifest().at("mkldnn").get<bool>()) {
-      throw std::runtime_error(served ? "oneDNN served it, though the manifest says it is off" : "oneDNN did not serve it, though the manifest says it is on");
+      throw std::runtime_error(served ? "oneDNN served it, though the manifest says it is off"
+                                      : "oneDNN did not serve it, though the manifest says it is on");
     }
     return served ? "exact, served by oneDNN" : "exact, without oneDNN";
   }
@@ -190,13 +188,15 @@ class Probes {
       for (const std::string symbol : symbols) {
         const auto found = bound.find(symbol);
         if (found == bound.end()) continue;
-        if (found->second != file) throw std::runtime_error(symbol + " was served by " + found->second + ", but the manifest says " + file);
+        if (found->second != file)
+          throw std::runtime_error(symbol + " was served by " + found->second + ", but the manifest says " + file);
         claimed.insert(symbol);
         ++calls;
       }
       if (calls) servers.push_back(Format("%d by %s", calls, file.c_str()));
     }
-    if (!claimed.count("sgemm_")) throw std::runtime_error("the manifest does not say that " + bound["sgemm_"] + " serves sgemm_");
+    if (!claimed.count("sgemm_"))
+      throw std::runtime_error("the manifest does not say that " + bound["sgemm_"] + " serves sgemm_");
     return "sgemm_ is in " + bound["sgemm_"] + "; routines served: " + Join(servers, ", ");
   }
 
@@ -237,8 +237,9 @@ Json RunProbes(int threads) {
       result["passed"] = all_passed = false;
       result["detail"] = Condense(error.what());
       result["file"] = FileServing(probe.routine);
-      result["cure"] = probe.routine ? "Build with a BLAS that has 32-bit integers and suits this CPU (--blas, --blas-variant)."
-                                     : "Unset LD_PRELOAD, or make the SDK again with `torchpkg build`.";
+      result["cure"] = probe.routine
+                           ? "Build with a BLAS that has 32-bit integers and suits this CPU (--blas, --blas-variant)."
+                           : "Unset LD_PRELOAD, or make the SDK again with `torchpkg build`.";
     }
     results.push_back(result);
   }

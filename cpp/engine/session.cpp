@@ -8,13 +8,88 @@
 namespace torchrun {
 
 Session::Session(Settings settings)
-    : settings_(std::move(settings)), threads_(settings_.ThreadCount()), opened_at_ms_(NowMs()), model_(settings_), load_ms_(NowMs() - opened_at_ms_) {}
-
-c10::IValue Session::Call(Stack arguments, int threads) {
-  UseThreads(threads);
-  return model_.Call(std::move(arguments));
+    : settings_(std::move(settings)),
+      threads_(settings_.ThreadCount()),
+      opened_at_ms_(NowMs()),
+      model_(settings_),
+      load_ms_(NowMs() - opened_at_ms_) {
+  CheckRewriteNames(settings_);
 }
 
-Json Session::Describe(const Settings& settings) { return Context(settings); }
+c10::IValue Session::Call(const Stack& arguments, int threads) {
+  UseThreads(threads);
+  std::unique_lock<std::mutex> lock(mutex_, std::defer_lock);
+  if (!ready_ || model_.keeps_state()) lock.lock();
+  if (!ready_) return FirstCall(arguments);
+  if (!choice_.variant) return CallPlain(arguments);
+  // A model that writes to its arguments must start from the same ones if it has to run again.
+  const Stack untouched = model_.writes_arguments() ? CloneArguments(arguments) : Stack();
+  try {
+    return choice_.variant->Call(arguments);
+  } catch (const std::exception&) {
+    // The plain model either copes with this input, or says why not in the user's own terms.
+    return CallPlain(model_.writes_arguments() ? untouched : arguments);
+  }
+}
+
+void Session::Prepare(const Stack& arguments, int threads) {
+  if (!ready_) Call(model_.writes_arguments() ? CloneArguments(arguments) : arguments, threads);
+}
+
+c10::IValue Session::FirstCall(const Stack& arguments) {
+  const Stack untouched = model_.writes_arguments() ? CloneArguments(arguments) : arguments;
+  const double start = NowMs();
+  c10::IValue answer = CallPlain(arguments);
+  first_run_ms_ = NowMs() - start;
+  if (settings_.optimize == "auto") {
+    choice_ = Choose(model_, settings_, untouched, answer);
+    optimize_ms_ = NowMs() - start - first_run_ms_;
+  }
+  if (choice_.variant) {
+    first_run_ms_ = choice_.first_run_ms;
+    answer = choice_.variant->Call(untouched);
+  }
+  ready_ = true;
+  return answer;
+}
+
+c10::IValue Session::CallPlain(const Stack& arguments) const try {
+  return model_.Call(arguments);
+} catch (const std::exception& error) {
+  const std::string cause = Condense(error.what());
+  const auto& traced = model_.traced_arguments();
+  std::string next_step = "Its signature is " + model_.Signature() +
+                          (traced ? "; it was traced with " + Join(DescribeArguments(*traced), ", ") : "") +
+                          ". Match its shapes and types; --input x.npy:float32 converts a file.";
+  if (Contains(cause, "allocate")) next_step = "Use a smaller input.";
+  throw BadInput("The model fails on (" + Join(DescribeArguments(arguments), ", ") + "): " + cause, next_step);
+}
+
+Json Session::DescribeChoice() const {
+  Json dropped = Json::array();
+  for (const auto& [name, reason] : choice_.dropped) dropped.push_back({{"name", name}, {"reason", reason}});
+  return {{"applied", choice_.variant ? choice_.variant->applied() : Names()},
+          {"dropped", dropped},
+          {"speedup", choice_.speedup ? Json(*choice_.speedup) : Json()},
+          {"precision", settings_.precision},
+          {"max_abs_error", choice_.difference.max_abs},
+          {"relative_error", choice_.difference.relative}};
+}
+
+Json Session::Describe(const Settings& settings) const {
+  Json report = {{"model", settings_.model}, {"signature", model_.Signature()}, {"load_ms", load_ms_}};
+  report.update(Context(settings));
+  AddWarnings(report, model_.warnings());
+  if (ready_) {
+    report.update({{"optimize_ms", optimize_ms_}, {"first_run_ms", first_run_ms_}, {"optimization", DescribeChoice()}});
+    AddWarnings(report, choice_.warnings);
+  }
+  return report;
+}
+
+void AddWarnings(Json& report, const std::vector<Warning>& warnings) {
+  if (!report.contains("warnings")) report["warnings"] = Json::array();
+  for (const auto& [code, message] : warnings) report["warnings"].push_back({{"code", code}, {"message", message}});
+}
 
 }  // namespace torchrun

@@ -1,10 +1,12 @@
 // A loaded model, ready to be called from any thread.
 #pragma once
 
+#include <atomic>
 #include <mutex>
 
 #include "common/json.h"
 #include "engine/model.h"
+#include "optimize/choose.h"
 
 namespace torchrun {
 
@@ -16,14 +18,18 @@ class Session {
   const Model& model() const { return model_; }
 
   // Callers hold a c10::InferenceMode. The first call also optimises, checking on its arguments.
-  c10::IValue Call(Stack arguments, int threads);
-  c10::IValue Call(Stack arguments) { return Call(std::move(arguments), threads_); }
+  c10::IValue Call(const Stack& arguments, int threads);
+  c10::IValue Call(const Stack& arguments) { return Call(arguments, threads_); }
+  // Makes the first call, unless there has been one.
+  void Prepare(const Stack& arguments, int threads);
 
-  // The model, its load time, and what its first call did.
-  Json Describe(const Settings& settings);
+  // The model, the machine and the settings, and what the first call did.
+  Json Describe(const Settings& settings) const;
 
  private:
-  c10::IValue FirstCall(Stack arguments);
+  c10::IValue FirstCall(const Stack& arguments);
+  c10::IValue CallPlain(const Stack& arguments) const;
+  Json DescribeChoice() const;
 
   const Settings settings_;
   const int threads_;
@@ -33,7 +39,10 @@ class Session {
 
   std::mutex mutex_;  // guards the first call, and every call of a model that keeps state
   std::atomic<bool> ready_ = false;
-  double first_run_ms_ = 0;
+  Choice choice_;
+  double first_run_ms_ = 0, optimize_ms_ = 0;
 };
+
+void AddWarnings(Json& report, const std::vector<Warning>& warnings);
 
 }  // namespace torchrun

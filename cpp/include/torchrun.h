@@ -71,14 +71,13 @@ TORCHRUN_API torchrun_result* torchrun_open(const char* const* options, torchrun
 
 /* Calls the model. `inputs` is one tree for each argument; tensors are read in place, so a model
  * that writes to its argument writes to the caller's memory. Safe from several threads. */
-TORCHRUN_API torchrun_result* torchrun_run(torchrun_session* session, const torchrun_value* inputs,
-                                           int64_t count);
+TORCHRUN_API torchrun_result* torchrun_run(torchrun_session* session, const torchrun_value* inputs, int64_t count);
 
 /* With a session: "describe", "run", "bench" or "profile", on `inputs` if count is not 0, else on
- * the inputs that the options or the model's trace describe. With NULL: "self-test" or "gemm". */
+ * the inputs that the options or the model's trace describe. "inputs" returns those, as a tuple.
+ * With NULL: "self-test" or "gemm". */
 TORCHRUN_API torchrun_result* torchrun_request(torchrun_session* session, const char* command,
-                                               const char* const* options, const torchrun_value* inputs,
-                                               int64_t count);
+                                               const char* const* options, const torchrun_value* inputs, int64_t count);
 
 TORCHRUN_API void torchrun_release(torchrun_result* result);
 TORCHRUN_API void torchrun_close(torchrun_session* session);

@@ -37,19 +37,23 @@ class Arguments {
 
  private:
   void Add(py::handle object, int depth) {
-    if (depth > kMaxNesting) throw BadInput(Format("An argument is nested more than %d deep.", kMaxNesting), "Flatten it.");
+    if (depth > kMaxNesting)
+      throw BadInput(Format("An argument is nested more than %d deep.", kMaxNesting), "Flatten it.");
     if (py::isinstance<py::array>(object)) return AddArray(py::reinterpret_borrow<py::array>(object));
     if (object.is_none()) return Push(TORCHRUN_NONE, 0);
-    if (py::isinstance<py::bool_>(object)) return values_.push_back({TORCHRUN_BOOLEAN, 0, 0, nullptr, nullptr, object.cast<bool>(), 0});
+    if (py::isinstance<py::bool_>(object))
+      return values_.push_back({TORCHRUN_BOOLEAN, 0, 0, nullptr, nullptr, object.cast<bool>(), 0});
     if (py::isinstance<py::int_>(object)) return AddInteger(object);
-    if (py::isinstance<py::float_>(object)) return values_.push_back({TORCHRUN_REAL, 0, 0, nullptr, nullptr, 0, object.cast<double>()});
+    if (py::isinstance<py::float_>(object))
+      return values_.push_back({TORCHRUN_REAL, 0, 0, nullptr, nullptr, 0, object.cast<double>()});
     if (py::isinstance<py::str>(object)) {
       std::string& text = strings_.emplace_back(py::reinterpret_borrow<py::str>(object));
       return values_.push_back({TORCHRUN_STRING, 0, static_cast<int64_t>(text.size()), nullptr, text.data(), 0, 0});
     }
     if (py::isinstance<py::dict>(object)) {
       Push(TORCHRUN_DICT, py::len(object));
-      for (const auto& [key, item] : py::reinterpret_borrow<py::dict>(object)) Add(key, depth + 1), Add(item, depth + 1);
+      for (const auto& [key, item] : py::reinterpret_borrow<py::dict>(object))
+        Add(key, depth + 1), Add(item, depth + 1);
       return;
     }
     if (py::isinstance<py::tuple>(object) || py::isinstance<py::list>(object)) {
@@ -58,13 +62,16 @@ class Arguments {
       return;
     }
     const py::module_ numpy = py::module_::import("numpy");
-    if (py::isinstance(object, numpy.attr("number")) || py::isinstance(object, numpy.attr("bool_"))) return Add(object.attr("item")(), depth + 1);
+    if (py::isinstance(object, numpy.attr("number")) || py::isinstance(object, numpy.attr("bool_")))
+      return Add(object.attr("item")(), depth + 1);
     if (py::hasattr(object, "__array__")) return AddArray(numpy.attr("asarray")(object));
     throw BadInput(Format("A %s cannot be passed to a model.", Py_TYPE(object.ptr())->tp_name),
                    "Pass arrays, numbers, strings or None, or tuples, lists and dicts of them.");
   }
 
-  void Push(torchrun_kind kind, size_t count) { values_.push_back({kind, 0, static_cast<int64_t>(count), nullptr, nullptr, 0, 0}); }
+  void Push(torchrun_kind kind, size_t count) {
+    values_.push_back({kind, 0, static_cast<int64_t>(count), nullptr, nullptr, 0, 0});
+  }
 
   void AddInteger(py::handle object) {
     int overflow = 0;
@@ -77,7 +84,8 @@ class Arguments {
     const py::dtype type = array.dtype();
     const DType* dtype = FindDType(type.kind(), type.itemsize());
     if (!dtype) {
-      throw BadInput("A model cannot take an array of " + std::string(py::str(type)) + ".", "Convert it with astype() to one of: " + DTypeNames() + ".");
+      throw BadInput("A model cannot take an array of " + std::string(py::str(type)) + ".",
+                     "Convert it with astype() to one of: " + DTypeNames() + ".");
     }
     // A read-only array is copied as well, since a model may write to its argument.
     const bool usable = (array.flags() & py::array::c_style) && array.writeable() && type.byteorder() != '>' &&
@@ -95,7 +103,9 @@ class Arguments {
   std::list<std::string> strings_;
 };
 
-py::str Decode(const char* text, size_t size) { return py::reinterpret_steal<py::str>(PyUnicode_DecodeUTF8(text, size, "replace")); }
+py::str Decode(const char* text, size_t size) {
+  return py::reinterpret_steal<py::str>(PyUnicode_DecodeUTF8(text, size, "replace"));
+}
 
 // Arrays point into the reply, and `owner` keeps it alive.
 py::object ToPython(const torchrun_value*& next, const py::capsule& owner) {
@@ -146,7 +156,8 @@ void RaiseInPython(std::exception_ptr thrown) {
   try {
     if (thrown) std::rethrow_exception(thrown);
   } catch (const Error& error) {
-    const py::object type = py::module_::import("torchpkg.errors").attr(error.status() == TORCHRUN_BAD_INPUT ? "InputError" : "TorchpkgError");
+    const py::object type = py::module_::import("torchpkg.errors")
+                                .attr(error.status() == TORCHRUN_BAD_INPUT ? "InputError" : "TorchpkgError");
     const py::tuple parts = Decode(error.what(), std::strlen(error.what())).attr("rsplit")("\n", 1);
     PyErr_SetObject(type.ptr(), type(*parts).ptr());
   }
@@ -167,11 +178,12 @@ PYBIND11_MODULE(_native, module) {
              const Arguments arguments(given);
              return ValueOf(WithoutGil([&] { return runner.Run(arguments.inputs()); }));
            })
-      .def("request", [](Connection& runner, const std::string& command, const Options& options, const py::tuple& given) {
-        const Arguments arguments(given);
-        const Reply reply = WithoutGil([&] { return runner.Request(command, options, arguments.inputs()); });
-        return py::make_tuple(py::str(reply->text), ValueOf(reply));
-      });
+      .def("request",
+           [](Connection& runner, const std::string& command, const Options& options, const py::tuple& given) {
+             const Arguments arguments(given);
+             const Reply reply = WithoutGil([&] { return runner.Request(command, options, arguments.inputs()); });
+             return py::make_tuple(py::str(reply->text), ValueOf(reply));
+           });
   module.def("open_library", &OpenLibrary, py::call_guard<py::gil_scoped_release>());
   module.def("open_socket", &OpenSocket);
 }

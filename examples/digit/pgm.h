@@ -23,7 +23,8 @@ inline Image ReadPgm(const std::string& path) {
     while ((file >> std::ws).peek() == '#') file.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
     int value = 0;
     if (!(file >> value)) throw refuse("is cut short, or has a word where a number belongs");
-    if (value < least || value > most) throw refuse("has " + std::to_string(value) + " where the most is " + std::to_string(most));
+    if (value < least || value > most)
+      throw refuse("has " + std::to_string(value) + " where the most is " + std::to_string(most));
     return value;
   };
 

@@ -1,13 +1,14 @@
 """Real SDKs, each built once. With TORCHPKG_TEST_SDKS=DIR they are kept there and used again."""
 
 import importlib.util
+import json
 import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-from support.commands import require, run, torchpkg, unavailable
+from support.commands import SCRIPTS, require, run, torchpkg, unavailable
 from torchpkg import Arch, Sdk
 from torchpkg.system.arch import host_arch
 
@@ -66,3 +67,14 @@ def debian(tmp_path_factory):
     for package in folder.glob("*.deb"):
         run("dpkg", "-x", package, folder / "root")
     return folder / "root"
+
+
+@pytest.fixture
+def torchrun(native_sdk, tmp_path, monkeypatch):
+    """Runs torchrun-cpp on the native SDK, in an empty folder, and gives its JSON."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, **options):
+        return json.loads(run(SCRIPTS / "torchrun-cpp", "--sdk", native_sdk, *arguments, "--json", **options).stdout)
+
+    return call

@@ -22,6 +22,9 @@ EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
 sdk_argument = click.argument("sdk_folder", metavar="[SDK]", required=False, type=PATH)
+input_option = click.option(
+    "--input", "inputs", multiple=True, metavar="SPEC", help="As for torchrun-cpp: 1x3x224x224, 1x128:int64 or x.npy."
+)
 offline_option = click.option("--offline", is_flag=True, envvar="TORCHPKG_OFFLINE", help="Download nothing.")
 
 _NEXT_STEPS = {

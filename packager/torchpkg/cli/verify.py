@@ -1,8 +1,9 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-from torchpkg.cli.common import json_option, offline_option, sdk_argument, show
+from torchpkg.cli.common import EXISTING_FILE, input_option, json_option, offline_option, sdk_argument, show
 from torchpkg.sdk.folder import Sdk
 from torchpkg.system.distros import DISTROS
 from torchpkg.verification.run import verify
@@ -14,12 +15,15 @@ from torchpkg.verification.run import verify
     "--target", type=click.Choice(list(DISTROS)), metavar="DISTRO", help=f"It must run on: {', '.join(DISTROS)}."
 )
 @click.option("--cpu", metavar="NAME", help="Run the probes under QEMU as this CPU, such as cortex-a53 or kunpeng920.")
+@click.option("--model", type=EXISTING_FILE, help="Also run this TorchScript model.")
+@click.option("--onnx", type=EXISTING_FILE, help="The same model as ONNX, whose answers it must give.")
+@input_option
 @offline_option
 @json_option
-def command(sdk_folder: Path | None, target: str | None, cpu: str | None, offline: bool, as_json: bool) -> int:
+def command(sdk_folder: Path | None, as_json: bool, **options: Any) -> int:
     """Check an SDK's files, its answers, and that CMake can use it."""
     sdk = Sdk.open(sdk_folder)
-    report = verify(sdk, target=target, cpu=cpu, offline=offline)
+    report = verify(sdk, **options)
     verdict = f"{sdk}: {'passed' if report.passed else 'FAILED'}"
     verdict += f" (emulated as {report.emulated_cpu})" if report.emulated_cpu else ""
     show({"path": str(sdk.path), **report.as_json()}, f"{report.describe()}\n\n{verdict}", as_json)

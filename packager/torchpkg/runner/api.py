@@ -18,6 +18,7 @@ class Runner:
 
     The keywords are the flags of `torchrun-cpp`. The runner is loaded into this process unless that
     would be unsafe or `isolate` is set; `why_isolated` then says why it is in a child process.
+    `emulate` names an ARM CPU to run as, under QEMU.
     """
 
     def __init__(
@@ -35,6 +36,7 @@ class Runner:
         numa_node: int | None = None,
         huge_pages: bool = False,
         isolate: bool = False,
+        emulate: str | None = None,
     ) -> None:
         self.sdk = sdk if isinstance(sdk, Sdk) else Sdk.open(sdk)
         options = _encode(
@@ -51,10 +53,10 @@ class Runner:
                 "huge-pages": huge_pages or None,
             }
         )
-        why_isolated = "isolate=True" if isolate else None
+        why_isolated = f"it runs as {emulate}, under QEMU" if emulate else "isolate=True" if isolate else None
         if cpus is not None or numa_node is not None or huge_pages:
             why_isolated = "cpus, numa_node and huge_pages apply to a whole process"
-        link = connect(self.sdk, why_isolated)
+        link = connect(self.sdk, why_isolated, emulate)
         link.connection.open(options)
         self.why_isolated = link.why_isolated
         self._connection: _native.Connection | None = link.connection
@@ -92,9 +94,10 @@ class Runner:
         profile: dict[str, Any] = report["profile"]
         return profile
 
-    def run_example(self, *, inputs: Sequence[StrPath] = (), seed: int = 0) -> Any:
-        """Call the model on the seeded inputs that `bench` would make. They are the same on every SDK."""
-        return self._request("run", {"input": inputs, "seed": seed}, ())[1]
+    def example_inputs(self, inputs: Sequence[StrPath] = (), *, seed: int = 0) -> tuple[Any, ...]:
+        """The seeded arguments that `bench` makes from `inputs`, or from the traced shapes."""
+        arguments: tuple[Any, ...] = self._request("inputs", {"input": inputs, "seed": seed}, ())[1]
+        return arguments
 
     def describe(self) -> dict[str, Any]:
         """The model's signature, the SDK, the settings and, after the first call, the rewrites in use."""
@@ -123,7 +126,7 @@ class Runner:
     def _request(
         self, command: str, options: Mapping[str, object], arguments: tuple[Any, ...]
     ) -> tuple[dict[str, Any], Any]:
-        if arguments and options["input"]:
+        if arguments and options.get("input"):
             raise InputError("Both arguments and `inputs` were given.", "Give one of the two.")
         report, value = self._open().request(command, _encode(options), arguments)
         return json.loads(report), value

@@ -11,7 +11,7 @@ from pathlib import Path
 from torchpkg import _native
 from torchpkg.errors import TorchpkgError
 from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
-from torchpkg.sdk.launch import launcher_for, runs_natively
+from torchpkg.sdk.launch import Launcher, launcher_for, runs_natively
 
 _loading = threading.Lock()
 _loaded_by: int | None = None  # the process that first loaded a runner, which a forked one inherits
@@ -23,7 +23,7 @@ class Link:
     why_isolated: str | None  # None: it is in this process
 
 
-def connect(sdk: Sdk, why_isolated: str | None) -> Link:
+def connect(sdk: Sdk, why_isolated: str | None, cpu: str | None) -> Link:
     global _loaded_by
     with _loading:
         why_isolated = why_isolated or _obstacle(sdk)
@@ -33,7 +33,8 @@ def connect(sdk: Sdk, why_isolated: str | None) -> Link:
                 return Link(_native.open_library(bytes(sdk.path / RUNNER_LIBRARY)), None)
             except TorchpkgError as error:  # such as an older libstdc++ that Python has already loaded
                 why_isolated = error.cause
-    return Link(_start_child(sdk), why_isolated)
+    launcher = launcher_for(sdk, cpu=cpu, offline=bool(os.environ.get("TORCHPKG_OFFLINE")))
+    return Link(_start_child(sdk, launcher), why_isolated)
 
 
 def _obstacle(sdk: Sdk) -> str | None:
@@ -49,8 +50,7 @@ def _obstacle(sdk: Sdk) -> str | None:
     return f"another libtorch is already loaded, from {Path(others[0]).parent}" if others else None
 
 
-def _start_child(sdk: Sdk) -> _native.Connection:
-    launcher = launcher_for(sdk, offline=bool(os.environ.get("TORCHPKG_OFFLINE")))
+def _start_child(sdk: Sdk, launcher: Launcher) -> _native.Connection:
     ours, theirs = socket.socketpair()
     with ours, theirs:
         ours.setblocking(True)  # whatever socket.setdefaulttimeout says

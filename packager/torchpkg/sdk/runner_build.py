@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from torchpkg.sdk.folder import PRIVATE_LIBRARIES, RUNNER_LIBRARY, RUNNER_PROGRAM
+from torchpkg.sdk.linkage import OPENMP
+from torchpkg.system.arch import Arch
 from torchpkg.system.cache import cache_folder, locked, scratch
 from torchpkg.system.files import digest_of, hash_files
 from torchpkg.system.patcher import Patcher
@@ -14,8 +16,7 @@ from torchpkg.system.resources import CPP
 from torchpkg.system.toolchain import Toolchain
 
 # Each folder of cpp/ is compiled as one unit, since libtorch's headers cost 10 s every time they are read.
-_UNITS = ("engine", "common", "cli")
-_UNITS_WITH_TORCH = ("engine",)
+_UNITS = ("engine", "optimize", "common", "cli", "kernels")
 _FLAGS = (
     "-O2",
     "-DNDEBUG",
@@ -44,8 +45,14 @@ def compile_runner(toolchain: Toolchain, include: Path, torch_flags: Sequence[st
 
 def _compile_unit(unit: str, toolchain: Toolchain, include: Path, headers: str, torch_flags: Sequence[str]) -> Path:
     flags = [*_FLAGS, *torch_flags, f"-frandom-seed={unit}"]
-    sources = [hash_files(CPP / folder) for folder in (unit, "common", "include", "third_party")]
-    key = digest_of(str(toolchain), toolchain.arch.value, flags, sources, unit in _UNITS_WITH_TORCH and headers)
+    if unit == "kernels":
+        flags += ["-fopenmp", "-ffp-contract=fast", *(("-mavx2", "-mfma") if toolchain.arch is Arch.X86_64 else ())]
+    sources = {
+        name: digest
+        for name, digest in hash_files(CPP).items()
+        if name.startswith(f"{unit}/") or not name.endswith(".cpp")
+    }
+    key = digest_of(str(toolchain), toolchain.arch.value, flags, sources, headers)
     cached = cache_folder() / "objects" / f"{unit}-{key[:16]}.o"
     with locked(cached.name), scratch() as folder:
         if not cached.exists():
@@ -68,7 +75,7 @@ def link_runner(toolchain: Toolchain, objects: dict[str, Path], root: Path) -> l
     (root / "bin").mkdir()
     common: list[str | Path] = [objects["common"], *link_flags(toolchain), "-pthread", "-ldl"]
     library = [objects[unit] for unit in _UNITS if unit not in ("cli", "common")]
-    torch = ["-Llib", "-ltorch_cpu", "-lc10"]
+    torch = ["-Llib", "-ltorch_cpu", "-lc10", f"-l:{OPENMP}"]
     soname = f"-Wl,-soname,{Path(RUNNER_LIBRARY).name}"
     toolchain.compile("-shared", *library, *common, *torch, soname, "-o", RUNNER_LIBRARY, cwd=root)
     toolchain.compile(objects["cli"], *common, "-o", RUNNER_PROGRAM, cwd=root)

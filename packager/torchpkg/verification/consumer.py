@@ -12,7 +12,7 @@ from torchpkg.system import process
 from torchpkg.system.cache import scratch
 from torchpkg.system.resources import CMAKE
 from torchpkg.system.toolchain import Toolchain
-from torchpkg.verification.probes import isolated_environment
+from torchpkg.verification.probes import crash_of, isolated_environment
 from torchpkg.verification.report import Check, Failure
 
 _CONFIG = "share/cmake/Torch/TorchConfig.cmake"
@@ -56,7 +56,7 @@ def _build_and_run(sdk: Sdk, toolchain: Toolchain, launcher: Launcher, folder: P
         [*launcher.prefix, build / "consumer"], check=False, env=isolated_environment(launcher), timeout=600
     )
     if ran.status != 0:
-        yield Failure("lib/libtorch_cpu.so", f"a program linked to it {ran.ending}:\n{ran.tail}")
+        yield crash_of("a program linked to lib/libtorch.so", ran, launcher)
         return
     loaded = [Path(line.removeprefix("loaded ")) for line in ran.stdout.splitlines() if line.startswith("loaded /")]
     for path in loaded:

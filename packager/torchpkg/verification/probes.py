@@ -2,6 +2,7 @@
 
 import json
 import signal
+from dataclasses import replace
 
 from torchpkg.errors import TorchpkgError
 from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
@@ -26,7 +27,7 @@ def run_probes(sdk: Sdk, launcher: Launcher) -> list[Check]:
     try:
         probes = json.loads(finished.stdout)["probes"]
     except (ValueError, KeyError):
-        return [Check("probes", (_crash(finished, launcher),))]
+        return [Check("probes", (crash_of(RUNNER_PROGRAM, finished, launcher),))]
     return [
         Check(probe["name"], detail=probe["detail"])
         if probe["passed"]
@@ -35,11 +36,11 @@ def run_probes(sdk: Sdk, launcher: Launcher) -> list[Check]:
     ]
 
 
-def _crash(finished: process.Finished, launcher: Launcher) -> Failure:
-    if finished.status == -signal.SIGILL or "illegal instruction" in finished.stderr.lower():
+def crash_of(file: str, finished: process.Finished, launcher: Launcher) -> Failure:
+    if finished.status == -signal.SIGILL or "illegal instruction" in finished.stderr:
         return Failure(
-            RUNNER_PROGRAM,
-            f"met an instruction that {launcher.cpu or 'this CPU'} lacks:\n{finished.tail}",
+            file,
+            f"met an instruction that {launcher.cpu or 'this CPU'} lacks",
             "Build with --torch 2.5.1, which runs on every ARMv8.0 CPU, and with a BLAS that is meant for this one.",
         )
-    return Failure(RUNNER_PROGRAM, f"{finished.ending}:\n{finished.tail}", f"Try another BLAS. {REBUILD}")
+    return Failure(file, f"{finished.ending}:\n{replace(finished, stdout='').tail}", f"Try another BLAS. {REBUILD}")

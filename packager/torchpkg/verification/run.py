@@ -1,6 +1,8 @@
 """Every check, in order: first those that read files, then those that run them."""
 
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from torchpkg.errors import InputError
 from torchpkg.sdk.folder import Sdk
@@ -43,7 +45,19 @@ def check_files(sdk: Sdk, target: str | None = None) -> Report:
     return Report(tuple(checks))
 
 
-def verify(sdk: Sdk, *, target: str | None = None, cpu: str | None = None, offline: bool = False) -> Report:
+def verify(
+    sdk: Sdk,
+    *,
+    target: str | None = None,
+    cpu: str | None = None,
+    model: Path | None = None,
+    onnx: Path | None = None,
+    inputs: Sequence[str] = (),
+    offline: bool = False,
+) -> Report:
+    """With `model`, also run it; with `onnx` too, hold its answers against ONNX's reference evaluator."""
+    if model is None and (onnx or inputs):
+        raise InputError("--onnx and --input are about a TorchScript model.", "Name it with --model.")
     if cpu is not None:
         cpu_named(cpu)
     on_files = check_files(sdk, target)
@@ -53,7 +67,13 @@ def verify(sdk: Sdk, *, target: str | None = None, cpu: str | None = None, offli
         return Report((*on_files.checks, *skipped))
     launcher = launcher_for(sdk, cpu=cpu, glibc=DISTROS[target].glibc if target else None, offline=offline)
     toolchain = consumer_toolchain(sdk, offline=offline)
+    on_model = []
+    if model is not None:
+        from torchpkg.verification.model import check_model  # NumPy and ONNX are slow to import
+
+        with step(f"Running {model.name}"):
+            on_model = check_model(sdk, launcher.cpu if cpu else None, model, onnx, inputs)
     with step("Running the probes and a CMake consumer" + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else "")):
         tasks = [partial(run_probes, sdk, launcher), partial(check_consumer, sdk, toolchain, launcher)]
         ran = [check for checks in in_parallel(tasks, 2) for check in checks]
-    return Report((*on_files.checks, *ran), launcher.cpu)
+    return Report((*on_files.checks, *ran, *on_model), launcher.cpu)

@@ -1,0 +1,126 @@
+#include "engine/profile.h"
+
+#include <ATen/record_function.h>
+
+#include <map>
+
+#include "common/measure.h"
+
+namespace torchrun {
+namespace {
+
+constexpr int kProfileWarmup = 3, kLeastProfiledCalls = 3, kMostProfiledCalls = 1000;
+constexpr double kProfileMs = 1000;
+constexpr size_t kMostTraceEvents = 50'000;
+
+// Observes the operators that this thread calls, for as long as it exists.
+class Recorder {
+ public:
+  struct Total {
+    int64_t calls = 0;
+    double ms = 0;
+  };
+
+  explicit Recorder(bool keeps_events) : keeps_events_(keeps_events) {
+    current_ = this;
+    handle_ = at::addThreadLocalCallback(at::RecordFunctionCallback(Enter, Leave).scopes({at::RecordScope::FUNCTION}));
+  }
+
+  ~Recorder() {
+    at::removeCallback(handle_);
+    current_ = nullptr;
+  }
+
+  template <typename Work>
+  double TimeCall(const Work& work) {
+    const double start = NowMs();
+    recording_ = true;
+    work();
+    recording_ = false;
+    const double elapsed = NowMs() - start;
+    AddEvent("call", start, elapsed);
+    return elapsed;
+  }
+
+  const std::map<std::string, Total>& totals() const { return totals_; }
+  Json Trace() const { return {{"displayTimeUnit", "ms"}, {"traceEvents", events_}}; }
+
+ private:
+  static std::unique_ptr<at::ObserverContext> Enter(const at::RecordFunction&) {
+    if (current_ && current_->depth_++ == 0) current_->entered_ms_ = NowMs();
+    return nullptr;
+  }
+
+  static void Leave(const at::RecordFunction& call, at::ObserverContext*) {
+    if (!current_ || --current_->depth_ > 0 || !current_->recording_) return;
+    const double elapsed = NowMs() - current_->entered_ms_;
+    Total& total = current_->totals_[call.name()];
+    ++total.calls;
+    total.ms += elapsed;
+    current_->AddEvent(call.name(), current_->entered_ms_, elapsed);
+  }
+
+  void AddEvent(const char* name, double start_ms, double elapsed_ms) {
+    if (!keeps_events_ || events_.size() >= kMostTraceEvents) return;
+    events_.push_back({{"name", name},
+                       {"ph", "X"},
+                       {"pid", 0},
+                       {"tid", 0},
+                       {"ts", 1000 * (start_ms - origin_ms_)},
+                       {"dur", 1000 * elapsed_ms}});
+  }
+
+  static inline thread_local Recorder* current_ = nullptr;
+
+  const bool keeps_events_;
+  const double origin_ms_ = NowMs();
+  at::CallbackHandle handle_;
+  bool recording_ = false;
+  int depth_ = 0;
+  double entered_ms_ = 0;
+  std::map<std::string, Total> totals_;
+  Json events_ = Json::array();
+};
+
+}  // namespace
+
+Json Profile(Session& session, const Settings& settings, const Stack& arguments) {
+  const int threads = settings.ThreadCount();
+  const auto fresh = [&] { return session.model().writes_arguments() ? CloneArguments(arguments) : arguments; };
+  for (int64_t i = 0; i < std::max<int64_t>(1, settings.warmup.value_or(kProfileWarmup)); ++i)
+    session.Call(fresh(), threads);
+
+  Recorder recorder(settings.trace);
+  int64_t calls = 0;
+  double total_ms = 0;
+  const auto wants_more = [&] {
+    if (settings.iterations) return calls < *settings.iterations;
+    return calls < kLeastProfiledCalls || total_ms < (settings.duration ? 1000 * *settings.duration : kProfileMs);
+  };
+  for (; calls < kMostProfiledCalls && wants_more(); ++calls) {
+    const Stack own = fresh();
+    total_ms += recorder.TimeCall([&] { session.Call(own, threads); });
+  }
+
+  std::vector<std::pair<std::string, Recorder::Total>> rows(recorder.totals().begin(), recorder.totals().end());
+  std::sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.second.ms > b.second.ms; });
+  Json operators = Json::array();
+  for (const auto& [name, total] : rows) {
+    operators.push_back({{"name", name},
+                         {"calls", static_cast<double>(total.calls) / calls},
+                         {"ms", total.ms / calls},
+                         {"share", total.ms / total_ms}});
+  }
+  Json report = session.Describe(settings);
+  report["profile"] = {{"total_ms", total_ms / calls},
+                       {"iterations", calls},
+                       {"emulated", report["emulated"]},
+                       {"operators", operators}};
+  if (settings.trace) {
+    report["trace"] = recorder.Trace();
+    report["trace"]["otherData"] = {{"emulated", report["emulated"]}};
+  }
+  return report;
+}
+
+}  // namespace torchrun

@@ -1,0 +1,112 @@
+#include "optimize/buffer_pool.h"
+
+#include <c10/core/CPUAllocator.h>
+
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+namespace torchrun {
+namespace {
+
+constexpr size_t kLeastPooledBytes = 32 << 10;  // malloc is good at smaller ones
+
+thread_local bool reusing_buffers = false;
+
+// Four sizes for each power of two, so that inputs of changing shapes share buffers.
+size_t SizeClass(size_t bytes) {
+  const size_t step = size_t{1} << (61 - __builtin_clzl(bytes));
+  return (bytes + step - 1) / step * step;
+}
+
+class BufferPool final : public c10::Allocator {
+ public:
+  // Never destroyed: tensors may outlive everything else.
+  static BufferPool& Installed() {
+    static BufferPool* pool = [] {
+      auto* made = new BufferPool;
+      c10::SetCPUAllocator(made, /*priority=*/1);
+      return made;
+    }();
+    return *pool;
+  }
+
+  c10::DataPtr allocate(size_t bytes) override {
+    if (!reusing_buffers || bytes < kLeastPooledBytes) return system_->allocate(bytes);
+    void* buffer = Take(SizeClass(bytes));
+    return {buffer, buffer, &Return, c10::Device(c10::kCPU)};
+  }
+
+  c10::DeleterFnPtr raw_deleter() const override { return &Return; }
+  void copy_data(void* to, const void* from, size_t bytes) const override { default_copy_data(to, from, bytes); }
+
+  void ReleaseIdle() {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    FreeIdle();
+    peak_bytes_ = used_bytes_;
+  }
+
+ private:
+  void* Take(size_t size) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    void* buffer;
+    if (std::vector<void*>& idle = idle_[size]; !idle.empty()) {
+      buffer = idle.back();
+      idle.pop_back();
+      idle_bytes_ -= size;
+    } else {
+      // Buffers for shapes that no longer come must not pile up.
+      if (idle_bytes_ > 4 * peak_bytes_) FreeIdle();
+      buffer = system_->raw_allocate(size);
+      sizes_[buffer] = size;
+    }
+    used_bytes_ += size;
+    peak_bytes_ = std::max(peak_bytes_, used_bytes_);
+    return buffer;
+  }
+
+  // oneDNN frees all its memory through here, the system's included.
+  static void Return(void* buffer) {
+    BufferPool& pool = Installed();
+    const std::lock_guard<std::mutex> lock(pool.mutex_);
+    const auto found = pool.sizes_.find(buffer);
+    if (found == pool.sizes_.end()) return pool.system_->raw_deallocate(buffer);
+    pool.idle_[found->second].push_back(buffer);
+    pool.used_bytes_ -= found->second;
+    pool.idle_bytes_ += found->second;
+    // A caller who kept many outputs and now drops them should get the memory back.
+    if (pool.idle_bytes_ > kMostIdleBytes) pool.FreeIdle();
+  }
+
+  void FreeIdle() {
+    for (const auto& [size, buffers] : idle_) {
+      for (void* buffer : buffers) {
+        sizes_.erase(buffer);
+        system_->raw_deallocate(buffer);
+      }
+    }
+    idle_.clear();
+    idle_bytes_ = 0;
+  }
+
+  static constexpr size_t kMostIdleBytes = size_t{2} << 30;
+
+  c10::Allocator* const system_ = c10::GetCPUAllocator();
+  std::mutex mutex_;
+  std::unordered_map<void*, size_t> sizes_;
+  std::unordered_map<size_t, std::vector<void*>> idle_;
+  size_t used_bytes_ = 0, idle_bytes_ = 0, peak_bytes_ = 0;
+};
+
+}  // namespace
+
+ReuseBuffers::ReuseBuffers(bool enabled) : before_(reusing_buffers) {
+  if (enabled) BufferPool::Installed();
+  reusing_buffers = enabled;
+}
+
+ReuseBuffers::~ReuseBuffers() { reusing_buffers = before_; }
+
+void ReuseBuffers::Release() { BufferPool::Installed().ReleaseIdle(); }
+
+}  // namespace torchrun

@@ -1,0 +1,1 @@
+"""`torchpkg compare`: one model on several SDKs."""

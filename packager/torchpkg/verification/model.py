@@ -1,0 +1,78 @@
+"""Runs the user's model on the SDK, and holds its answers against ONNX's reference evaluator."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import onnx
+from onnx.reference import ReferenceEvaluator
+
+from torchpkg.errors import InputError, TorchpkgError
+from torchpkg.runner.answers import agreement, leaves
+from torchpkg.runner.api import Runner
+from torchpkg.sdk.folder import Sdk
+from torchpkg.verification.report import Check, Failure
+
+_EXPORT = "Export the same model with torch.onnx.export(model.eval(), example, 'model.onnx')."
+
+
+def check_model(sdk: Sdk, cpu: str | None, model: Path, onnx_file: Path | None, inputs: Sequence[str]) -> list[Check]:
+    graph = _load(onnx_file) if onnx_file else None
+    try:
+        # Plain libtorch: it is the SDK that is being checked, not the runner's rewrites.
+        with Runner(model, sdk, optimize="none", isolate=True, emulate=cpu) as runner:
+            arguments = _arguments(runner, inputs, graph)
+            answer = runner.run(*arguments)
+    except InputError:
+        raise
+    except TorchpkgError as error:
+        return [Check("model", (Failure(str(model), error.cause, error.next_step),))]
+    checks = [Check("model", detail=f"{model.name} ran")]
+    if graph is not None and onnx_file is not None:
+        outcome = agreement(answer, _evaluate(graph, onnx_file, arguments))
+        cure = "Check that both files hold the same weights. If they do, try another BLAS."
+        failures = () if outcome.agrees else (Failure(str(model), f"differs from {onnx_file.name}", cure),)
+        checks.append(Check("onnx", failures, outcome.detail))
+    return checks
+
+
+def _load(path: Path) -> onnx.ModelProto:
+    try:
+        graph = onnx.load(path, format="protobuf")
+    except Exception as error:  # protobuf's, ONNX's own, or a missing file of weights
+        raise InputError(f"{path} is not a whole ONNX model: {error}", _EXPORT) from error
+    if not graph.graph.output:
+        raise InputError(f"{path} holds no ONNX graph.", _EXPORT)
+    return graph
+
+
+def _graph_inputs(graph: onnx.ModelProto) -> list[onnx.ValueInfoProto]:
+    weights = {weight.name for weight in graph.graph.initializer}
+    return [each for each in graph.graph.input if each.name not in weights]
+
+
+def _arguments(runner: Runner, inputs: Sequence[str], graph: onnx.ModelProto | None) -> tuple[Any, ...]:
+    try:
+        return runner.example_inputs(inputs)
+    except InputError:
+        if inputs or graph is None:
+            raise
+    # A scripted model records no shapes, but its ONNX twin does. An open dimension becomes 1.
+    tensors = [each.type.tensor_type for each in _graph_inputs(graph)]
+    shapes = ["x".join(str(dim.dim_value or 1) for dim in tensor.shape.dim) or "scalar" for tensor in tensors]
+    types = [onnx.helper.tensor_dtype_to_np_dtype(tensor.elem_type or onnx.TensorProto.FLOAT) for tensor in tensors]
+    return runner.example_inputs([f"{shape}:{dtype}" for shape, dtype in zip(shapes, types, strict=True)])
+
+
+def _evaluate(graph: onnx.ModelProto, path: Path, arguments: tuple[Any, ...]) -> Any:
+    names, arrays = [each.name for each in _graph_inputs(graph)], leaves(arguments)
+    if len(names) != len(arrays):
+        raise InputError(f"{path} takes {len(names)} inputs, and the TorchScript model {len(arrays)}.", _EXPORT)
+    try:
+        return ReferenceEvaluator(graph).run(None, dict(zip(names, arrays, strict=True)))
+    except Exception as error:  # it raises whatever NumPy does
+        cause = str(error).partition("\n")[0][:300]
+        raise InputError(
+            f"ONNX's reference evaluator cannot run {path}: {cause}",
+            f"Give --input the shapes that it takes. {_EXPORT}",
+        ) from error

@@ -1,0 +1,128 @@
+"""Every rewrite gives PyTorch's answers, on shapes other than the first too, natively and on ARM64."""
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from support import models
+from torchpkg import InputError, Runner
+
+KINDS = {
+    "convolutions": (models.Convolutions, [models.image(), models.image(3, 17, 41), models.image(1, 9, 9)]),
+    "transformer": (models.Transformer, [models.tokens(), models.tokens(3, 50), models.tokens(1, 1)]),
+}
+PACKED = ["reuse-buffers", "merge-qkv", "packed-linear", "packed-conv", "winograd", "packed-attention"]
+ONEDNN = ["merge-qkv", "onednn-linear", "onednn-conv"]
+IDLE = {"convolutions": {"merge-qkv", "packed-attention"}, "transformer": {"packed-conv", "winograd", "onednn-conv"}}
+
+
+def saved(kind, how, folder):
+    torch.manual_seed(0)
+    make, examples = KINDS[kind]
+    model = make().eval()
+    path = (
+        models.traced(model, examples[0], folder / "m.pt")
+        if how == "traced"
+        else models.scripted(model, folder / "m.pt")
+    )
+    return model, path, examples
+
+
+def check(sdk, kind, how, rewrites, folder, **options):
+    model, path, examples = saved(kind, how, folder)
+    with Runner(path, sdk, rewrites=rewrites, threads=2, **options) as runner:
+        for example in examples:
+            np.testing.assert_allclose(runner.run(*models.arrays(example)), models.answer(model, example), atol=2e-5)
+            # A rewritten model that failed would hand the call to the plain one, whose operators would show.
+            used = {row["name"] for row in runner.profile(*models.arrays(example), iterations=1)["operators"]}
+            assert "aten::linear" not in used and any(name.startswith("torchrun::") for name in used)
+        optimization = runner.describe()["optimization"]
+    assert set(optimization["applied"]) == {"freeze", *rewrites} - IDLE[kind], optimization
+
+
+@pytest.mark.parametrize("rewrites", [PACKED, ONEDNN], ids=["packed", "onednn"])
+@pytest.mark.parametrize("how", ["traced", "scripted"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_on_the_native_sdk(native_sdk, tmp_path, kind, how, rewrites):
+    check(native_sdk, kind, how, rewrites, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("rewrites", "cpu"), [(PACKED, "cortex-a53"), (ONEDNN, "neoverse-n1")], ids=["packed", "onednn"]
+)
+@pytest.mark.parametrize("kind", KINDS)
+def test_on_arm64_2_5_1(arm_sdk, tmp_path, kind, rewrites, cpu):
+    check(arm_sdk, kind, "traced", rewrites, tmp_path, emulate=cpu)
+
+
+@pytest.mark.parametrize("precision", ["int8", "bf16"])
+@pytest.mark.parametrize("sdk", ["native_sdk", "arm_sdk"])
+def test_a_lower_precision_reports_its_true_error(request, tmp_path, sdk, precision):
+    model, path, (example, *_) = saved("transformer", "traced", tmp_path)
+    with Runner(path, request.getfixturevalue(sdk), precision=precision) as runner:
+        actual, expected = runner.run(*models.arrays(example)), models.answer(model, example)
+        optimization = runner.describe()["optimization"]
+    error = np.linalg.norm(actual - expected) / np.linalg.norm(expected)
+    assert precision in optimization["applied"] and 1e-4 < error < 0.05
+    assert optimization["relative_error"] == pytest.approx(error, rel=0.05)
+
+
+def test_int8_without_a_linear_layer_is_refused(native_sdk, tmp_path):
+    runner = Runner(
+        models.traced(nn.Conv2d(3, 4, 1).eval(), models.image(), tmp_path / "m.pt"), native_sdk, precision="int8"
+    )
+    with pytest.raises(InputError, match="no layer"):
+        runner.bench()
+
+
+def test_none_is_plain_and_auto_keeps_only_what_is_faster(native_sdk, tmp_path):
+    _, path, _ = saved("convolutions", "traced", tmp_path)
+    assert Runner(path, native_sdk, optimize="none").bench(iterations=1)["optimization"]["applied"] == []
+    optimization = Runner(path, native_sdk).bench(iterations=1)["optimization"]
+    assert optimization["speedup"] > 1 if optimization["applied"] else optimization["speedup"] is None
+    assert optimization["dropped"] and all("slower" in each["reason"] for each in optimization["dropped"])
+
+
+def test_a_rewrite_whose_answers_differ_is_dropped(native_sdk, tmp_path):
+    path = models.from_source("def forward(self, x):\n  return x + torch.rand_like(x)", tmp_path / "m.pt")
+    optimization = Runner(path, native_sdk).bench(inputs=["100"], iterations=1)["optimization"]
+    assert optimization["applied"] == [] and "answers differ" in optimization["dropped"][0]["reason"]
+
+
+class Counter(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("total", torch.zeros(1))
+
+    def forward(self, x):
+        return self.total.add_(x)
+
+
+def test_a_model_with_state_is_called_once_for_each_call(native_sdk, tmp_path):
+    runner = Runner(models.scripted(Counter(), tmp_path / "m.pt"), native_sdk)
+    totals = [runner.run(np.ones(1, np.float32)) for _ in range(3)]
+    assert np.concatenate(totals).tolist() == [1, 2, 3]
+    assert "state" in runner.describe()["optimization"]["dropped"][0]["reason"]
+
+
+class WritesThroughViews(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.conv, self.left, self.right = nn.Conv2d(3, 3, 1), nn.Linear(30, 30), nn.Linear(30, 30)
+
+    def forward(self, x):
+        early = self.left(x)
+        x.mul_(2)  # between two layers that share an input, and between a layer and its sum
+        y = self.conv(x)
+        y.reshape(-1)[::2] = 0
+        return early + y + self.right(x)
+
+
+def test_writes_in_place_keep_their_meaning(native_sdk, tmp_path):
+    model = WritesThroughViews().eval()
+    runner = Runner(models.scripted(model, tmp_path / "m.pt"), native_sdk, rewrites=PACKED)
+    for _ in range(2):
+        example = models.image()
+        np.testing.assert_allclose(runner.run(*models.arrays(example)), models.answer(model, example), atol=1e-5)
+    assert "packed-linear" in runner.describe()["optimization"]["applied"]

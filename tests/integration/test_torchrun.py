@@ -1,0 +1,290 @@
+"""torchrun-cpp: inputs, outputs, measurements, and models as people save them."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from support import models
+from support.commands import DIGIT, SCRIPTS, in_namespace, run
+from support.libraries import defining, make_library
+
+MODEL = DIGIT / "digit.pt"
+
+
+def codes(report):
+    return {warning["code"] for warning in report["warnings"]}
+
+
+def test_a_traced_model_is_benchmarked_with_no_other_flag(torchrun, native_sdk):
+    report = torchrun(MODEL, "--bench")
+    latency = report["latency_ms"]
+    assert 0 < latency["min"] <= latency["p50"] <= latency["p90"] <= latency["p99"] <= latency["max"]
+    assert latency["min"] <= latency["mean"] <= latency["max"]
+    assert all(report[key] > 0 for key in ("load_ms", "first_run_ms", "throughput_per_s", "peak_memory_mb", "warmup"))
+    assert (report["inputs"], report["emulated"]) == (["1x1x8x8:float32"], False)
+    assert report["sdk"]["blas"] == native_sdk.manifest.blas and report["cpu"]["name"]
+
+
+def test_the_text_report_needs_no_python(native_sdk):
+    text = run(
+        "env", "-i", native_sdk.path / "bin/torchrun-cpp", MODEL, "--bench", "--iterations=3", "--profile"
+    ).stdout
+    assert all(word in text for word in ("1x10:float32", "p99", "first run", "Operator", "Rewrites"))
+
+
+def test_an_emulated_time_is_marked(arm_sdk):
+    text = run(SCRIPTS / "torchrun-cpp", MODEL, f"--sdk={arm_sdk.path}", "--bench", "--iterations=2", "--warmup=0")
+    assert next(line for line in text.stdout.splitlines() if "p50" in line).endswith("(emulated)")
+    assert "say nothing of the real CPU" in text.stderr
+
+
+def test_streams_counts_and_placement_are_applied_and_recorded(torchrun):
+    cpu = min(os.sched_getaffinity(0))
+    report = torchrun(MODEL, "--bench", "--streams=3", "--iterations=4", "--warmup=0", f"--cpus={cpu}")
+    assert (report["iterations"], report["threads"], report["cpu"]["allowed"]) == (12, 1, [cpu])
+    assert {"no_warmup", "oversubscribed"} <= codes(report)
+    assert torchrun(MODEL, env={"OMP_NUM_THREADS": "5"})["threads"] == 5
+    assert torchrun(MODEL, "--threads=3", env={"OMP_NUM_THREADS": "5"})["threads"] == 3
+
+
+def test_numa_and_huge_pages_are_taken_where_the_kernel_has_them(torchrun):
+    huge_pages = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+    if (
+        not Path("/sys/devices/system/node/node0").exists()
+        or not huge_pages.exists()
+        or "[never]" in huge_pages.read_text()
+    ):
+        pytest.skip("this kernel has no NUMA or no transparent huge pages")
+    settings = torchrun(MODEL, "--numa-node=0", "--huge-pages")["settings"]
+    assert (settings["numa_node"], settings["environment"]["THP_MEM_ALLOC_ENABLE"]) == (0, "1")
+
+
+def test_it_runs_without_sysfs(native_sdk):
+    script = 'mount -t tmpfs none /sys && exec "$@"'
+    command = in_namespace("mount", "sh", "-c", script, "sh", native_sdk.path / "bin/torchrun-cpp", MODEL)
+    assert "argmax" in run(*command, "--threads=3").stdout
+    assert "huge pages turned off" in run(*command, "--huge-pages", status=1).stderr
+
+
+def test_what_a_library_prints_stays_out_of_the_json(torchrun, tmp_path):
+    noisy = make_library(tmp_path / "libnoisy.so", '#include <cstdio>\nint shown = puts("libsdma_dk.so not found");')
+    assert torchrun(MODEL, "--load-library", noisy.name)["outputs"][0]["shape"] == [1, 10]
+
+
+def test_a_crash_becomes_a_message(torchrun, tmp_path):
+    crashing = make_library(tmp_path / "libcrash.so", "#include <cstdlib>\nint never = (abort(), 0);" + defining("f"))
+    assert "crashed" in torchrun(MODEL, "--load-library", crashing, status=1)["error"]["cause"]
+
+
+def test_the_profile_counts_operators_and_writes_a_chrome_trace(torchrun):
+    profile = torchrun(MODEL, "--optimize=none", "--trace=trace.json", "--iterations=3")["profile"]
+    calls = {row["name"]: row["calls"] for row in profile["operators"]}
+    assert calls["aten::batch_norm"] == 2 and calls["aten::linear"] == 1 and "aten::addmm" not in calls
+    assert sum(row["ms"] for row in profile["operators"]) <= profile["total_ms"]
+    events = json.loads(Path("trace.json").read_text())["traceEvents"]
+    assert [event["name"] for event in events].count("aten::linear") == 3
+    assert all(event["ph"] == "X" and event["dur"] >= 0 for event in events)
+
+
+def test_gemm_reports_the_rate_of_its_median(torchrun):
+    report = torchrun("--gemm=100", "--iterations=5")
+    assert report["gflops"] == pytest.approx(2 * 100**3 / report["latency_ms"]["p50"] / 1e6)
+
+
+def test_npy_files_as_numpy_saves_them(torchrun, tmp_path):
+    values = np.arange(24).reshape(2, 3, 4)
+    given = [values.astype(t) for t in ("f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "?", "c8", ">f4", ">i8")]
+    given += [(values * (1 + 2j)).astype(">c16"), np.asfortranarray(values), values.T, np.array(3.5), np.zeros((0, 3))]
+    for number, array in enumerate(given):
+        with (tmp_path / f"输入 {number}.npy").open("wb") as file:
+            np.lib.format.write_array(file, array, version=(1 + number % 3, 0))
+    model = models.from_source("def forward(self, xs: List[Tensor]):\n  return xs", tmp_path / "same.pt")
+    torchrun(model, *(f"--input=输入 {number}.npy" for number in range(len(given))), "--output=out")
+    for number, array in enumerate(given):
+        np.testing.assert_array_equal(
+            np.load(f"out/output_{number}.npy"), array.astype(array.dtype.newbyteorder("=")), strict=True
+        )
+
+
+def test_scalars_containers_and_another_method(torchrun, tmp_path):
+    source = """def score(self, x, pair: Tuple[Tensor, int], sizes: List[int], f: float, b: bool, s: str, o: Optional[Tensor], d: int = 7):
+        return {"a": [x * 0 + f], "b": [pair[0]]}, (pair[1] + sizes[1] + d, b, s, o)"""  # noqa: E501
+    inputs = [f"--input={spec}" for spec in ("2", "1x3:int32", "10", "1,20", "0.5", "true", "文字", "none")]
+    report = torchrun(models.from_source(source, tmp_path / "m.pt"), "--method=score", *inputs, "--output=out")
+    assert {each["name"]: each.get("values", each.get("value")) for each in report["outputs"]} == {
+        'output[0]["a"][0]': [0.5, 0.5],
+        'output[0]["b"][0]': [1, 1, 1],
+        "output[1][0]": 37,
+        "output[1][1]": True,
+        "output[1][2]": "文字",
+        "output[1][3]": None,
+    }
+    assert np.load("out/output_2.npy") == 37
+
+
+def test_random_inputs_are_seeded_and_valid_as_token_ids(torchrun, tmp_path):
+    for model in (
+        models.traced(models.Transformer().eval(), models.tokens(), tmp_path / "traced.pt"),
+        models.scripted(models.Transformer(), tmp_path / "scripted.pt"),
+    ):
+        options = [model, "--optimize=none", "--input=4x200", "--input=4x200:int64"]
+        first, again, other = (torchrun(*options, f"--seed={seed}")["outputs"][0] for seed in (1, 1, 2))
+        assert first == again != other and first["not_finite"] == 0
+
+
+def test_expect_compares_with_tolerances(torchrun):
+    torchrun(MODEL, "--optimize=none", "--output=plain")
+    assert torchrun(MODEL, "--expect=plain")["expect"]["passed"]
+    np.save("off.npy", np.load("plain/output_0.npy") + 0.1)
+    assert torchrun(MODEL, "--expect=off.npy", status=1)["expect"]["outputs"][0]["max_abs_error"] == pytest.approx(
+        0.1, 1e-2
+    )
+    assert torchrun(MODEL, "--expect=off.npy", "--atol=0.2")["expect"]["passed"]
+    np.save("nan.npy", np.full((1, 10), np.nan))
+    np.save("flat.npy", np.load("plain/output_0.npy")[0])
+    assert not torchrun(MODEL, "--expect=nan.npy", "--atol=1e9", status=1)["expect"]["passed"]
+    assert "shape" in torchrun(MODEL, "--expect=flat.npy", status=1)["expect"]["outputs"][0]["detail"]
+
+
+def gives_pythons_answer(torchrun, path, expected, example, *options):
+    np.save("x.npy", example[0].numpy())
+    np.save("y.npy", expected)
+    return torchrun(path, "--input=x.npy", "--expect=y.npy", *options)
+
+
+@pytest.mark.parametrize("how", ["scripted", "traced", "frozen"])
+def test_a_model_saved_in_training_mode_runs_as_in_evaluation(torchrun, tmp_path, how):
+    model, example = nn.Sequential(nn.Conv2d(3, 4, 3), nn.BatchNorm2d(4), nn.Dropout(0.5)), models.image(2)
+    path = (
+        models.traced(model, example, tmp_path / "m.pt")
+        if how == "traced"
+        else models.scripted(model, tmp_path / "m.pt")
+    )
+    if how == "frozen":
+        torch.jit.freeze(torch.jit.load(path).eval()).save(path)
+    report = gives_pythons_answer(torchrun, path, models.answer(model.eval(), example), example)
+    assert ("traced_in_training" in codes(report)) == (how == "traced")
+
+
+def test_a_model_from_a_gpu_runs_on_the_cpu(torchrun, tmp_path):
+    class Positions(nn.Linear):
+        def forward(self, x):
+            return super().forward(x) + torch.arange(x.size(1), device=x.device)
+
+    def as_if_on_gpu(name, content):
+        return content.replace(b"X\x03\0\0\0cpu", b"X\x06\0\0\0cuda:0").replace(b'device("cpu")', b'device("cuda:0")')
+
+    model, example = Positions(4, 4).eval(), (torch.randn(2, 4),)
+    path = models.edited(models.traced(model, example, tmp_path / "cpu.pt"), tmp_path / "gpu.pt", as_if_on_gpu)
+    assert "saved_for_gpu" in codes(gives_pythons_answer(torchrun, path, models.answer(model, example), example))
+    assert torchrun(path)["inputs"] == ["2x4:float32"]
+
+
+def test_a_quantised_model_runs_on_both_sdks(torchrun, arm_sdk, tmp_path):
+    torch.manual_seed(0)
+    model, example = nn.Sequential(nn.Linear(16, 32), nn.ReLU(), nn.Linear(32, 4)).eval(), (torch.randn(3, 16),)
+    path = models.traced(torch.ao.quantization.quantize_dynamic(model), example, tmp_path / "m.pt")
+    gives_pythons_answer(torchrun, path, models.answer(model, example), example, "--atol=0.03")
+    gives_pythons_answer(torchrun, path, models.answer(model, example), example, "--atol=0.03", "--sdk", arm_sdk)
+
+
+def test_a_custom_operator_is_named_and_then_loaded(torchrun, native_sdk, tmp_path):
+    source = """#include <ATen/core/Tensor.h>
+        #include <torch/library.h>
+        TORCH_LIBRARY(toy, m) { m.def("triple", [](const at::Tensor& x) { return x.mul(3); }); }"""
+    manifest = native_sdk.manifest
+    flags = [
+        f"-std=c++{manifest.cxx_standard}",
+        f"-D_GLIBCXX_USE_CXX11_ABI={int(manifest.cxx11_abi)}",
+        f"-I{native_sdk.path}/include",
+    ]
+    library = make_library(tmp_path / "libtoy.so", source, needs=[native_sdk.path / "lib/libtorch_cpu.so"], flags=flags)
+    plain = models.from_source("def forward(self, x):\n  return torch.neg(x)", tmp_path / "neg.pt")
+    model = models.edited(
+        plain, tmp_path / "toy.pt", lambda name, content: content.replace(b"torch.neg(", b"ops.toy.triple(")
+    )
+    error = torchrun(model, "--input=2:int64", status=2)["error"]
+    assert "toy::triple" in error["cause"] and "--load-library" in error["next_step"]
+    assert torchrun(model, "--input=2:int64", "--load-library", library)["outputs"][0]["values"] == [3, 3]
+
+
+def replacing(suffix, old, new):
+    return lambda path: models.edited(
+        MODEL, path, lambda name, text: text.replace(old, new) if name.endswith(suffix) else text
+    )
+
+
+def save_pt2(path):
+    with path.open("wb") as file:
+        torch.export.save(torch.export.export(nn.ReLU(), (torch.ones(1),)), file)
+
+
+BAD_MODELS = {
+    "checkpoint": ("checkpoint from torch.save", lambda p: torch.save(nn.Linear(2, 2).state_dict(), p)),
+    "old checkpoint": ("checkpoint", lambda p: torch.save({}, p, _use_new_zipfile_serialization=False)),
+    "onnx": ("ONNX", lambda p: shutil.copy(DIGIT / "digit.onnx", p)),
+    "pt2": (".pt2", save_pt2),
+    "lfs": ("git lfs pull", lambda p: p.write_text("version https://git-lfs.github.com/spec/v1\noid sha256:0\n")),
+    "empty": ("is empty", lambda p: p.touch()),
+    "cut": ("cut short", lambda p: p.write_bytes(MODEL.read_bytes()[:20000])),
+    "other zip": ("not TorchScript", lambda p: shutil.copy(DIGIT / "held_out.npz", p)),
+    "folder": ("folder", lambda p: p.mkdir()),
+    "absent": ("No such file", lambda p: None),
+    "newer format": ("newer PyTorch", replacing("version", b"3", b"99")),
+    "newer operator": ("aten::future, which PyTorch", replacing(".py", b"torch.relu(", b"torch.future(")),
+    "damaged": ("cannot load", replacing("data.pkl", b"Sequential", b"Sequentia1")),
+}
+
+
+@pytest.mark.parametrize(("expected", "make"), BAD_MODELS.values(), ids=BAD_MODELS)
+def test_a_bad_model_file_gets_a_few_lines(native_sdk, tmp_path, expected, make):
+    make(tmp_path / "model.pt")
+    finished = run(native_sdk.path / "bin/torchrun-cpp", tmp_path / "model.pt", "--bench", status=2)
+    assert expected in finished.stderr and len(finished.stderr.splitlines()) <= 3 and finished.stdout == ""
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        (["--input=1x3x8x8"], "traced with 1x1x8x8:float32"),
+        (["--input=doubles.npy"], "fails on (1x1x8x8:float64)"),
+        (["--input=strings.npy"], "astype"),
+        (["--input=objects.npy"], "astype"),
+        (["--input=several.npz"], ".npz"),
+        (["--input=1x1x8x8", "--input=1"], "Too many"),
+        (["--input=99999x99999x99999"], "this machine has"),
+        (["--input=-1x1x8x8"], "negative"),
+        (["--input=banana"], "neither a shape nor a file"),
+        (["--method=predict"], "one of: forward"),
+        (["--bench", "--iterations=0"], "from 1 to"),
+        (["--bench", "--iterations=5", "--duration=1"], "Give one"),
+        (["--iterations=5"], "Add --bench"),
+        (["--threads"], "--threads cannot be"),
+        (["--thread=2"], "Unknown option"),
+        (["--cpus=1000"], "may not use"),
+        (["--numa-node=999"], "no NUMA node"),
+        (["--rewrites=magic"], "no rewrite"),
+        (["--optimize=none", "--precision=int8"], "forbids"),
+        (["--load-library=absent.so"], "absent.so"),
+        (["--expect=."], "--expect gives 0"),
+    ],
+)
+def test_bad_options_name_the_cause_and_the_cure(torchrun, options, expected):
+    np.save("doubles.npy", np.zeros((1, 1, 8, 8)))
+    np.save("strings.npy", np.array(["a"]))
+    np.save("objects.npy", np.array([{}]))
+    np.savez("several.npz", np.zeros(1))
+    error = torchrun(MODEL, *options, status=2)["error"]
+    assert error["next_step"] and expected in f"{error['cause']} {error['next_step']}"
+
+
+def test_a_scripted_model_without_inputs_shows_its_signature_and_an_example(torchrun, tmp_path):
+    error = torchrun(models.scripted(models.Transformer(), tmp_path / "m.pt"), "--bench", status=2)["error"]
+    assert "forward(ids: Tensor, mask: Tensor)" in error["cause"]
+    assert "--input 1x128:int64" in error["next_step"]
