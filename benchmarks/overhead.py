@@ -22,7 +22,7 @@ DIGIT = Path(__file__).parent.parent / "examples/digit/digit.pt"
 PEER = f"""
 import sys, timeit, torch
 module = torch.jit.ScriptModule()
-module.define("def forward(self, x):\\n  return x")
+module.define("def forward(self, x):\\n  return x\\n")
 module.save(sys.argv[1])
 module, x = torch.jit.load(sys.argv[1]), torch.zeros(1)
 with torch.inference_mode():

@@ -55,10 +55,8 @@ Json Bench(Session& session, const Settings& settings, const Stack& arguments) {
   session.Prepare(arguments, threads);
   const auto call = [&](int) {
     const c10::InferenceMode no_gradients;
-    const bool needs_own = session.model().writes_arguments();
-    const Stack own = needs_own ? CloneArguments(arguments) : Stack();
     const double start = NowMs();
-    session.Call(needs_own ? own : arguments, threads);
+    session.Call(arguments, threads);
     return NowMs() - start;
   };
   const Measurement measurement = Measure(call, settings);

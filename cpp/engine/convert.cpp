@@ -206,14 +206,6 @@ c10::IValue MapTensors(const c10::IValue& value, const std::function<at::Tensor(
   return value;
 }
 
-Stack CloneArguments(const Stack& arguments) {
-  Stack copies;
-  for (const c10::IValue& argument : arguments) {
-    copies.push_back(MapTensors(argument, [](const at::Tensor& tensor) { return tensor.clone(); }));
-  }
-  return copies;
-}
-
 std::vector<std::string> DescribeArguments(const Stack& arguments) {
   std::vector<std::string> descriptions;
   for (const c10::IValue& argument : arguments) descriptions.push_back(DescribeValue(argument));

@@ -183,9 +183,15 @@ std::optional<int64_t> Model::VocabularyOf(size_t argument) const {
   return rows;
 }
 
-c10::IValue Model::Call(Stack arguments) const {
-  arguments.insert(arguments.begin(), module_._ivalue());
-  return (*function_)(std::move(arguments));
+Stack Model::StackFor(const Stack& arguments) const {
+  Stack stack;
+  stack.reserve(arguments.size() + 8);
+  stack.emplace_back(module_._ivalue());
+  for (const c10::IValue& argument : arguments) {
+    const auto clone = [](const at::Tensor& tensor) { return tensor.clone(); };
+    stack.push_back(keeps_state_ || writes_arguments_ ? MapTensors(argument, clone) : argument);
+  }
+  return stack;
 }
 
 }  // namespace torchrun

@@ -27,12 +27,13 @@ class Model {
   // The rows of the smallest embedding table that this argument indexes, if it indexes one.
   std::optional<int64_t> VocabularyOf(size_t argument) const;
 
-  // Whether a call can change the model itself, or one of its arguments.
+  // Whether a call can change the model itself.
   bool keeps_state() const { return keeps_state_; }
-  bool writes_arguments() const { return writes_arguments_; }
 
+  // `self` and the arguments. Those that the model might write to, or keep, are copies.
+  Stack StackFor(const Stack& arguments) const;
   // Plain libtorch, as a user's own program would call it.
-  c10::IValue Call(Stack arguments) const;
+  c10::IValue Call(const Stack& arguments) const { return (*function_)(StackFor(arguments)); }
 
  private:
   void FindWrites();

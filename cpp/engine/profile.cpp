@@ -86,9 +86,8 @@ class Recorder {
 
 Json Profile(Session& session, const Settings& settings, const Stack& arguments) {
   const int threads = settings.ThreadCount();
-  const auto fresh = [&] { return session.model().writes_arguments() ? CloneArguments(arguments) : arguments; };
   for (int64_t i = 0; i < std::max<int64_t>(1, settings.warmup.value_or(kProfileWarmup)); ++i)
-    session.Call(fresh(), threads);
+    session.Call(arguments, threads);
 
   Recorder recorder(settings.trace);
   int64_t calls = 0;
@@ -98,8 +97,7 @@ Json Profile(Session& session, const Settings& settings, const Stack& arguments)
     return calls < kLeastProfiledCalls || total_ms < (settings.duration ? 1000 * *settings.duration : kProfileMs);
   };
   for (; calls < kMostProfiledCalls && wants_more(); ++calls) {
-    const Stack own = fresh();
-    total_ms += recorder.TimeCall([&] { session.Call(own, threads); });
+    total_ms += recorder.TimeCall([&] { session.Call(arguments, threads); });
   }
 
   std::vector<std::pair<std::string, Recorder::Total>> rows(recorder.totals().begin(), recorder.totals().end());

@@ -22,32 +22,29 @@ c10::IValue Session::Call(const Stack& arguments, int threads) {
   if (!ready_ || model_.keeps_state()) lock.lock();
   if (!ready_) return FirstCall(arguments);
   if (!choice_.variant) return CallPlain(arguments);
-  // A model that writes to its arguments must start from the same ones if it has to run again.
-  const Stack untouched = model_.writes_arguments() ? CloneArguments(arguments) : Stack();
   try {
     return choice_.variant->Call(arguments);
   } catch (const std::exception&) {
     // The plain model either copes with this input, or says why not in the user's own terms.
-    return CallPlain(model_.writes_arguments() ? untouched : arguments);
+    return CallPlain(arguments);
   }
 }
 
 void Session::Prepare(const Stack& arguments, int threads) {
-  if (!ready_) Call(model_.writes_arguments() ? CloneArguments(arguments) : arguments, threads);
+  if (!ready_) Call(arguments, threads);
 }
 
 c10::IValue Session::FirstCall(const Stack& arguments) {
-  const Stack untouched = model_.writes_arguments() ? CloneArguments(arguments) : arguments;
   const double start = NowMs();
   c10::IValue answer = CallPlain(arguments);
   first_run_ms_ = NowMs() - start;
   if (settings_.optimize == "auto") {
-    choice_ = Choose(model_, settings_, untouched, answer);
+    choice_ = Choose(model_, settings_, arguments, answer);
     optimize_ms_ = NowMs() - start - first_run_ms_;
   }
   if (choice_.variant) {
     first_run_ms_ = choice_.first_run_ms;
-    answer = choice_.variant->Call(untouched);
+    answer = choice_.variant->Call(arguments);
   }
   ready_ = true;
   return answer;

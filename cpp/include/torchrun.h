@@ -69,8 +69,8 @@ TORCHRUN_API int32_t torchrun_abi_version(void);
 /* Loads the model that the option "model" names. `options` ends with NULL. */
 TORCHRUN_API torchrun_result* torchrun_open(const char* const* options, torchrun_session** session);
 
-/* Calls the model. `inputs` is one tree for each argument; tensors are read in place, so a model
- * that writes to its argument writes to the caller's memory. Safe from several threads. */
+/* Calls the model. `inputs` is one tree for each argument; tensors are read in place, and copied
+ * only for a model that writes to them or keeps them. Safe from several threads. */
 TORCHRUN_API torchrun_result* torchrun_run(torchrun_session* session, const torchrun_value* inputs, int64_t count);
 
 /* With a session: "describe", "run", "bench" or "profile", on `inputs` if count is not 0, else on

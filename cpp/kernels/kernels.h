@@ -46,6 +46,11 @@ struct Product {
 void Multiply(const Product& product);
 void MultiplyOnThisThread(const Product& product);
 
+// Divides each row by its largest magnitude, which goes to `scales`.
+void NormaliseRows(const float* input, int64_t rows, int64_t columns, float* output, float* scales);
+// In place: the epilogue, over each row times its scale.
+void RescaleRows(float* data, int64_t rows, int64_t columns, const float* scales, const Epilogue& epilogue);
+
 // A 3x3 convolution of stride 1 by Winograd's F(4x4, 3x3): a quarter of the multiplications.
 // See Lavin and Gray, "Fast Algorithms for Convolutional Neural Networks", 2015.
 constexpr int64_t kWinogradPoints = 36;

@@ -134,9 +134,8 @@ class Chooser {
 
   // A null variant is the plain model.
   double TimeCall(const Variant* variant, c10::IValue* answer = nullptr) const {
-    const Stack arguments = model_.writes_arguments() ? CloneArguments(arguments_) : arguments_;
     const double start = NowMs();
-    c10::IValue output = variant ? variant->Call(arguments) : model_.Call(arguments);
+    c10::IValue output = variant ? variant->Call(arguments_) : model_.Call(arguments_);
     const double elapsed = NowMs() - start;
     if (answer) *answer = std::move(output);
     return elapsed;

@@ -30,7 +30,7 @@ struct Choice {
 
 void CheckRewriteNames(const Settings& settings);
 
-// `expected` is the plain model's answer to `arguments`, which are left unchanged.
+// `expected` is the plain model's answer to `arguments`.
 Choice Choose(const Model& model, const Settings& settings, const Stack& arguments, const c10::IValue& expected);
 
 }  // namespace torchrun

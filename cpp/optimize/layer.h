@@ -1,6 +1,7 @@
 // A linear layer or a 2-D convolution with constant weights, and what is fused behind it.
 #pragma once
 
+#include <ATen/EmptyTensor.h>
 #include <ATen/core/Tensor.h>
 
 #include <memory>
@@ -41,6 +42,12 @@ class Layer {
 
   const LayerSpec spec_;
 };
+
+inline at::Tensor Floats(at::IntArrayRef shape, at::MemoryFormat format = at::MemoryFormat::Contiguous) {
+  return at::detail::empty_cpu(shape, at::kFloat, /*pin_memory=*/false, format);
+}
+
+inline float* DataOf(const at::Tensor& tensor) { return tensor.defined() ? tensor.data_ptr<float>() : nullptr; }
 
 // Each gives nothing for a layer that it cannot serve.
 std::unique_ptr<Layer> PackedLayer(const LayerSpec& spec, bool winograd);

@@ -102,14 +102,16 @@ class OneDnnConvolution final : public Layer {
   mutable at::Tensor weight_;
 };
 
-// Weights have a scale for each output; the input's is found at each call.
+// Weights have a scale for each output. libtorch gives the whole input one scale, so that one large token
+// would cost the others their bits: each row is therefore normalised first.
 class Int8Linear final : public Layer {
  public:
   explicit Int8Linear(const LayerSpec& spec) : Layer(spec) {
     const at::Tensor scales = spec.weight.abs().amax(1).clamp_min(1e-12).div(127).to(at::kDouble);
     const at::Tensor weight =
         at::quantize_per_channel(spec.weight.contiguous(), scales, at::zeros(scales.sizes(), at::kLong), 0, at::kQInt8);
-    packed_ = NamedOperator("quantized::linear_prepack")(weight, spec.bias);
+    packed_ = NamedOperator("quantized::linear_prepack")(weight, c10::IValue());
+    if (spec.bias) bias_ = spec.bias->contiguous();
   }
 
  private:
@@ -122,10 +124,18 @@ class Int8Linear final : public Layer {
 #else
     constexpr bool kSevenBits = false;
 #endif
-    return Finish(linear(input.reshape({-1, input.size(-1)}), packed_, kSevenBits).toTensor().view(shape), residual);
+    const int64_t depth = input.size(-1), rows = input.numel() / depth;
+    const at::Tensor normalised = Floats({rows, depth}), scales = Floats({rows});
+    kernels::NormaliseRows(DataOf(input.contiguous()), rows, depth, DataOf(normalised), DataOf(scales));
+    const at::Tensor output = linear(normalised, packed_, kSevenBits).toTensor().contiguous();
+    const at::Tensor added = residual.defined() ? residual.contiguous() : residual;
+    kernels::RescaleRows(DataOf(output), rows, shape.back(), DataOf(scales),
+                         {DataOf(bias_), DataOf(added), spec_.activation});
+    return output.view(shape);
   }
 
   c10::IValue packed_;
+  at::Tensor bias_;
 };
 
 class Bf16 final : public Layer {
@@ -154,7 +164,7 @@ std::unique_ptr<Layer> OneDnnLayer(const LayerSpec& spec) {
 }
 
 std::unique_ptr<Layer> Int8Layer(const LayerSpec& spec) {
-  return spec.is_convolution() ? nullptr : std::make_unique<Int8Linear>(spec);
+  return spec.is_convolution() || !CanRunKernels() ? nullptr : std::make_unique<Int8Linear>(spec);
 }
 
 std::unique_ptr<Layer> Bf16Layer(const LayerSpec& spec) { return std::make_unique<Bf16>(spec); }

@@ -1,5 +1,4 @@
 // Layers on our own kernels.
-#include <ATen/EmptyTensor.h>
 #include <ATen/ExpandUtils.h>
 #include <ATen/Parallel.h>
 #include <ATen/ops/zeros.h>
@@ -16,12 +15,6 @@ namespace {
 // Below this many patches, reading Winograd's fourfold weights takes longer than the arithmetic saved.
 constexpr int64_t kLeastWinogradPatches = 12;
 constexpr int64_t kLeastWinogradChannels = 32;
-
-at::Tensor Floats(at::IntArrayRef shape, at::MemoryFormat format = at::MemoryFormat::Contiguous) {
-  return at::detail::empty_cpu(shape, at::kFloat, /*pin_memory=*/false, format);
-}
-
-float* DataOf(const at::Tensor& tensor) { return tensor.defined() ? tensor.data_ptr<float>() : nullptr; }
 
 class KernelLayer : public Layer {
  protected:

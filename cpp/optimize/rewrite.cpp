@@ -176,7 +176,8 @@ Value* ConstantBefore(Node* node, const c10::IValue& value) {
 
 bool PrepareForRewrites(const GraphPtr& graph) {
   RegisterOurOperators();
-  if (!NodesOf(graph, {aten::as_strided, aten::as_strided_, aten::stride, aten::storage_offset, aten::view_as_complex})
+  if (!NodesOf(graph, {aten::as_strided, aten::as_strided_, aten::stride, c10::Symbol::aten("storage_offset"),
+                       aten::view_as_complex})
            .empty())
     return false;
   torch::jit::RemoveTensorMutation(graph);

@@ -39,8 +39,7 @@ FrozenModel::FrozenModel(const Model& model)
 }
 
 Variant::Variant(const Model& model, const FrozenModel& frozen, const Names& rewrites, const std::string& precision)
-    : schema_(model.schema()),
-      self_(model.module()._ivalue()),
+    : model_(model),
       frozen_self_(frozen.module._ivalue()),
       reuse_buffers_(Has(rewrites, "reuse-buffers")),
       applied_{"freeze"} {
@@ -83,11 +82,8 @@ void Variant::Rewrite(const GraphPtr& graph, const Names& rewrites, const std::s
 }
 
 c10::IValue Variant::Call(const Stack& arguments) const {
-  Stack stack;
-  stack.reserve(schema_.arguments().size() + 8);
-  stack.push_back(self_);
-  stack.insert(stack.end(), arguments.begin(), arguments.end());
-  schema_.checkAndNormalizeInputs(stack);
+  Stack stack = model_.StackFor(arguments);
+  model_.schema().checkAndNormalizeInputs(stack);
   stack[0] = frozen_self_;
   const ReuseBuffers reuse(reuse_buffers_);
   torch::jit::InterpreterState(*code_).run(stack);

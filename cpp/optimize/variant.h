@@ -41,8 +41,8 @@ class Variant {
   void Rewrite(const std::shared_ptr<torch::jit::Graph>& graph, const Names& rewrites, const std::string& precision);
   void Note(const std::string& rewrite);
 
-  const c10::FunctionSchema& schema_;
-  const c10::IValue self_, frozen_self_;
+  const Model& model_;
+  const c10::IValue frozen_self_;
   const bool reuse_buffers_;
   Names applied_;
   std::vector<std::unique_ptr<Layer>> layers_;

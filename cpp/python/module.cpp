@@ -87,7 +87,7 @@ class Arguments {
       throw BadInput("A model cannot take an array of " + std::string(py::str(type)) + ".",
                      "Convert it with astype() to one of: " + DTypeNames() + ".");
     }
-    // A read-only array is copied as well, since a model may write to its argument.
+    // A read-only array is copied as well, since a custom operator may write without declaring it.
     const bool usable = (array.flags() & py::array::c_style) && array.writeable() && type.byteorder() != '>' &&
                         reinterpret_cast<uintptr_t>(array.data()) % dtype->size == 0;
     if (!usable) array = array.attr("astype")(NumpyType(*dtype), py::arg("order") = "C");

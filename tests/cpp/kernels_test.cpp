@@ -77,6 +77,22 @@ TEST_F(Kernels, ActivationsHoldOverTheWholeRangeAndPassNanOn) {
   }
 }
 
+TEST_F(Kernels, RowsAreNormalisedAndRestored) {
+  for (int trial = 0; trial < 30; ++trial) {
+    const int64_t rows = Between(2, 40), columns = Between(1, 30);
+    auto input = Numbers(rows * columns, 50);
+    input[0] = trial % 2 ? NAN : INFINITY;
+    const auto bias = Numbers(columns);
+    std::vector<float> data(input.size()), scales(rows);
+    NormaliseRows(input.data(), rows, columns, data.data(), scales.data());
+    for (float value : data) ASSERT_LE(std::abs(value), 1.000001);
+    RescaleRows(data.data(), rows, columns, scales.data(), {bias.data(), input.data()});
+    EXPECT_TRUE(std::isnan(data[0]));
+    for (int64_t at = columns; at < rows * columns; ++at)
+      ASSERT_NEAR(data[at], 2 * input[at] + bias[at % columns], 1e-4);
+  }
+}
+
 TEST_F(Kernels, Winograd) {
   for (int trial = 0; trial < 12; ++trial) {
     const int64_t images = Between(1, 2), height = Between(3, 11), width = Between(3, 11), pad_y = Between(0, 2),

@@ -56,18 +56,16 @@ def test_in_process_it_is_right_from_several_threads(native_sdk):
     in_fresh_python(DIGIT / "digit.pt", native_sdk, script)
 
 
-def test_in_process_arrays_are_shared_only_where_that_is_safe(native_sdk, tmp_path):
-    model = models.from_source("def forward(self, x):\n  return x.add_(1), x[0], x * 2", tmp_path / "m.pt")
+@pytest.mark.parametrize("first", ["x", "x.add_(1) - 1"])
+def test_in_process_arguments_are_neither_changed_nor_aliased(native_sdk, tmp_path, first):
+    model = models.from_source(f"def forward(self, x):\n  return x + 2, {first}, x[0]", tmp_path / "m.pt")
     script = """
         x = np.zeros((2, 100_000), np.float32)
-        same, view, fresh = runner.run(x)
-        assert (x == 1).all()  # read in place, and written once
-        assert not np.shares_memory(same, x) and not np.shares_memory(view, x) and not fresh.flags.owndata
-        x.flags.writeable = False
-        runner.run(x)
+        for _ in range(2):
+            fresh, same, view = runner.run(x)
+        assert not x.any() and not np.shares_memory(same, x) and not np.shares_memory(view, x)
         runner.close()
-        del runner
-        assert (x == 1).all() and (fresh == 2).all()
+        assert (fresh == 2).all() and not same.any() and not fresh.flags.owndata
     """
     in_fresh_python(model, native_sdk, script)
 

@@ -71,8 +71,8 @@ def scripted(model, path):
 
 
 def from_source(source, path):
-    module = torch.jit.ScriptModule()
-    module.define(source)
+    module = torch.jit.script(type("FromSource", (nn.Module,), {})())  # a class of its own, to define methods on
+    module.define(source + "\n")
     module.save(path)
     return path
 

@@ -1,5 +1,6 @@
 """Any BLAS, named by its library file."""
 
+import re
 from pathlib import Path
 
 from torchpkg.blas.provider import Blas, BlasRequest, objection_to
@@ -15,4 +16,10 @@ def find(path: Path, request: BlasRequest) -> Blas:
     if objection := objection_to(elf, request.arch, "a BLAS", "sgemm_"):
         raise InputError(objection, advice)
     root = request.root or path.parent
-    return Blas(name="custom", libraries=(elf,), root=root, folders=(path.parent, root, root / "lib", root / "lib64"))
+    return Blas(
+        name="custom",
+        variant=re.sub(r"[^a-z0-9_]+", "_", path.name.lower().partition(".so")[0]) or None,
+        libraries=(elf,),
+        root=root,
+        folders=(path.parent, root, root / "lib", root / "lib64"),
+    )

@@ -1,5 +1,6 @@
 """An OpenBLAS of the user's own, in place of the one in PyTorch's wheel."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from torchpkg.blas.provider import Blas, BlasRequest, SingleLibrary
@@ -21,4 +22,4 @@ _OPENBLAS = SingleLibrary(
 
 
 def find(request: BlasRequest) -> Blas:
-    return _OPENBLAS.find(request, [Path("/opt/OpenBLAS"), Path("/usr/local"), Path("/usr")])
+    return replace(_OPENBLAS.find(request, [Path("/opt/OpenBLAS"), Path("/usr/local"), Path("/usr")]), variant="own")

@@ -25,6 +25,9 @@ sdk_argument = click.argument("sdk_folder", metavar="[SDK]", required=False, typ
 input_option = click.option(
     "--input", "inputs", multiple=True, metavar="SPEC", help="As for torchrun-cpp: 1x3x224x224, 1x128:int64 or x.npy."
 )
+proprietary_option = click.option(
+    "--allow-proprietary", is_flag=True, help="Pass on KML or ArmPL: your licence must allow that."
+)
 offline_option = click.option("--offline", is_flag=True, envvar="TORCHPKG_OFFLINE", help="Download nothing.")
 
 _NEXT_STEPS = {

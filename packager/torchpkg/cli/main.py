@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from torchpkg.cli import build, compare, doctor, execute, info, toolchain, verify
+from torchpkg.cli import build, compare, doctor, execute, info, pack, publish, toolchain, verify
 from torchpkg.cli.common import reporting
 from torchpkg.system.progress import log
 from torchpkg.system.resources import VERSION
@@ -28,7 +28,7 @@ def torchpkg(context: click.Context, verbose: bool) -> None:
         click.echo(context.get_help())
 
 
-for module in (build, verify, info, compare, doctor, toolchain, execute):
+for module in (build, verify, info, publish, pack, compare, doctor, toolchain, execute):
     torchpkg.add_command(module.command)
 
 

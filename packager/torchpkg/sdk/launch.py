@@ -75,7 +75,7 @@ def cmake_toolchain_file(sdk: Sdk, toolchain: Toolchain, launcher: Launcher) -> 
             "CROSS": "ON" if sdk.manifest.arch is not host_arch() else "OFF",
             "PROCESSOR": sdk.manifest.arch.machine,
             "COMPILER": _cmake_text(toolchain.cxx),
-            "C_COMPILER": _cmake_text(toolchain.cxx.with_name(toolchain.cxx.name.replace("g++", "gcc"))),
+            "C_COMPILER": _cmake_text(toolchain.cc),
             "EMULATOR": " ".join(map(_cmake_text, launcher.prefix)),
             "SDK": _cmake_text(sdk.path),
             "RUNTIME": _cmake_text(sdk.path / PRIVATE_LIBRARIES) if toolchain.kind == "pinned" else "",

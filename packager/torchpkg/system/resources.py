@@ -8,4 +8,5 @@ VERSION = version("torchpkg")
 _DATA = Path(__file__).parent.parent / "data"
 CPP = (_DATA / "cpp").resolve()
 CMAKE = (_DATA / "cmake").resolve()
+CONAN = (_DATA / "conan").resolve()
 LICENSES = _DATA / "licenses"

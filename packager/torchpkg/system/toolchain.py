@@ -28,6 +28,10 @@ class Toolchain:
     def __str__(self) -> str:
         return f"{self.kind} GCC {self.version}"
 
+    @property
+    def cc(self) -> Path:
+        return self.cxx.with_name(self.cxx.name.replace("g++", "gcc"))
+
     def compile(self, *arguments: str | Path, cwd: Path | None = None) -> None:
         process.run([self.cxx, *arguments], cwd=cwd, env=process.environment_without(*_COMPILER_VARIABLES))
 

@@ -13,13 +13,14 @@ from torchpkg.verification.report import Failure
 
 _CMAKE_CONFIG = "share/cmake/Torch/TorchConfig.cmake"
 _PKG_CONFIG = "lib/pkgconfig/torch.pc"
+_ADDED_BY_CONAN = ("conaninfo.txt", "conanmanifest.txt")
 _ABSOLUTE_PATH = re.compile(r"""(?:^|[\s"';=(,:]|-[IL])(/[\w.+-][^\s"';)]*)""")
 
 
 def check_hashes(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
     restore = "Copy the SDK again, whole, or make it again with `torchpkg build`."
     listed = sdk.manifest.files
-    present = set(list_files(sdk.path)) - {MANIFEST_PATH}
+    present = set(list_files(sdk.path)) - {MANIFEST_PATH, *_ADDED_BY_CONAN}
     for name in sorted(present | set(listed)):
         path = sdk.path / name
         if name not in listed:

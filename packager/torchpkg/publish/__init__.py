@@ -1,0 +1,1 @@
+"""Passing an SDK on: through Conan, or as an archive."""

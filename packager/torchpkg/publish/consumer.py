@@ -1,0 +1,71 @@
+"""What `publish` leaves in the current folder: a consumer, and a host profile for this machine."""
+
+from pathlib import Path
+
+from torchpkg.errors import InputError
+from torchpkg.publish.variant import Variant
+from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.launch import Launcher
+from torchpkg.sdk.manifest import MANIFEST_PATH
+from torchpkg.system.arch import Arch
+from torchpkg.system.files import write_atomically
+from torchpkg.system.progress import log
+from torchpkg.system.toolchain import Toolchain
+
+_MARK = "# Written by `torchpkg publish`, which replaces it unless you remove this line.\n"
+
+
+def conan_arch(arch: Arch) -> str:
+    return "armv8" if arch is Arch.ARM64 else "x86_64"
+
+
+def _literal(value: str | Path) -> str:
+    """A profile is a Jinja template of Python literals, in which these characters would be syntax."""
+    return "".join(f"\\x{ord(character):02x}" if character in "{#=" else character for character in ascii(str(value)))
+
+
+def host_profile(sdk: Sdk, toolchain: Toolchain, launcher: Launcher) -> str:
+    manifest = sdk.manifest
+    return f"""{_MARK}[settings]
+os=Linux
+arch={conan_arch(manifest.arch)}
+build_type=Release
+compiler=gcc
+compiler.version={toolchain.version.partition(".")[0]}
+compiler.cppstd=gnu{manifest.cxx_standard}
+compiler.libcxx={"libstdc++11" if manifest.cxx11_abi else "libstdc++"}
+
+[conf]
+tools.build:compiler_executables={{'c': {_literal(toolchain.cc)}, 'cpp': {_literal(toolchain.cxx)}}}
+# The SDK's libraries may need a newer glibc than the one that this compiler links against.
+tools.build:exelinkflags=['-Wl,--allow-shlib-undefined']
+user.torchpkg:emulator=[{", ".join(map(_literal, launcher.prefix))}]
+"""
+
+
+def consumer_folder(variant: Variant) -> Path:
+    """Conan 2 reads a bare argument as a folder, so `conan install NAME/VERSION` needs one of that name."""
+    folder = Path.cwd() / variant.name / variant.version
+    for parent in (folder, *folder.parents):
+        if parent.is_file() or (parent / MANIFEST_PATH).is_file():
+            raise InputError(
+                f"The consumer belongs in {folder}, but {parent} is {'a file' if parent.is_file() else 'an SDK'}.",
+                "Run the command from another folder.",
+            )
+    return folder
+
+
+def write_consumer(folder: Path, variant: Variant, profile: str) -> None:
+    sections = {
+        "requires": [variant.reference],
+        "options": variant.scoped(variant.selection),
+        "generators": ["CMakeToolchain", "CMakeDeps", "PkgConfigDeps"],
+    }
+    conanfile = _MARK + "\n".join(
+        f"[{name}]\n" + "".join(f"{line}\n" for line in lines) for name, lines in sections.items()
+    )
+    for path, content in {folder / "conanfile.txt": conanfile, folder / "profile": profile}.items():
+        if path.exists() and not path.read_bytes().startswith(_MARK.encode().rstrip()):
+            log.warning("%s is your own, and was left as it is.", path)
+        else:
+            write_atomically(path, content.encode())

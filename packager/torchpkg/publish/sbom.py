@@ -1,0 +1,48 @@
+"""An SDK's bill of materials, in CycloneDX 1.6. It has no time stamp, so that it is reproducible."""
+
+import uuid
+from typing import Any
+
+from torchpkg.sdk.manifest import Input, Manifest
+
+
+def _hashes(sha256: str) -> list[dict[str, str]]:
+    return [{"alg": "SHA-256", "content": sha256}]
+
+
+def _component(each: Input, reference: str, manifest: Manifest) -> dict[str, Any]:
+    is_expression = not each.license.startswith(("LicenseRef", "NOASSERTION"))
+    component = {
+        "type": "library",
+        "bom-ref": reference,
+        "name": each.name,
+        "version": each.version,
+        "purl": f"pkg:pypi/torch@{each.version}" if each.name == "pytorch" else None,
+        "hashes": _hashes(each.sha256) if each.sha256 else None,
+        "licenses": [{"expression": each.license} if is_expression else {"license": {"name": each.license}}],
+        "properties": [
+            {"name": "torchpkg:source", "value": each.source},
+            {"name": "torchpkg:redistributable", "value": str(each.redistributable).lower()},
+        ],
+        "components": [{"type": "file", "name": name, "hashes": _hashes(manifest.files[name])} for name in each.files],
+    }
+    return {key: value for key, value in component.items() if value is not None}
+
+
+def bill_of_materials(manifest: Manifest, name: str, archive_sha256: str) -> dict[str, Any]:
+    components = [_component(each, f"{each.name}-{n}", manifest) for n, each in enumerate(manifest.inputs)]
+    subject = {"type": "framework", "bom-ref": "sdk", "name": name, "version": manifest.torch_version}
+    return {
+        "bomFormat": "CycloneDX",
+        "specVersion": "1.6",
+        "serialNumber": uuid.uuid5(uuid.NAMESPACE_OID, archive_sha256).urn,
+        "version": 1,
+        "metadata": {
+            "tools": {
+                "components": [{"type": "application", "name": "torchpkg", "version": manifest.torchpkg_version}]
+            },
+            "component": {**subject, "hashes": _hashes(archive_sha256)},
+        },
+        "components": components,
+        "dependencies": [{"ref": "sdk", "dependsOn": [component["bom-ref"] for component in components]}],
+    }
