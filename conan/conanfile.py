@@ -11,6 +11,7 @@ import json
 import os
 import shutil
 from pathlib import Path
+from typing import Any
 
 from conan import ConanFile
 from conan.errors import ConanInvalidConfiguration
@@ -46,8 +47,6 @@ class Libtorch(ConanFile):
         "toolchain": "any",
         "label": "none",
     }
-    # A missing binary then leads to validate_build, which says how to make it.
-    build_policy = "missing"
 
     @property
     def _is_arm(self) -> bool:
@@ -66,26 +65,24 @@ class Libtorch(ConanFile):
     def config_options(self) -> None:
         self.options.blas = "openblas" if self._is_arm else "mkl"
 
-    def configure(self) -> None:
-        # Kept, since the options themselves are out of reach in some of the methods below.
-        self._asked = {name: str(value) for name, value in self.options.items()}
-        if self._asked["blas"] != "kml" and self._asked["blas_variant"].startswith(_KML_UNITS):
-            self._asked["blas_variant"] = "any"
-
-    def _candidates(self) -> list[dict[str, str]]:
-        choices = self._choices(self._asked["blas"])
-        values = [usual if self._asked[name] == "any" else [self._asked[name]] for name, usual in choices.items()]
+    def _candidates(self, options: Any) -> list[dict[str, str]]:
+        """The binaries that these options accept, the usual one first."""
+        choices = self._choices(str(options.blas))
+        asked = {name: str(options.get_safe(name)) for name in choices}
+        if options.blas != "kml" and asked["blas_variant"].startswith(_KML_UNITS):
+            asked["blas_variant"] = "any"
+        values = [usual if asked[name] == "any" else [asked[name]] for name, usual in choices.items()]
         return [{name: each[i] for i, name in enumerate(choices)} for each in itertools.product(*values)]
 
     def package_id(self) -> None:
-        del self.info.settings.compiler  # the interface is libstdc++'s, whichever compiler uses it
-        for name, value in self._candidates()[0].items():
+        self.info.settings.rm_safe("compiler")  # the interface is libstdc++'s, whichever compiler uses it
+        for name, value in self._candidates(self.info.options)[0].items():
             setattr(self.info.options, name, value)
 
     def compatibility(self) -> list[dict[str, list[tuple[str, str]]]]:
-        # Under --build=never, this is the only place from which the recipe can speak.
-        self.output.info(f"If no binary is found, make one with: {self._how_to_make()}")
-        return [{"options": list(each.items())} for each in self._candidates()[1:]]
+        # A recipe has no say in Conan's error for a missing binary. This is the last place before it.
+        self.output.highlight(f"If nobody has published this variant, make it with: {self._how_to_make()}")
+        return [{"options": list(each.items())} for each in self._candidates(self.options)[1:]]
 
     def validate(self) -> None:
         arch = "armv8" if self._is_arm else "x86_64"
@@ -104,7 +101,7 @@ class Libtorch(ConanFile):
             raise ConanInvalidConfiguration(f"nobody has published this variant. Make it with: {self._how_to_make()}")
 
     def _how_to_make(self) -> str:
-        asked = self._asked
+        asked = {name: str(value) for name, value in self.options.items()}
         release = self.version if asked["patch"] == "any" else f"{self.version}.{asked['patch']}"
         words = [f"torchpkg build --torch {release}", "" if self._is_arm else "--arch x86_64"]
         words += ["" if asked["blas"] == "mkl" else f"--blas {asked['blas'].replace('custom', 'FILE')}"]

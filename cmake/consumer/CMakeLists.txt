@@ -4,7 +4,6 @@ project(consumer CXX)
 
 # It sets no C++ standard and no string ABI: the SDK must pass both on.
 find_package(Torch REQUIRED)
+find_package(OpenMP REQUIRED)
 add_executable(consumer consumer.cpp)
-target_link_libraries(consumer PRIVATE ${TORCH_LIBRARIES})
-target_compile_options(consumer PRIVATE -fopenmp)
-target_link_options(consumer PRIVATE -fopenmp)
+target_link_libraries(consumer PRIVATE ${TORCH_LIBRARIES} OpenMP::OpenMP_CXX)

@@ -89,10 +89,10 @@ class OneDnnConvolution final : public Layer {
     }
     // After a sum, it fuses ReLU alone.
     const bool is_relu = s.activation == Activation::kRelu;
-    const PostOp post(is_relu ? Activation::kRelu : Activation::kNone);
     const at::Tensor output =
         binary(image, residual.contiguous(at::MemoryFormat::ChannelsLast), weight_, s.bias, s.padding, s.stride,
-               s.dilation, s.groups, "add", c10::IValue(), post.name, post.scalars, post.algorithm)
+               s.dilation, s.groups, "add", c10::IValue(), is_relu ? c10::IValue("relu") : c10::IValue(),
+               PostOp(Activation::kNone).scalars, c10::IValue())
             .toTensor();
     return is_relu ? output : Finish(output, {});
   }

@@ -172,6 +172,25 @@ Value* ConstantBefore(Node* node, const c10::IValue& value) {
   return node->owningGraph()->insertConstant(value);
 }
 
+// addmm(bias, x, weight) and matmul(x, weight) are linear layers whose weight is stored transposed.
+void SpellProductsAsLinear(const GraphPtr& graph) {
+  for (Node* node : NodesOf(graph, {aten::addmm, aten::matmul, aten::mm})) {
+    const bool has_bias = node->kind() == aten::addmm;
+    if (node->inputs().size() != (has_bias ? 5 : 2)) continue;
+    const auto weight = FloatConstant(node->input(has_bias ? 2 : 1));
+    if (!weight || weight->dim() != 2) continue;
+    if (has_bias) {
+      const auto bias = FloatConstant(node->input(0));
+      if (!bias || !bias->sizes().equals({weight->size(1)}) || !IsConstant(node->input(3), 1) ||
+          !IsConstant(node->input(4), 1))
+        continue;
+    }
+    Value* transposed = ConstantBefore(node, weight->t());
+    Replace(node, "aten::linear",
+            {node->input(has_bias ? 1 : 0), transposed, has_bias ? node->input(0) : ConstantBefore(node, {})});
+  }
+}
+
 }  // namespace
 
 bool PrepareForRewrites(const GraphPtr& graph) {
@@ -181,6 +200,7 @@ bool PrepareForRewrites(const GraphPtr& graph) {
            .empty())
     return false;
   torch::jit::RemoveTensorMutation(graph);
+  SpellProductsAsLinear(graph);
   std::vector<Node*> views = NodesOf(graph, {aten::view, aten::view_as});
   {
     const AliasDb aliases(graph);

@@ -11,7 +11,8 @@ namespace torchrun {
 
 using GraphPtr = std::shared_ptr<torch::jit::Graph>;
 
-// Turns in-place operators into pure ones where that is safe, and lets views take any layout.
+// Turns in-place operators into pure ones where that is safe, products with a constant into linear layers,
+// and lets views take any layout.
 // False if the graph reads strides, so that no tensor's layout may change.
 bool PrepareForRewrites(const GraphPtr& graph);
 

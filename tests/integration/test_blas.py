@@ -6,6 +6,7 @@ from support.commands import SCRIPTS, run, torchpkg
 from support.libraries import CBLAS_DOTS, defining, make_library
 from support.sdks import linked_copy
 from torchpkg import Arch
+from torchpkg.system.arch import host_arch
 from torchpkg.system.elf import read_elf
 from torchpkg.system.patcher import Patcher
 from torchpkg.system.toolchain import get_toolchain
@@ -28,9 +29,9 @@ def test_another_openblas_replaces_the_wheels(build_sdk, debian):
     assert [path.name for path in (sdk.path / "lib").glob("libopenblas*")] == ["libopenblas.so.0"]
 
 
-def make_kml_stand_in(debian, release):
+def make_kml_stand_in(debian, release, unit):
     """Not KML: BLIS and Netlib's LAPACK under its names, needing LLVM's OpenMP as BiSheng's build does."""
-    lib = release / "kml/bisheng/lib/sve"
+    lib = release / "kml/bisheng/lib" / unit
     (lib / "kblas/multi").mkdir(parents=True)
     (release / "compiler/bisheng/lib").mkdir(parents=True)
     (release / "LICENSE").write_text("The terms of a stand-in.")
@@ -53,10 +54,12 @@ def make_kml_stand_in(debian, release):
 
 
 def test_a_kml_stand_in_is_linked_with_its_lapack_and_its_openmp(build_sdk, debian, tmp_path):
-    make_kml_stand_in(debian, tmp_path / "HPCKit/25.1.0")
-    sdk = build_sdk("kml", "--blas", "kml", "--mkldnn", "--blas-root", tmp_path, "--target-cpu", "kunpeng920b")
+    # On an ARM64 host, QEMU is the system's, which may know no CPU with 256-bit SVE.
+    cpu, unit = ("kunpeng920", "neon") if host_arch() is Arch.ARM64 else ("kunpeng920b", "sve")
+    make_kml_stand_in(debian, tmp_path / "HPCKit/25.1.0", unit)
+    sdk = build_sdk("kml", "--blas", "kml", "--mkldnn", "--blas-root", tmp_path, "--target-cpu", cpu)
     manifest = sdk.manifest
-    assert (manifest.blas, manifest.blas_variant, manifest.vector_unit) == ("kml", "sve-bisheng", "sve")
+    assert (manifest.blas, manifest.blas_variant, manifest.target_cpu) == ("kml", f"{unit}-bisheng", cpu)
     assert "sgemm_" in manifest.blas_symbols["libkblas.so.1"]
     assert "dgesdd_" in manifest.blas_symbols["libklapack_full.so"]
     assert "__kmpc_fork_call" in read_elf(sdk.path / "lib/libgomp.so.1").exports

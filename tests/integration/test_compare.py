@@ -11,6 +11,7 @@ from support import models
 from support.commands import DIGIT, torchpkg, torchpkg_json
 from support.sdks import linked_copy
 from torchpkg import InputError
+from torchpkg.system.arch import host_arch
 from torchpkg.verification.model import check_model
 
 QUICK = ["--rounds=6", "--round-seconds=0.02"]
@@ -20,13 +21,14 @@ def test_native_sdks_get_ratios_and_an_emulated_one_only_a_check(native_sdk, arm
     hostile = linked_copy(native_sdk, tmp_path / "<script>&")
     page = tmp_path / "page.html"
     report = torchpkg_json("compare", DIGIT / "digit.pt", native_sdk, hostile, arm_sdk, *QUICK, "--html", page)
-    first, second, emulated = report["sdks"]
+    first, second, arm = report["sdks"]
     assert report["outputs_agree"] and first["speedup"] is None
     assert second["speedup"]["ratio"] == pytest.approx(np.median(np.divide(first["rounds_ms"], second["rounds_ms"])))
     assert second["speedup"]["low"] <= second["speedup"]["ratio"] <= second["speedup"]["high"]
-    assert (emulated["emulated"], emulated["p50_ms"], emulated["speedup"]) == (True, None, None)
+    is_foreign = host_arch() is not arm_sdk.manifest.arch
+    assert arm["emulated"] == (arm["p50_ms"] is None) == (arm["speedup"] is None) == is_foreign
     html = page.read_text()
-    assert html.count("<circle") == 12 and "aten::batch_norm" in html
+    assert html.count("<circle") == (12 if is_foreign else 18) and "aten::batch_norm" in html
     assert "&lt;script&gt;&amp;" in html and "<script" not in html and "http" not in html
 
 

@@ -47,6 +47,11 @@ def team(tmp_path_factory, arm_sdk, blis_sdk):
             cut = failed_upload(PASSWORD)
         home.conan("remote", "update", "team", "--url", local(port))
         conan.upload(openblas["package"], "team")
+        # A whole package is not sent again, so this would not be cut.
+        with cutting_relay(port, 5_000_000) as relay:
+            home.conan("remote", "update", "team", "--url", local(relay))
+            conan.upload(openblas["package"], "team")
+        home.conan("remote", "update", "team", "--url", local(port))
         patch.undo()
 
         (folder / "blis").mkdir()
@@ -121,9 +126,9 @@ def test_one_binary_serves_other_compilers_and_build_types(team, tmp_path):
     [
         (["-s=arch=x86_64"], 6, "-s:h arch=armv8"),
         (["-s=compiler.cppstd=14"], 6, "lower than the required C++ standard (17)"),
-        (["-o=libtorch-arm64/*:blas=kml"], 6, "torchpkg build --torch 2.5 --blas kml --mkldnn && torchpkg publish"),
+        (["-o=libtorch-arm64/*:blas=kml"], 1, "torchpkg build --torch 2.5 --blas kml --mkldnn && torchpkg publish"),
         (["-o=libtorch-arm64/*:mkldnn=False", "--build=never"], 1, "--blas openblas --no-mkldnn && torchpkg publish"),
-        (["-o=libtorch-arm64/*:patch=0"], 6, "torchpkg build --torch 2.5.0"),
+        (["-o=libtorch-arm64/*:patch=0", "--build=missing"], 6, "torchpkg build --torch 2.5.0"),
     ],
 )
 def test_what_cannot_work_is_refused_before_linking(team, tmp_path, options, status, expected):

@@ -87,6 +87,18 @@ def test_in_process_a_model_may_keep_its_argument(native_sdk, tmp_path):
     in_fresh_python(models.scripted(Remembers(), tmp_path / "m.pt"), native_sdk, script)
 
 
+def test_torch_can_be_imported_afterwards_and_another_build_means_a_child(native_sdk, tmp_path):
+    (tmp_path / "torch-2.4.0.dist-info").mkdir()
+    (tmp_path / "torch-2.4.0.dist-info/METADATA").write_text("Name: torch\nVersion: 2.4.0\n")
+    script = f"""
+        sys.path.append({str(tmp_path)!r})
+        assert "another build" in torchpkg.Runner(sys.argv[1], sys.argv[2]).why_isolated
+        import torch
+        assert runner.run(torch.zeros(2, 1, 8, 8)).shape == (2, 10)
+    """
+    in_fresh_python(DIGIT / "digit.pt", native_sdk, script)
+
+
 def test_beside_another_libtorch_it_uses_a_child_and_says_why(native_sdk):
     with Runner(DIGIT / "digit.pt", native_sdk) as runner:
         assert "another libtorch" in runner.why_isolated

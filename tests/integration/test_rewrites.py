@@ -36,7 +36,9 @@ def check(sdk, kind, how, rewrites, folder, **options):
             np.testing.assert_allclose(runner.run(*models.arrays(example)), models.answer(model, example), atol=2e-5)
             # A rewritten model that failed would hand the call to the plain one, whose operators would show.
             used = {row["name"] for row in runner.profile(*models.arrays(example), iterations=1)["operators"]}
-            assert "aten::linear" not in used and any(name.startswith("torchrun::") for name in used)
+            assert not used & {"aten::linear", "aten::addmm", "aten::matmul"} and any(
+                name.startswith("torchrun::") for name in used
+            )
         optimization = runner.describe()["optimization"]
     assert set(optimization["applied"]) == {"freeze", *rewrites} - IDLE[kind], optimization
 

@@ -39,7 +39,8 @@ def test_the_text_report_needs_no_python(native_sdk):
 
 
 def test_an_emulated_time_is_marked(arm_sdk):
-    text = run(SCRIPTS / "torchrun-cpp", MODEL, f"--sdk={arm_sdk.path}", "--bench", "--iterations=2", "--warmup=0")
+    emulating = [SCRIPTS / "torchpkg", "exec", "--sdk", arm_sdk, "--cpu=cortex-a72", arm_sdk.path / "bin/torchrun-cpp"]
+    text = run(*emulating, MODEL, "--bench", "--iterations=2", "--warmup=0")
     assert next(line for line in text.stdout.splitlines() if "p50" in line).endswith("(emulated)")
     assert "say nothing of the real CPU" in text.stderr
 

@@ -25,7 +25,7 @@ def run(*command, status=0, env=None, **options):
         timeout=1200,
         **options,
     )
-    assert finished.returncode == status, finished.stdout + finished.stderr
+    assert finished.returncode == status, finished.stdout[-3000:] + finished.stderr[-3000:]
     for dump in ("Traceback (most recent", "terminate called", "frame #"):
         assert dump not in finished.stderr, finished.stderr
     return finished

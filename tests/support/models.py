@@ -25,6 +25,7 @@ class Convolutions(nn.Module):
         y = self.second(F.silu(self.first(x)))
         y += self.shortcut(x)
         x = F.relu6(self.depthwise(y.relu_()))
+        x = self.shortcut(x) + x  # a sum with no activation
         x = self.gate(x.mean((2, 3), keepdim=True)) + x  # a sum that broadcasts
         x = F.adaptive_avg_pool2d(self.up(F.gelu(self.odd(x))), 2)
         return self.head(x.view(x.size(0), -1))  # a view that channels-last would break
@@ -35,6 +36,7 @@ class Transformer(nn.Module):
         super().__init__()
         self.embedding = nn.Embedding(50, 48)
         self.query, self.key, self.value = nn.Linear(48, 48), nn.Linear(48, 48, bias=False), nn.Linear(48, 48)
+        self.columns, self.offsets = nn.Parameter(torch.randn(48, 48) / 7), nn.Parameter(torch.randn(48))
         self.mix, self.norm = nn.Linear(48, 48), nn.LayerNorm(48)
         self.feed = nn.Sequential(nn.Linear(48, 300), nn.GELU(), nn.Linear(300, 21), nn.GELU("tanh"), nn.Dropout(0.5))
 
@@ -42,7 +44,8 @@ class Transformer(nn.Module):
         return x.view(x.size(0), x.size(1), 4, 12).transpose(1, 2)
 
     def forward(self, ids, mask):
-        x = self.embedding(ids)
+        x = self.embedding(ids) @ self.columns
+        x = torch.addmm(self.offsets, x.view(-1, 48), self.columns).view_as(x)  # as GPT-2 spells a linear layer
         allowed = mask[:, None, None, :] > 0
         y = F.scaled_dot_product_attention(
             self.split(self.query(x)), self.split(self.key(x)), self.split(self.value(x)), allowed

@@ -34,7 +34,7 @@ def export(home, folder, label=None, **changes):
     naming = [f"--name={chosen.name}", f"--version={chosen.version}", "--test-folder=", "-f=json"]
     options = [f"-o={option}" for option in chosen.scoped(chosen.options)]
     arch = [] if chosen.name.endswith("arm64") else ["-s=arch=x86_64"]
-    node = json.loads(home.conan("export-pkg", ROOT / "conan", *naming, *options, *arch).stdout)["graph"]["nodes"]["1"]
+    node = json.loads(home.conan("export-pkg", ROOT / "conan", *naming, *options, *arch).stdout)["graph"]["nodes"]["0"]
     del home.env["TORCHPKG_PUBLISHED_SDK"]
     return node
 
@@ -51,7 +51,7 @@ def test_whatever_makes_binaries_differ_gives_another_package_id_under_one_revis
     nodes = [export(home, tmp_path / "sdk", **change) for change in changes]
     assert len({node["package_id"] for node in nodes}) == len(changes)
     # Changing the recipe hides every binary that users have published. Do it only on purpose.
-    assert {node["rrev"] for node in nodes} == {"RECIPE_REVISION"}
+    assert {node["rrev"] for node in nodes} == {"e8113b4f334747954e7d1759431cac01"}
     assert selected(home) == nodes[0]["package_id"]
     assert selected(home, "-o=libtorch-arm64/*:blas=kml") == nodes[2]["package_id"]
 
@@ -65,7 +65,7 @@ def test_defaults_find_the_only_portable_binary_but_never_one_for_another_cpu(tm
         in home.conan("install", "--requires=libtorch-arm64/2.5", "-s=compiler.libcxx=libstdc++", status=6).stderr
     )
     sve, chosen = export(home, tmp_path / "sdk", **KML), variant(**KML)
-    home.conan("install", "--requires=libtorch-arm64/2.5", "-o=libtorch-arm64/*:blas=kml", status=6)
+    home.conan("install", "--requires=libtorch-arm64/2.5", "-o=libtorch-arm64/*:blas=kml", status=1)
     assert selected(home, *(f"-o={option}" for option in chosen.scoped(chosen.selection))) == sve["package_id"]
 
 

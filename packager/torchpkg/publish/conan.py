@@ -13,6 +13,7 @@ from torchpkg.errors import InputError, TorchpkgError
 from torchpkg.publish.consumer import conan_arch
 from torchpkg.publish.variant import Variant
 from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.manifest import MANIFEST_PATH
 from torchpkg.system import process
 from torchpkg.system.arch import host_arch
 from torchpkg.system.cache import locked, scratch
@@ -110,7 +111,13 @@ def export(sdk: Sdk, variant: Variant, profile: str) -> str:
 
 def upload(package: str, remote: str) -> None:
     """Only this binary goes, never another variant that happens to be in the cache."""
+    # After a cut upload, a server can list the package with half of its archive, and Conan would skip it.
+    # Only a download tells a whole one, which must not be overwritten, from that.
+    with scratch() as folder, step(f"Looking for it on {remote}"):
+        fetched = _conan("download", package, f"--remote={remote}", "-cc", f"core.cache:storage_path={folder}")
+        if fetched.status == 0 and any(folder.glob(f"*/p/{MANIFEST_PATH}")):
+            return
     with locked("conan"), step(f"Uploading to {remote}"):
-        uploaded = _conan("upload", package, f"--remote={remote}", "--confirm")
+        uploaded = _conan("upload", package, f"--remote={remote}", "--confirm", "--force")
     error = uploaded.stderr.rpartition("\nERROR: ")[2]
     _succeeded(replace(uploaded, stderr=error), f"upload to {remote}", _remote_advice(remote, error))

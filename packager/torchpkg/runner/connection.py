@@ -6,6 +6,7 @@ import subprocess
 import threading
 import weakref
 from dataclasses import dataclass
+from importlib import metadata
 from pathlib import Path
 
 from torchpkg import _native
@@ -47,7 +48,20 @@ def _obstacle(sdk: Sdk) -> str | None:
     # A library of a rebuilt SDK shows as "(deleted)", and so counts as another.
     mapped = {os.fsdecode(line.split(maxsplit=5)[-1]) for line in Path("/proc/self/maps").read_bytes().splitlines()}
     others = sorted(path for path in mapped if "/libc10.so" in path and path != str(sdk.path / "lib/libc10.so"))
-    return f"another libtorch is already loaded, from {Path(others[0]).parent}" if others else None
+    if others:
+        return f"another libtorch is already loaded, from {Path(others[0]).parent}"
+    if _another_torch_is_installed(sdk):
+        return "another build of torch is installed, and importing it later would clash with the SDK's"
+    return None
+
+
+def _another_torch_is_installed(sdk: Sdk) -> bool:
+    """Its Python bindings would bind to the libtorch that is already loaded, and only their own build suits them."""
+    for torch in metadata.distributions(name="torch"):
+        has_gpu_libraries = any(Path(str(torch.locate_file("torch/lib"))).glob("libc10_*.so"))
+        if has_gpu_libraries or torch.version.partition("+")[0] != sdk.manifest.torch_version:
+            return True
+    return False
 
 
 def _start_child(sdk: Sdk, launcher: Launcher) -> _native.Connection:

@@ -71,8 +71,9 @@ def verify(
     if model is not None:
         from torchpkg.verification.model import check_model  # NumPy and ONNX are slow to import
 
+        launcher_for(sdk, cpu=cpu, offline=offline)  # fetches, or under --offline refuses, what the runner will need
         with step(f"Running {model.name}"):
-            on_model = check_model(sdk, launcher.cpu if cpu else None, model, onnx, inputs)
+            on_model = check_model(sdk, cpu, model, onnx, inputs)
     with step("Running the probes and a CMake consumer" + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else "")):
         tasks = [partial(run_probes, sdk, launcher), partial(check_consumer, sdk, toolchain, launcher)]
         ran = [check for checks in in_parallel(tasks, 2) for check in checks]
