@@ -49,6 +49,9 @@ void CheckCombination(const CommandLine& line) {
       (line.profile || !line.output.empty() || !line.expect.empty() || !settings.inputs.empty())) {
     throw BadInput("--input, --output, --expect and --profile need a model.", kSeeHelp);
   }
+  if (settings.model.empty() && (settings.precision != "fp32" || !settings.rewrites.empty())) {
+    throw BadInput("--precision and --rewrites change a model.", "Leave them out of --gemm and --self-test.");
+  }
   const bool measures = line.bench || line.profile || settings.gemm > 0;
   if (!measures && (settings.warmup || settings.iterations || settings.duration || settings.streams > 1)) {
     throw BadInput("--warmup, --iterations, --duration and --streams shape a measurement.", "Add --bench.");

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from support.commands import DIGIT, SCRIPTS, run, torchpkg, torchpkg_json
+from support.commands import DIGIT, SCRIPTS, require, run, torchpkg, torchpkg_json
 from support.conan import PASSWORD, USER, Home, conan_server, cutting_relay, free_port
 from support.sdks import edit_manifest, linked_copy, own
 from torchpkg import Sdk, TorchpkgError
@@ -92,6 +92,7 @@ def test_each_variant_installs_into_an_empty_cache_and_reads_a_digit(team, tmp_p
 
 
 def test_the_users_own_line_works_as_typed_on_an_arm_machine(team):
+    require("pkg-config")
     home = team.home.be_an_arm_machine()
     assert f"conan install {REFERENCE}" in team.blis.stdout
     assert installed(home.conan("install", REFERENCE, "-f=json", cwd=team.folder / "blis")).manifest.blas == "blis"

@@ -3,6 +3,8 @@ import os
 import pytest
 
 from support.commands import SCRIPTS, run, torchpkg, torchpkg_json
+from torchpkg import BuildSpec, InputError
+from torchpkg.building.plan import make_plan
 from torchpkg.system.arch import host_arch
 
 
@@ -16,6 +18,21 @@ def test_a_dry_run_prints_the_plan_and_touches_nothing(tmp_path):
     )
     assert plan["output"] == str(tmp_path / "libtorch-2.5.1-arm64-openblas")
     assert os.listdir() == []
+
+
+def test_a_path_that_is_not_valid_text_is_printed():
+    assert (
+        "sdk"
+        in torchpkg(
+            "build", "--dry-run", "-o", os.fsdecode("库sdk".encode("gbk")), env={"PYTHONIOENCODING": "utf-8"}
+        ).stdout
+    )
+
+
+def test_python_callers_may_write_strings(tmp_path):
+    assert make_plan(BuildSpec(arch="arm64", output="sdk")).as_json()["output"] == str(tmp_path / "sdk")
+    with pytest.raises(InputError, match="arm64 or x86_64"):
+        BuildSpec(arch="mips")
 
 
 def test_a_local_wheel_takes_the_system_compiler(site):

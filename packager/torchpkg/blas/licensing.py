@@ -1,5 +1,6 @@
 """The licence of a BLAS that the user brought."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from torchpkg.blas import armpl, kml
@@ -23,13 +24,8 @@ def blas_component(blas: Blas, given: Path | None) -> Component:
     open_source = next((name for marker, name in _OPEN.items() if marker in exports), None)
     if open_source and not proprietary:
         known = known_component(open_source, source)
-        return Component(
-            name=known.name,
-            source=source,
-            sha256=sha256(main.path),
-            license=known.license,
-            license_files=known.license_files,
-        )
+        extra = ((f"supplied/{given.name}", given),) if given else ()
+        return replace(known, sha256=sha256(main.path), license_files=known.license_files + extra)
     texts = [given] if given else _licenses_near(blas.root)
     if not texts:
         log.warning("No licence file was found in %s. Pass --blas-license FILE to put it in the SDK.", blas.root)

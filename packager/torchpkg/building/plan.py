@@ -35,6 +35,15 @@ class BuildSpec:
     offline: bool = False
     output: Path | None = None
 
+    def __post_init__(self) -> None:
+        # Callers from Python write these as strings.
+        if self.arch not in tuple(Arch):
+            raise InputError(f"Unknown architecture {self.arch!r}.", f"Choose {' or '.join(Arch)}.")
+        object.__setattr__(self, "arch", Arch(self.arch))
+        for name in ("blas_root", "blas_license", "wheel", "output"):
+            if (path := getattr(self, name)) is not None:
+                object.__setattr__(self, name, Path(path))
+
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
@@ -84,6 +93,8 @@ def make_plan(spec: BuildSpec) -> Plan:
     blas = find_blas(
         spec.blas, BlasRequest(arch=spec.arch, root=root, variant=spec.blas_variant, vector_unit=cpu.vector_unit)
     )
+    if spec.blas_license and blas is None:
+        raise InputError("--blas-license is for a BLAS that you bring.", "Add --blas, or leave it out.")
     default_name = "-".join(filter(None, ["libtorch", torch, spec.arch.value, _blas_name(spec, blas)]))
     output = (spec.output or Path(default_name)).resolve()
     check_destination(output)

@@ -39,7 +39,7 @@ _NEXT_STEPS = {
 
 
 def show(document: dict[str, Any], text: str, as_json: bool) -> None:
-    click.echo(json.dumps(document, indent=2) if as_json else text)
+    click.echo(json.dumps(document, indent=2) if as_json else os.fsencode(text))  # a path need not be valid text
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

@@ -20,6 +20,6 @@ def command(sdk_folder: Path | None, offline: bool, as_json: bool) -> None:
     content = cmake_toolchain_file(sdk, toolchain, launcher)
     path = cache_folder() / "cmake" / f"{sdk.manifest.arch}-{digest_of(content)[:12]}.cmake"
     if not path.exists():  # rewriting it would make CMake configure again
-        write_atomically(path, content.encode())
+        write_atomically(path, content)
     document = {"toolchain_file": str(path), "compiler": str(toolchain.cxx), "emulator": list(launcher.prefix)}
     show(document, str(path), as_json)

@@ -68,8 +68,8 @@ def consumer_toolchain(sdk: Sdk, *, offline: bool = False) -> Toolchain:
     return (system_toolchain(arch) if suits else None) or get_toolchain("pinned", arch, offline=offline)
 
 
-def cmake_toolchain_file(sdk: Sdk, toolchain: Toolchain, launcher: Launcher) -> str:
-    return fill_template(
+def cmake_toolchain_file(sdk: Sdk, toolchain: Toolchain, launcher: Launcher) -> bytes:
+    text = fill_template(
         "toolchain.cmake.in",
         {
             "CROSS": "ON" if sdk.manifest.arch is not host_arch() else "OFF",
@@ -81,6 +81,7 @@ def cmake_toolchain_file(sdk: Sdk, toolchain: Toolchain, launcher: Launcher) -> 
             "RUNTIME": _cmake_text(sdk.path / PRIVATE_LIBRARIES) if toolchain.kind == "pinned" else "",
         },
     )
+    return os.fsencode(text)  # it holds paths, in whatever encoding this system has
 
 
 def _cmake_text(value: str | Path) -> str:

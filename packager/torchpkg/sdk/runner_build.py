@@ -25,8 +25,8 @@ _FLAGS = (
     "-ffunction-sections",
     "-pthread",
     "-pipe",
-    # Collect garbage early: the compiler's peak memory falls by a third.
-    "--param=ggc-min-expand=30",
+    # Collect garbage early, so that two compilers together stay under 2 GB.
+    "--param=ggc-min-expand=10",
     "--param=ggc-min-heapsize=262144",
 )
 

@@ -37,7 +37,7 @@ def _link_or_copy(source: str, destination: str) -> None:
 
 def _build_and_run(sdk: Sdk, toolchain: Toolchain, launcher: Launcher, folder: Path) -> Iterator[Failure]:
     cmake, build = process.installed_tool("cmake"), folder / "build"
-    (folder / "toolchain.cmake").write_text(cmake_toolchain_file(sdk, toolchain, launcher), encoding="utf-8")
+    (folder / "toolchain.cmake").write_bytes(cmake_toolchain_file(sdk, toolchain, launcher))
     environment = process.environment_without(*_BUILD_VARIABLES)
     generator = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={process.installed_tool('ninja')}"]
     configured = process.run(
