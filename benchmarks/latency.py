@@ -5,6 +5,7 @@
 The models come from Hugging Face. Their exports are kept in FOLDER, by default build/models.
 """
 
+import random
 import statistics
 import sys
 import time
@@ -77,7 +78,7 @@ def contenders(sdk: str, stem: Path, inputs: dict[str, torch.Tensor]) -> dict[st
 
 
 def one_turn(call: Callable[[], object]) -> float:
-    time.sleep(0.1)  # the previous contender's threads spin for a while
+    time.sleep(0.25)  # the previous contender's threads spin for a while
     call()
     times = []
     for _ in range(CALLS):
@@ -92,6 +93,7 @@ def main() -> None:
         sys.exit(__doc__)
     folder = Path(sys.argv[2] if len(sys.argv) > 2 else "build/models")
     folder.mkdir(parents=True, exist_ok=True)
+    order = random.Random(0)
     torch.set_num_threads(THREADS)
     torch.set_grad_enabled(False)
     print(f"torch {torch.__version__}, ONNX Runtime {onnxruntime.__version__}\n")
@@ -102,8 +104,8 @@ def main() -> None:
         expected = answers["Python TorchScript"]
         times: dict[str, list[float]] = {who: [] for who in calls}
         for _ in range(ROUNDS):
-            for who, call in calls.items():
-                times[who].append(one_turn(call))
+            for who in order.sample(list(calls), len(calls)):  # nobody always follows the same contender
+                times[who].append(one_turn(calls[who]))
         for who, own in times.items():
             if "int8" not in who and not agreement(answers[who], expected).agrees:
                 sys.exit(f"{who} gives another answer on {name}")

@@ -31,7 +31,7 @@ def export(home, folder, label=None, **changes):
     (folder / MANIFEST_PATH).parent.mkdir(parents=True, exist_ok=True)
     (folder / MANIFEST_PATH).write_bytes(msgspec.structs.replace(MANIFEST, **changes).encode())
     home.env["TORCHPKG_PUBLISHED_SDK"] = str(folder)
-    naming = [f"--name={chosen.name}", f"--version={chosen.version}", "--test-folder=", "-f=json"]
+    naming = [f"--name={chosen.name}", f"--version={chosen.version}", "--test-folder=", "-of=out", "-f=json"]
     options = [f"-o={option}" for option in chosen.scoped(chosen.options)]
     arch = [] if chosen.name.endswith("arm64") else ["-s=arch=x86_64"]
     node = json.loads(home.conan("export-pkg", ROOT / "conan", *naming, *options, *arch).stdout)["graph"]["nodes"]["0"]
