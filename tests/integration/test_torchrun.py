@@ -38,11 +38,11 @@ def test_the_text_report_needs_no_python(native_sdk):
     assert all(word in text for word in ("1x10:float32", "p99", "first run", "Operator", "Rewrites"))
 
 
-def test_an_emulated_time_is_marked(arm_sdk):
+def test_a_threaded_product_runs_as_a_cortex_a72_and_its_time_is_marked_emulated(arm_sdk):
     emulating = [SCRIPTS / "torchpkg", "exec", "--sdk", arm_sdk, "--cpu=cortex-a72", arm_sdk.path / "bin/torchrun-cpp"]
-    text = run(*emulating, MODEL, "--bench", "--iterations=2", "--warmup=0")
+    text = run(*emulating, "--gemm=512", "--threads=2", "--iterations=1", "--warmup=0")
     assert next(line for line in text.stdout.splitlines() if "p50" in line).endswith("(emulated)")
-    assert "say nothing of the real CPU" in text.stderr
+    assert "say nothing of the real CPU" in text.stderr and "OpenBLAS" not in text.stderr
 
 
 def test_streams_counts_and_placement_are_applied_and_recorded(torchrun):
@@ -66,9 +66,9 @@ def test_numa_and_huge_pages_are_taken_where_the_kernel_has_them(torchrun):
     assert (settings["numa_node"], settings["environment"]["THP_MEM_ALLOC_ENABLE"]) == (0, "1")
 
 
-def test_it_runs_without_sysfs(native_sdk):
+def test_it_runs_without_sysfs_as_on_lambda(arm_sdk):
     script = 'mount -t tmpfs none /sys && exec "$@"'
-    command = in_namespace("mount", "sh", "-c", script, "sh", native_sdk.path / "bin/torchrun-cpp", MODEL)
+    command = in_namespace("mount", "sh", "-c", script, "sh", SCRIPTS / "torchrun-cpp", "--sdk", arm_sdk, MODEL)
     assert "argmax" in run(*command, "--threads=3").stdout
     assert "huge pages turned off" in run(*command, "--huge-pages", status=1).stderr
 

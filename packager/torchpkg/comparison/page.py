@@ -68,13 +68,11 @@ def _latency(entries: Sequence[Entry]) -> str:
             f"<title>round {turn + 1}: {ms:.4g} ms</title></circle>"
             for turn, ms in enumerate(entry.rounds_ms)
         )
-        return (
-            f'<rect width="{median / longest:.2%}" height="26" fill="{colour}" opacity=".3"/>{"".join(dots)}'
-            f'<text x="{max(entry.rounds_ms) / longest:.2%}" dx="10" y="17">{median:.4g} ms</text>'
-        )
+        return f'<rect width="{median / longest:.2%}" height="26" fill="{colour}" opacity=".3"/>{"".join(dots)}'
 
+    rows = ((f"{entry.label}: {entry.median_ms:.4g} ms", 26, marks(n, entry)) for n, entry in enumerate(entries))
     note = '<p class="note">The bar is the median, from zero. Each dot is one round.</p>'
-    return f"<h2>Latency</h2>{note}" + _plot((e.label, 26, marks(n, e)) for n, e in enumerate(entries))
+    return f"<h2>Latency</h2>{note}" + _plot(rows)
 
 
 def _operators(entries: Sequence[Entry]) -> str:
