@@ -133,7 +133,7 @@ py::object ToPython(const torchrun_value*& next, const py::capsule& owner) {
         const py::object key = ToPython(next, owner);
         items[key] = ToPython(next, owner);
       }
-      return std::move(items);
+      return py::object(std::move(items));
     }
   }
   return py::none();
