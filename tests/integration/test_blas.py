@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from support.commands import SCRIPTS, run, torchpkg
 from support.libraries import CBLAS_DOTS, defining, make_library
 from support.sdks import linked_copy
@@ -23,6 +24,7 @@ def test_blis_serves_blas_and_openblas_the_lapack_that_it_lacks(blis_sdk):
     assert (blis_sdk.path / "share/licenses/blis/LICENSE").is_file()
 
 
+@pytest.mark.extended
 def test_another_openblas_replaces_the_wheels(build_sdk, debian):
     sdk = build_sdk("openblas", "--blas", "openblas", "--blas-root", debian)
     assert list(sdk.manifest.blas_symbols) == ["libopenblas.so.0"]

@@ -54,6 +54,7 @@ def test_from_a_wheel_it_builds_the_same_bytes_without_a_network(home, arm_sdk):
     assert "argmax" in installed(home, "torchrun-cpp", DIGIT / "digit.pt", "--optimize", "none").stdout
 
 
+@pytest.mark.extended
 def test_from_a_git_url_two_builds_at_once_leave_one_whole_sdk(home, arm_sdk):
     installed(home, "pip", "uninstall", "-y", "torchpkg")
     installed(home, "pip", "install", f"git+{(home / 'checkout').as_uri()}")

@@ -55,6 +55,7 @@ def test_2_5_1_runs_on_kylin_and_a_cortex_a53(arm_sdk):
     assert "sgemm_ is in libopenblas" in details["blas-binding"]
 
 
+@pytest.mark.extended
 def test_2_10_has_the_other_layout_and_needs_a_newer_cpu(build_sdk):
     sdk = build_sdk("2.10", "--torch", "2.10")
     assert (sdk.manifest.torch_version, sdk.manifest.cxx11_abi) == ("2.10.0", True)
