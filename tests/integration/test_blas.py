@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+
 from support.commands import SCRIPTS, run, torchpkg
 from support.libraries import CBLAS_DOTS, defining, make_library
 from support.sdks import linked_copy
