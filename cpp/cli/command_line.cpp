@@ -2,6 +2,8 @@
 
 #include <getopt.h>
 
+#include <algorithm>
+
 #include "common/error.h"
 #include "common/text.h"
 
@@ -11,10 +13,11 @@ namespace {
 constexpr char kSeeHelp[] = "See `torchrun-cpp --help`.";
 
 constexpr const char* kSwitches[] = {"help", "json", "bench", "profile", "self-test", "huge-pages"};
-constexpr const char* kValued[] = {"sdk",     "input", "seed",      "method",   "load-library", "output",
-                                   "expect",  "rtol",  "atol",      "warmup",   "iterations",   "duration",
-                                   "streams", "trace", "gemm",      "optimize", "rewrites",     "precision",
-                                   "threads", "cpus",  "numa-node", "serve"};
+constexpr const char* kValued[] = {"sdk",     "input",  "seed",      "method",   "load-library", "output",
+                                   "expect",  "rtol",   "atol",      "warmup",   "iterations",   "duration",
+                                   "streams", "trace",  "gemm",      "optimize", "rewrites",     "precision",
+                                   "threads", "cpus",   "numa-node", "serve",    "config",       "onednn",
+                                   "device",  "script", "weight",    "operator"};
 
 double Tolerance(const std::string& name, const std::string& value) {
   const auto number = ParseReal(value);
@@ -43,17 +46,21 @@ void Apply(const std::string& name, const std::string& value, CommandLine& line)
 
 void CheckCombination(const CommandLine& line) {
   const Settings& settings = line.settings;
-  const int jobs = !settings.model.empty() + (settings.gemm > 0) + line.self_test + line.serve.has_value();
+  const int jobs = settings.HasModel() + (settings.gemm > 0) + line.self_test + line.serve.has_value();
   if (jobs != 1) throw BadInput("Give one of: a model, --gemm N, or --self-test.", kSeeHelp);
-  if (settings.model.empty() &&
-      (line.profile || !line.output.empty() || !line.expect.empty() || !settings.inputs.empty())) {
-    throw BadInput("--input, --output, --expect and --profile need a model.", kSeeHelp);
+  if (!settings.HasModel() && (line.profile || !line.output.empty() || !line.expect.empty() ||
+                               !settings.inputs.empty() || !settings.device.empty())) {
+    throw BadInput("--input, --output, --expect, --profile and --device need a model.", kSeeHelp);
   }
-  if (settings.model.empty() && (settings.precision != "fp32" || !settings.rewrites.empty())) {
+  if (!settings.HasModel() && (settings.precision != "fp32" || !settings.rewrites.empty())) {
     throw BadInput("--precision and --rewrites change a model.", "Leave them out of --gemm and --self-test.");
   }
   const bool measures = line.bench || line.profile || settings.gemm > 0;
-  if (!measures && (settings.warmup || settings.iterations || settings.duration || settings.streams > 1)) {
+  // A configuration may name streams, and still serve a single run.
+  const bool asks_streams = std::any_of(line.options.begin(), line.options.end(),
+                                        [](const std::string& option) { return StartsWith(option, "streams="); });
+  if (!measures &&
+      (settings.warmup || settings.iterations || settings.duration || (asks_streams && settings.streams > 1))) {
     throw BadInput("--warmup, --iterations, --duration and --streams shape a measurement.", "Add --bench.");
   }
 }

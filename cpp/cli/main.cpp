@@ -92,14 +92,15 @@ int Run(const CommandLine& line) {
     ServeSocket(*line.serve, LibraryPath(line.sdk));
     return TORCHRUN_OK;
   }
-  const bool has_model = !line.settings.model.empty();
-  if (has_model) CheckModelFile(line.settings.model);
+  const bool has_model = line.settings.HasModel();
+  if (!line.settings.model.empty()) CheckModelFile(line.settings.model);
   ApplyPlacement(line.settings);
   // Never destroyed: the process ends without the seconds that libtorch's teardown can take.
   Connection& runner = *OpenLibrary(LibraryPath(line.sdk)).release();
   const Json report = has_model
                           ? RunModel(runner, line)
                           : Json::parse(runner.Request(line.self_test ? "self-test" : "gemm", line.options, {})->text);
+  if (!line.settings.device.empty()) runner.Close();  // a device is shut down with its last model
   if (!Write(report_descriptor, line.json ? Dump(report, 2) + "\n" : ReportText(report))) {
     throw Failed(std::string("Cannot write the report: ") + std::strerror(errno) + ".", "Check where stdout goes.");
   }

@@ -72,6 +72,10 @@ void ApplyPlacement(const Settings& settings) {
   setenv("OMP_NUM_THREADS", threads.c_str(), 1);
   setenv("BLAS_NUM_THREADS", threads.c_str(), settings.threads.has_value());
   setenv("KML_BLAS_THREAD_TYPE", "OMP", 0);
+  if (!settings.tuned) return;
+  for (const auto& [name, value] : settings.tuned->environment) {
+    value.empty() ? unsetenv(name.c_str()) : setenv(name.c_str(), value.c_str(), 1);
+  }
 }
 
 }  // namespace torchrun

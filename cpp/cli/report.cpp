@@ -27,6 +27,8 @@ class ReportWriter {
     const Json& sdk = report_["sdk"];
     Row("SDK", "libtorch " + Text(sdk["torch_version"]) + ", " + Text(sdk["arch"]) + ", " + Text(sdk["blas"]));
     Row("CPU", Text(report_["cpu"]["name"]) + emulated_ + ", " + Text(report_["threads"]) + " threads");
+    if (report_.contains("device"))
+      Row("Device", Text(report_["device"]["name"]) + ": " + Text(report_["device"]["description"]));
     if (report_.contains("inputs")) Row("Inputs", Joined(report_["inputs"]));
     if (report_.contains("optimization")) Optimization(report_["optimization"]);
     if (report_.contains("outputs")) Outputs(report_["outputs"]);
@@ -106,14 +108,20 @@ class ReportWriter {
   }
 
   void Profile(const Json& profile) {
-    text_ += Format("\n%-44s %7s %10s %7s%s\n", "Operator", "calls", "ms", "share", emulated_.c_str());
-    const Json& operators = profile["operators"];
+    Costs("Operator", profile["operators"]);
+    text_ += Format("%-44s %7s %10.3f\n", "whole call", "", Real(profile["total_ms"]));
+    if (!profile.contains("fallbacks")) return;
+    Costs("Fell back to the CPU, copies included", profile["fallbacks"]);
+    if (profile["fallbacks"].empty()) text_ += "nothing\n";
+  }
+
+  void Costs(const char* title, const Json& operators) {
+    text_ += Format("\n%-44s %7s %10s %7s%s\n", title, "calls", "ms", "share", emulated_.c_str());
     for (size_t i = 0; i < std::min(operators.size(), kOperatorsShown); ++i) {
       const Json& row = operators[i];
       text_ += Format("%-44s %7.0f %10.3f %6.1f%%\n", Text(row["name"]).c_str(), Real(row["calls"]), Real(row["ms"]),
                       100 * Real(row["share"]));
     }
-    text_ += Format("%-44s %7s %10.3f\n", "whole call", "", Real(profile["total_ms"]));
   }
 
   const Json& report_;

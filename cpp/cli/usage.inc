@@ -1,10 +1,17 @@
 R"usage(Usage: torchrun-cpp MODEL [OPTIONS]
+       torchrun-cpp --operator NAME | --script FILE [OPTIONS]
        torchrun-cpp --gemm N | --self-test
 
 Run or benchmark a TorchScript model. A model file is code: run only those that you trust.
 
   --sdk DIR            The SDK to use. Default: TORCHPKG_SDK, else the one last built.
+  --device NAME        Run on this backend of the SDK. Default: cpu.
   --json               Print one JSON document and nothing else.
+
+In place of a model
+  --operator NAME      Call one operator, such as aten::mm, or one from --load-library.
+  --script FILE        TorchScript source with a `def forward(self, ...)`.
+  --weight NAME=SHAPE  Give the script a random self.NAME, such as w=512x512. May be repeated.
 
 Inputs and outputs
   --input SPEC         One for each argument: 1x3x224x224, 1x128:int64, x.npy, x.npy:float32,
@@ -29,11 +36,13 @@ Measuring
   --self-test          Check the SDK's answers on this CPU.
 
 Speed
+  --config FILE        The settings that `torchpkg tune` found. Other flags override them.
   --optimize none|auto Rewrite the model where that is faster and gives the same answers.
                        Default: auto.
   --rewrites A,B,...   Use these rewrites, whether or not they are faster.
   --precision fp32|bf16|int8
                        Lower precisions change the answers; the report says by how much.
+  --onednn on|off      Whether libtorch's own operators may use oneDNN. Default: on.
   --threads N          For each stream. Default: the cores that affinity and quota allow.
   --cpus LIST          Run on these CPUs, such as 0-31.
   --numa-node N        Take CPUs and memory from this node.

@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <utility>
+
 #include "common/error.h"
 #include "common/text.h"
 
@@ -36,8 +38,12 @@ class Library final : public Connection {
   ~Library() override { close_(session_); }
 
   Reply Open(const std::vector<std::string>& options) override {
+    // The earlier model goes last, so that a device which both use stays initialised.
+    const std::unique_ptr<torchrun_session, decltype(close_)> earlier(session_, close_);
     return Checked(open_(NullTerminated(options).data(), &session_));
   }
+
+  void Close() override { close_(std::exchange(session_, nullptr)); }
 
   Reply Run(Inputs inputs) override { return Checked(run_(session_, inputs.values, inputs.count)); }
 

@@ -21,6 +21,7 @@ class Connection {
  public:
   virtual ~Connection() = default;
   virtual Reply Open(const std::vector<std::string>& options) = 0;
+  virtual void Close() {}
   virtual Reply Run(Inputs inputs) = 0;
   virtual Reply Request(const std::string& command, const std::vector<std::string>& options, Inputs inputs) = 0;
 };

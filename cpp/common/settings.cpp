@@ -18,6 +18,10 @@ constexpr int kMaxThreads = 1024;
 constexpr int64_t kMaxCalls = 100'000'000;
 constexpr double kMaxSeconds = 86400;
 
+constexpr char kConfig[] = "config=";
+
+bool NamesConfig(const std::string& option) { return StartsWith(option, kConfig); }
+
 struct Option {
   std::string name, value;
 
@@ -59,6 +63,11 @@ void Settings::Set(const std::string& text) {
   const std::string& name = option.name;
   // clang-format off
   if (name == "model") model = option.value;
+  else if (name == "script") script = option.value;
+  else if (name == "operator") operator_name = option.value;
+  else if (name == "weight") weights.push_back(option.value);
+  else if (name == "device") device = option.value == "cpu" ? "" : option.value;
+  else if (name == "onednn") onednn = option.OneOf({"on", "off"}) == "on";
   else if (name == "method") method = option.value;
   else if (name == "input") inputs.push_back(option.value);
   else if (name == "load-library") libraries.push_back(option.value);
@@ -81,7 +90,24 @@ void Settings::Set(const std::string& text) {
 }
 
 void Settings::SetAll(const std::vector<std::string>& options) {
-  for (const std::string& option : options) Set(option);
+  for (const std::string& option : options) {
+    if (NamesConfig(option)) tuned = ReadTuned(option.substr(sizeof kConfig - 1));
+  }
+  if (std::any_of(options.begin(), options.end(), NamesConfig)) {
+    try {
+      for (const std::string& option : tuned->OptionsBeside(options)) Set(option);
+    } catch (const Error& error) {
+      throw Error(error.status(), "In " + tuned->path + ": " + error.what());
+    }
+  }
+  for (const std::string& option : options) {
+    if (!NamesConfig(option)) Set(option);
+  }
+  if (!model.empty() + !script.empty() + !operator_name.empty() > 1)
+    throw BadInput("A model file, --script and --operator each say what to run.", "Give one.");
+  if (!weights.empty() && script.empty()) throw BadInput("--weight is for --script.", "Leave it out.");
+  if (!device.empty() && (precision != "fp32" || !rewrites.empty()))
+    throw BadInput("--precision and --rewrites use the CPU's kernels, and --device does not.", "Leave one out.");
   if (iterations && duration) throw BadInput("--iterations and --duration both say how long to measure.", "Give one.");
   if (optimize == "none" && (precision != "fp32" || !rewrites.empty())) {
     throw BadInput("--precision and --rewrites change the model, which --optimize none forbids.", "Leave one out.");

@@ -26,14 +26,15 @@ bool ReplaceInputs(const torch::jit::Module& module, const Replacement& replacem
   return changed;
 }
 
-std::optional<c10::IValue> CpuForGpu(const torch::jit::Node* node, size_t input) {
+std::optional<c10::IValue> OtherDevice(c10::Device device, const torch::jit::Node* node, size_t input) {
   const bool names_device = node->kind() == c10::aten::device;
   if (!names_device && node->input(input)->type()->kind() != c10::TypeKind::DeviceObjType) return std::nullopt;
   const auto given = torch::jit::toIValue(node->input(input));
-  if (given && given->isDevice() && !given->toDevice().is_cpu() && !given->toDevice().is_meta())
-    return c10::Device(c10::kCPU);
-  if (given && given->isString() && given->toStringRef() != "meta" && !StartsWith(given->toStringRef(), "cpu"))
-    return "cpu";
+  if (given && given->isDevice() && given->toDevice().type() != device.type() && !given->toDevice().is_meta())
+    return device;
+  const std::string kind = c10::DeviceTypeName(device.type(), /*lower_case=*/true);
+  if (given && given->isString() && given->toStringRef() != "meta" && !StartsWith(given->toStringRef(), kind))
+    return device.str();
   return std::nullopt;
 }
 
@@ -51,9 +52,10 @@ std::optional<c10::IValue> FalseForTraining(const torch::jit::Node* node, size_t
 
 }  // namespace
 
-bool MoveCodeToCpu(const torch::jit::Module& module) {
+bool MoveCodeTo(c10::Device device, const torch::jit::Module& module) {
   bool changed = false;
-  for (const torch::jit::Module& part : module.modules()) changed |= ReplaceInputs(part, CpuForGpu);
+  const auto replacement = [&](const torch::jit::Node* node, size_t input) { return OtherDevice(device, node, input); };
+  for (const torch::jit::Module& part : module.modules()) changed |= ReplaceInputs(part, replacement);
   return changed;
 }
 

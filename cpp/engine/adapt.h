@@ -6,7 +6,7 @@
 namespace torchrun {
 
 // Each returns whether it changed anything.
-bool MoveCodeToCpu(const torch::jit::Module& module);
+bool MoveCodeTo(c10::Device device, const torch::jit::Module& module);
 bool LeaveTracedTrainingMode(const torch::jit::Module& module);
 
 }  // namespace torchrun

@@ -38,9 +38,9 @@ void AddMeasurement(Json& report, const Measurement& measurement, const Settings
                        {{"emulated", "These times are an emulator's. They say nothing of the real CPU's speed."}});
   AddWarnings(report, measurement.warnings);
   AddWarnings(report, WarningsFor(samples, summary));
-  if (const int threads = settings.ThreadCount() * settings.streams; threads > UsableCores()) {
+  if (const int threads = settings.ThreadCount() * settings.streams; threads > Cores()) {
     AddWarnings(report, {{"oversubscribed",
-                          Format("%d threads share %d cores. Lower --threads or --streams.", threads, UsableCores())}});
+                          Format("%d threads share %d cores. Lower --threads or --streams.", threads, Cores())}});
   }
   if (Manifest().at("blas") == "kml") {
     AddWarnings(report,
@@ -50,8 +50,9 @@ void AddMeasurement(Json& report, const Measurement& measurement, const Settings
 
 }  // namespace
 
-Json Bench(Session& session, const Settings& settings, const Stack& arguments) {
+Json Bench(Session& session, const Settings& settings, const Stack& given) {
   const int threads = settings.ThreadCount();
+  const Stack arguments = session.Placed(given);
   session.Prepare(arguments, threads);
   const auto call = [&](int) {
     const c10::InferenceMode no_gradients;

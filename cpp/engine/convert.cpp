@@ -182,6 +182,7 @@ Stack ToArguments(Inputs inputs, const c10::FunctionSchema& schema) {
 void AddOutput(const c10::IValue& value, Result& result) { AddValue(value, false, 0, result); }
 
 at::Tensor AsDense(const at::Tensor& tensor) {
+  if (tensor.device().type() == at::kPrivateUse1) return tensor.cpu();
   return tensor.is_quantized() ? tensor.dequantize() : tensor.layout() != at::kStrided ? tensor.to_dense() : tensor;
 }
 

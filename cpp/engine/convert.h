@@ -22,7 +22,7 @@ Stack ToArguments(Inputs inputs, const c10::FunctionSchema& schema);
 // A tensor is handed over without a copy unless the model or the caller still holds its memory.
 void AddOutput(const c10::IValue& value, Result& result);
 
-// Quantised and sparse tensors as ordinary ones.
+// Quantised and sparse tensors, and those on a device, as ordinary ones.
 at::Tensor AsDense(const at::Tensor& tensor);
 // The same tree, with `change` applied to each tensor.
 c10::IValue MapTensors(const c10::IValue& value, const std::function<at::Tensor(const at::Tensor&)>& change);

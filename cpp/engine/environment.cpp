@@ -11,8 +11,27 @@
 #include "common/host.h"
 #include "common/text.h"
 
+extern "C" int omp_get_num_places() noexcept;
+
 namespace torchrun {
 namespace {
+
+template <typename T>
+Json OrNull(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json TuningVariables() {
+  Json variables = Json::object();
+  for (char** entry = environ; *entry; ++entry) {
+    const std::string_view text = *entry;
+    const std::string name(text.substr(0, text.find('=')));
+    if (IsTuningVariable(name)) variables[name] = text.substr(std::min(text.size(), name.size() + 1));
+  }
+  return variables;
+}
+
+}  // namespace
 
 const std::string& SdkFolder() {
   static const std::string folder = [] {
@@ -25,26 +44,10 @@ const std::string& SdkFolder() {
   return folder;
 }
 
-template <typename T>
-Json OrNull(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
+int Cores() {
+  // Under OMP_PROC_BIND, the OpenMP runtime has narrowed this thread to one of its places.
+  return std::max(UsableCores(), omp_get_num_places());
 }
-
-// The variables by which OpenMP, oneDNN, a BLAS or libtorch changes its speed.
-Json TuningVariables() {
-  Json variables = Json::object();
-  for (char** entry = environ; *entry; ++entry) {
-    const std::string_view text = *entry;
-    for (const char* prefix : {"OMP_", "GOMP_", "KMP_", "DNNL_", "ONEDNN_", "MKL_", "OPENBLAS_", "BLIS_", "KML_BLAS_",
-                               "BLAS_", "THP_", "LRU_CACHE_", "IDEEP_", "TORCH_MKLDNN_", "ATEN_"}) {
-      const size_t equals = text.find('=');
-      if (StartsWith(text, prefix)) variables[std::string(text.substr(0, equals))] = text.substr(equals + 1);
-    }
-  }
-  return variables;
-}
-
-}  // namespace
 
 void UseThreads(int count) {
   if (at::get_num_threads() == count) return;
@@ -56,8 +59,11 @@ void UseThreads(int count) {
   }
 }
 
-WithoutOneDnn::WithoutOneDnn() { at::globalContext().setUserEnabledMkldnn(false); }
-WithoutOneDnn::~WithoutOneDnn() { at::globalContext().setUserEnabledMkldnn(true); }
+WithoutOneDnn::WithoutOneDnn() : was_on_(at::globalContext().userEnabledMkldnn()) {
+  at::globalContext().setUserEnabledMkldnn(false);
+}
+
+WithoutOneDnn::~WithoutOneDnn() { at::globalContext().setUserEnabledMkldnn(was_on_); }
 
 const Json& Manifest() {
   static const Json manifest = [] {
@@ -80,7 +86,7 @@ Json Context(const Settings& settings) {
   return {
       {"emulated", IsEmulated()},
       {"threads", settings.ThreadCount()},
-      {"cpu", {{"name", CpuName()}, {"allowed", AllowedCpus()}, {"quota", OrNull(CpuQuota())}}},
+      {"cpu", {{"name", CpuName()}, {"cores", Cores()}, {"allowed", AllowedCpus()}, {"quota", OrNull(CpuQuota())}}},
       {"sdk", sdk},
       {"settings",
        {{"method", settings.method},
@@ -90,6 +96,8 @@ Json Context(const Settings& settings) {
         {"optimize", settings.optimize},
         {"precision", settings.precision},
         {"rewrites", settings.rewrites},
+        {"onednn", settings.onednn},
+        {"config", settings.tuned ? Json(settings.tuned->path) : Json()},
         {"threads", settings.ThreadCount()},
         {"streams", settings.streams},
         {"cpus", settings.cpus},

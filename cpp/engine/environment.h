@@ -10,10 +10,17 @@ namespace torchrun {
 void UseThreads(int count);
 
 // While one exists, matrix products go to the BLAS even where libtorch would prefer oneDNN.
-struct WithoutOneDnn {
+class WithoutOneDnn {
+ public:
   WithoutOneDnn();
   ~WithoutOneDnn();
+
+ private:
+  const bool was_on_;
 };
+
+int Cores();
+const std::string& SdkFolder();
 
 // The manifest of the SDK that this library is in.
 const Json& Manifest();

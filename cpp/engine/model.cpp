@@ -1,19 +1,18 @@
 #include "engine/model.h"
 
-#include <dlfcn.h>
 #include <torch/csrc/jit/api/function_impl.h>
 #include <torch/csrc/jit/passes/constant_propagation.h>
 #include <torch/csrc/jit/passes/inliner.h>
-#include <torch/csrc/jit/serialization/import.h>
 #include <torch/csrc/jit/serialization/import_read.h>
-#include <torch/version.h>
 
 #include <set>
 
 #include "common/model_file.h"
 #include "common/text.h"
 #include "engine/adapt.h"
+#include "engine/device.h"
 #include "engine/graph_walk.h"
+#include "engine/load.h"
 
 namespace torchrun {
 namespace {
@@ -21,34 +20,17 @@ namespace {
 using torch::jit::Node;
 using torch::jit::Value;
 
-void LoadOperatorLibrary(const std::string& path) {
-  // Without a slash, dlopen would search the system and not the current folder.
-  if (!dlopen((Contains(path, "/") ? path : "./" + path).c_str(), RTLD_NOW | RTLD_LOCAL)) {
-    throw BadInput(std::string("Cannot load the library ") + dlerror(),
-                   "Check the path, and build it against this SDK with find_package(Torch).");
-  }
-}
-
-torch::jit::Module LoadModule(const Settings& settings) {
-  CheckModelFile(settings.model);
-  for (const std::string& library : settings.libraries) LoadOperatorLibrary(library);
-  try {
-    return torch::jit::load(settings.model, c10::Device(at::kCPU));
-  } catch (const std::exception& error) {
-    throw ExplainLoadFailure(settings.model, error.what(), TORCH_VERSION);
-  }
-}
-
 torch::jit::Function* FindMethod(const torch::jit::Module& module, const Settings& settings) {
   if (const auto method = module.find_method(settings.method)) return &method->function();
   std::vector<std::string> names;
   for (const auto& method : module.get_methods()) names.push_back(method.name());
   throw BadInput(
-      settings.model + " has no method '" + settings.method + "'.",
+      ModelName(settings) + " has no method '" + settings.method + "'.",
       names.empty() ? "It has none at all: export it again." : "Give --method one of: " + Join(names, ", ") + ".");
 }
 
 std::optional<Stack> ReadTracedArguments(const Settings& settings) try {
+  if (settings.model.empty()) return std::nullopt;
   caffe2::serialize::PyTorchStreamReader reader(settings.model);
   if (!reader.hasRecord("traced_inputs.pkl")) return std::nullopt;
   const auto methods = torch::jit::readArchiveAndTensors("traced_inputs", "", "", std::nullopt, std::nullopt,
@@ -136,11 +118,15 @@ void AssumeEvaluation(torch::jit::Graph& graph, const torch::jit::Module& module
 }  // namespace
 
 Model::Model(const Settings& settings)
-    : module_(LoadModule(settings)),
+    : name_(ModelName(settings)),
+      module_(LoadModule(settings)),
       function_(FindMethod(module_, settings)),
       traced_arguments_(ReadTracedArguments(settings)) {
-  if (MoveCodeToCpu(module_))
+  if (!settings.device.empty()) {
+    MoveCodeTo(kBackendDevice, module_);
+  } else if (MoveCodeTo(at::kCPU, module_)) {
     warnings_.push_back({"saved_for_gpu", "The model's code names a GPU. It runs on the CPU instead."});
+  }
   if (traced_arguments_ && LeaveTracedTrainingMode(module_)) {
     warnings_.push_back({"traced_in_training",
                          "The model was traced in training mode. Its dropout and batch norms run as after eval()."});

@@ -13,10 +13,11 @@ namespace torchrun {
 
 class Model {
  public:
-  // Loads onto the CPU and into evaluation mode, however the model was saved.
+  // Loads onto the CPU, or the device that is open, and into evaluation mode, however the model was saved.
   explicit Model(const Settings& settings);
 
   const torch::jit::Module& module() const { return module_; }
+  const std::string& name() const { return name_; }
   const std::string& method() const { return function_->name(); }
   const c10::FunctionSchema& schema() const { return function_->getSchema(); }
   std::string Signature() const;
@@ -38,6 +39,7 @@ class Model {
  private:
   void FindWrites();
 
+  std::string name_;
   torch::jit::Module module_;
   torch::jit::Function* function_;
   std::shared_ptr<torch::jit::Graph> inlined_;

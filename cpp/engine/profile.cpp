@@ -5,6 +5,7 @@
 #include <map>
 
 #include "common/measure.h"
+#include "common/text.h"
 
 namespace torchrun {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 constexpr int kProfileWarmup = 3, kLeastProfiledCalls = 3, kMostProfiledCalls = 1000;
 constexpr double kProfileMs = 1000;
 constexpr size_t kMostTraceEvents = 50'000;
+constexpr char kFallbackScope[] = "cpu_fallback ";  // and the operator's name, as a backend records it
 
 // Observes the operators that this thread calls, for as long as it exists.
 class Recorder {
@@ -21,13 +23,18 @@ class Recorder {
     double ms = 0;
   };
 
-  explicit Recorder(bool keeps_events) : keeps_events_(keeps_events) {
+  using Totals = std::map<std::string, Total>;
+
+  Recorder(bool keeps_events, const Device* device) : keeps_events_(keeps_events), device_(device) {
     current_ = this;
     handle_ = at::addThreadLocalCallback(at::RecordFunctionCallback(Enter, Leave).scopes({at::RecordScope::FUNCTION}));
+    fallback_handle_ = at::addThreadLocalCallback(
+        at::RecordFunctionCallback(EnterScope, LeaveScope).scopes({at::RecordScope::USER_SCOPE}));
   }
 
   ~Recorder() {
     at::removeCallback(handle_);
+    at::removeCallback(fallback_handle_);
     current_ = nullptr;
   }
 
@@ -42,7 +49,8 @@ class Recorder {
     return elapsed;
   }
 
-  const std::map<std::string, Total>& totals() const { return totals_; }
+  const Totals& totals() const { return totals_; }
+  const Totals& fallbacks() const { return fallbacks_; }
   Json Trace() const { return {{"displayTimeUnit", "ms"}, {"traceEvents", events_}}; }
 
  private:
@@ -53,11 +61,34 @@ class Recorder {
 
   static void Leave(const at::RecordFunction& call, at::ObserverContext*) {
     if (!current_ || --current_->depth_ > 0 || !current_->recording_) return;
+    current_->AwaitDevice();
     const double elapsed = NowMs() - current_->entered_ms_;
     Total& total = current_->totals_[call.name()];
     ++total.calls;
     total.ms += elapsed;
     current_->AddEvent(call.name(), current_->entered_ms_, elapsed);
+  }
+
+  struct Started : at::ObserverContext {
+    double ms = NowMs();
+  };
+
+  static std::unique_ptr<at::ObserverContext> EnterScope(const at::RecordFunction& scope) {
+    if (!current_ || !StartsWith(scope.name(), kFallbackScope)) return nullptr;
+    current_->AwaitDevice();
+    return std::make_unique<Started>();
+  }
+
+  static void LeaveScope(const at::RecordFunction& scope, at::ObserverContext* started) {
+    if (!started || !current_ || !current_->recording_) return;
+    Total& total = current_->fallbacks_[scope.name() + sizeof kFallbackScope - 1];
+    ++total.calls;
+    total.ms += NowMs() - static_cast<Started*>(started)->ms;
+  }
+
+  // Or an operator's work would be charged to whichever one next waits for it.
+  void AwaitDevice() const {
+    if (device_) device_->Synchronize();
   }
 
   void AddEvent(const char* name, double start_ms, double elapsed_ms) {
@@ -73,23 +104,38 @@ class Recorder {
   static inline thread_local Recorder* current_ = nullptr;
 
   const bool keeps_events_;
+  const Device* const device_;
   const double origin_ms_ = NowMs();
-  at::CallbackHandle handle_;
+  at::CallbackHandle handle_, fallback_handle_;
   bool recording_ = false;
   int depth_ = 0;
   double entered_ms_ = 0;
-  std::map<std::string, Total> totals_;
+  Totals totals_, fallbacks_;
   Json events_ = Json::array();
 };
 
+Json Ranked(const Recorder::Totals& totals, int64_t calls, double total_ms) {
+  std::vector<std::pair<std::string, Recorder::Total>> rows(totals.begin(), totals.end());
+  std::sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.second.ms > b.second.ms; });
+  Json operators = Json::array();
+  for (const auto& [name, total] : rows) {
+    operators.push_back({{"name", name},
+                         {"calls", static_cast<double>(total.calls) / calls},
+                         {"ms", total.ms / calls},
+                         {"share", total.ms / total_ms}});
+  }
+  return operators;
+}
+
 }  // namespace
 
-Json Profile(Session& session, const Settings& settings, const Stack& arguments) {
+Json Profile(Session& session, const Settings& settings, const Stack& given) {
   const int threads = settings.ThreadCount();
+  const Stack arguments = session.Placed(given);
   for (int64_t i = 0; i < std::max<int64_t>(1, settings.warmup.value_or(kProfileWarmup)); ++i)
     session.Call(arguments, threads);
 
-  Recorder recorder(settings.trace);
+  Recorder recorder(settings.trace, session.device());
   int64_t calls = 0;
   double total_ms = 0;
   const auto wants_more = [&] {
@@ -100,20 +146,12 @@ Json Profile(Session& session, const Settings& settings, const Stack& arguments)
     total_ms += recorder.TimeCall([&] { session.Call(arguments, threads); });
   }
 
-  std::vector<std::pair<std::string, Recorder::Total>> rows(recorder.totals().begin(), recorder.totals().end());
-  std::sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.second.ms > b.second.ms; });
-  Json operators = Json::array();
-  for (const auto& [name, total] : rows) {
-    operators.push_back({{"name", name},
-                         {"calls", static_cast<double>(total.calls) / calls},
-                         {"ms", total.ms / calls},
-                         {"share", total.ms / total_ms}});
-  }
   Json report = session.Describe(settings);
   report["profile"] = {{"total_ms", total_ms / calls},
                        {"iterations", calls},
                        {"emulated", report["emulated"]},
-                       {"operators", operators}};
+                       {"operators", Ranked(recorder.totals(), calls, total_ms)}};
+  if (session.device()) report["profile"]["fallbacks"] = Ranked(recorder.fallbacks(), calls, total_ms);
   if (settings.trace) {
     report["trace"] = recorder.Trace();
     report["trace"]["otherData"] = {{"emulated", report["emulated"]}};

@@ -1,5 +1,7 @@
 #include "engine/session.h"
 
+#include <ATen/Context.h>
+
 #include "common/measure.h"
 #include "common/model_file.h"
 #include "common/text.h"
@@ -11,9 +13,19 @@ Session::Session(Settings settings)
     : settings_(std::move(settings)),
       threads_(settings_.ThreadCount()),
       opened_at_ms_(NowMs()),
+      device_(settings_.device.empty() ? nullptr : std::make_unique<Device>(settings_.device)),
       model_(settings_),
       load_ms_(NowMs() - opened_at_ms_) {
   CheckRewriteNames(settings_);
+  if (!settings_.onednn) at::globalContext().setUserEnabledMkldnn(false);
+}
+
+Stack Session::Placed(const Stack& arguments) const {
+  Stack placed = arguments;
+  if (!device_) return placed;
+  for (c10::IValue& argument : placed)
+    argument = MapTensors(argument, [](const at::Tensor& tensor) { return tensor.to(kBackendDevice); });
+  return placed;
 }
 
 c10::IValue Session::Call(const Stack& arguments, int threads) {
@@ -38,7 +50,7 @@ c10::IValue Session::FirstCall(const Stack& arguments) {
   const double start = NowMs();
   c10::IValue answer = CallPlain(arguments);
   first_run_ms_ = NowMs() - start;
-  if (settings_.optimize == "auto") {
+  if (settings_.optimize == "auto" && !device_) {
     choice_ = Choose(model_, settings_, arguments, answer);
     optimize_ms_ = NowMs() - start - first_run_ms_;
   }
@@ -51,13 +63,18 @@ c10::IValue Session::FirstCall(const Stack& arguments) {
 }
 
 c10::IValue Session::CallPlain(const Stack& arguments) const try {
-  return model_.Call(arguments);
+  if (!device_) return model_.Call(arguments);
+  c10::IValue answer = model_.Call(Placed(arguments));
+  device_->Synchronize();
+  return answer;
 } catch (const std::exception& error) {
   const std::string cause = Condense(error.what());
   const auto& traced = model_.traced_arguments();
   std::string next_step = "Its signature is " + model_.Signature() +
                           (traced ? "; it was traced with " + Join(DescribeArguments(*traced), ", ") : "") +
                           ". Match its shapes and types; --input x.npy:float32 converts a file.";
+  if (device_)
+    next_step = "If it runs without --device, `torchpkg backend test " + settings_.device + "` may name the fault.";
   if (Contains(cause, "allocate")) next_step = "Use a smaller input.";
   throw BadInput("The model fails on (" + Join(DescribeArguments(arguments), ", ") + "): " + cause, next_step);
 }
@@ -74,9 +91,11 @@ Json Session::DescribeChoice() const {
 }
 
 Json Session::Describe(const Settings& settings) const {
-  Json report = {{"model", settings_.model}, {"signature", model_.Signature()}, {"load_ms", load_ms_}};
+  Json report = {{"model", model_.name()}, {"signature", model_.Signature()}, {"load_ms", load_ms_}};
   report.update(Context(settings));
+  if (device_) report["device"] = device_->Describe();
   AddWarnings(report, model_.warnings());
+  if (settings_.tuned) AddWarnings(report, settings_.tuned->WarningsFor(report));
   if (ready_) {
     report.update({{"optimize_ms", optimize_ms_}, {"first_run_ms", first_run_ms_}, {"optimization", DescribeChoice()}});
     AddWarnings(report, choice_.warnings);

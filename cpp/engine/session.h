@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "common/json.h"
+#include "engine/device.h"
 #include "engine/model.h"
 #include "optimize/choose.h"
 
@@ -16,6 +17,10 @@ class Session {
 
   const Settings& settings() const { return settings_; }
   const Model& model() const { return model_; }
+
+  const Device* device() const { return device_.get(); }
+  // The arguments where the model is, so that a measurement leaves their copying out.
+  Stack Placed(const Stack& arguments) const;
 
   // Callers hold a c10::InferenceMode. The first call also optimises, checking on its arguments.
   c10::IValue Call(const Stack& arguments, int threads);
@@ -34,6 +39,7 @@ class Session {
   const Settings settings_;
   const int threads_;
   const double opened_at_ms_;
+  const std::unique_ptr<Device> device_;  // outlives the model, whose tensors are on it
   const Model model_;
   const double load_ms_;
 

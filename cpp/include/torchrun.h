@@ -66,7 +66,7 @@ typedef struct torchrun_session torchrun_session;
 
 TORCHRUN_API int32_t torchrun_abi_version(void);
 
-/* Loads the model that the option "model" names. `options` ends with NULL. */
+/* Loads the model that the option "model", "script" or "operator" names. `options` ends with NULL. */
 TORCHRUN_API torchrun_result* torchrun_open(const char* const* options, torchrun_session** session);
 
 /* Calls the model. `inputs` is one tree for each argument; tensors are read in place, and copied

@@ -1,0 +1,129 @@
+#include "common/tuned.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include "common/error.h"
+#include "common/json.h"
+#include "common/text.h"
+
+namespace torchrun {
+namespace {
+
+using Fields = std::map<std::string, std::string>;
+
+constexpr int kTunedFormat = 1, kMostTunedNesting = 16;
+constexpr size_t kMostTunedBytes = 1 << 20;
+constexpr char kTuneAgain[] = "Correct it, or write it again with `torchpkg tune`.";
+// None of these names a file, so a configuration cannot make the runner load code.
+const std::vector<std::string> kTunable = {"threads",  "streams",   "cpus",   "numa-node", "huge-pages",
+                                           "optimize", "precision", "onednn", "rewrites"};
+
+std::string FieldText(const Json& value) {
+  if (!value.is_array()) return value.is_string() ? value.get<std::string>() : value.is_null() ? "" : Dump(value);
+  std::vector<std::string> items;
+  for (const Json& item : value) items.push_back(FieldText(item));
+  return Join(items, ",");
+}
+
+Fields FieldsOf(const Json& document, const char* key, const std::string& path) {
+  const Json object = document.value(key, Json::object());
+  if (!object.is_object()) throw BadInput(path + ": '" + key + "' is not an object.", kTuneAgain);
+  Fields fields;
+  for (const auto& [name, value] : object.items()) fields[name] = FieldText(value);
+  return fields;
+}
+
+Json ParseTuned(const std::string& path) {
+  std::error_code unreadable;
+  const auto size = std::filesystem::file_size(path, unreadable);
+  if (!unreadable && size > kMostTunedBytes) throw BadInput(path + " is larger than 1 MiB.", kTuneAgain);
+  const auto text = unreadable ? std::nullopt : ReadText(path);
+  if (!text) throw BadInput("Cannot read the configuration " + path + ".", "Name a file that `torchpkg tune` wrote.");
+  if (Contains(*text, std::string_view("\0", 1))) throw BadInput(path + " is not UTF-8 text.", "Save it as UTF-8.");
+  const auto limit_nesting = [&](int depth, Json::parse_event_t, Json&) {
+    if (depth > kMostTunedNesting) throw BadInput(path + " is nested more than 16 deep.", kTuneAgain);
+    return true;
+  };
+  try {
+    return Json::parse(*text, limit_nesting, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const Json::exception& error) {
+    const std::string said = error.what();
+    throw BadInput(path + " is not JSON:" + said.substr(said.find(']') + 1), kTuneAgain);
+  }
+}
+
+std::string Differences(const Fields& tuned, const Json& here) {
+  std::vector<std::string> differences;
+  for (const auto& [name, value] : tuned) {
+    if (here.contains(name) && FieldText(here[name]) != value)
+      differences.push_back(name + " was '" + value + "' and is '" + FieldText(here[name]) + "'");
+  }
+  return Join(differences, "; ");
+}
+
+}  // namespace
+
+bool IsTuningVariable(const std::string& name) {
+  const auto prefixes = {"OMP_",      "GOMP_", "KMP_", "DNNL_",      "ONEDNN_", "MKL_",          "OPENBLAS_", "BLIS_",
+                         "KML_BLAS_", "BLAS_", "THP_", "LRU_CACHE_", "IDEEP_",  "TORCH_MKLDNN_", "ATEN_"};
+  return std::any_of(prefixes.begin(), prefixes.end(), [&](const char* prefix) { return StartsWith(name, prefix); });
+}
+
+Tuned ReadTuned(const std::string& path) {
+  const Json document = ParseTuned(path);
+  if (!document.is_object() || !document.value("format", Json()).is_number_integer() || !document.contains("options"))
+    throw BadInput(path + " is not a tuned configuration: it lacks 'format' or 'options'.", kTuneAgain);
+  if (document["format"] != kTunedFormat) {
+    throw BadInput(path + " has format " + Dump(document["format"]) + ", and this SDK's runner reads format 1.",
+                   "Make the SDK again with a newer torchpkg.");
+  }
+  Tuned tuned{path, FieldsOf(document, "options", path), FieldsOf(document, "environment", path),
+              FieldsOf(document, "cpu", path), FieldsOf(document, "sdk", path)};
+  for (const auto& [name, value] : tuned.options) {
+    if (!std::count(kTunable.begin(), kTunable.end(), name))
+      throw BadInput(path + " sets '" + name + "'.", "A configuration can set: " + Join(kTunable, ", ") + ".");
+    if (name == "huge-pages" && value != "true" && value != "false")
+      throw BadInput(path + " sets huge-pages to '" + value + "'.", "Write true or false.");
+  }
+  for (const auto& [name, value] : tuned.environment) {
+    // OMP_TOOL_LIBRARIES is one that names code to load.
+    if (!IsTuningVariable(name) || Contains(name, "=") || Contains(name, "LIBRAR") || Contains(value, "/"))
+      throw BadInput(path + " sets " + name + ", which is not a setting for speed.", "Remove it from the file.");
+  }
+  return tuned;
+}
+
+std::vector<std::string> Tuned::OptionsBeside(const std::vector<std::string>& given) const {
+  const auto has = [&](const char* start) {
+    return std::any_of(given.begin(), given.end(), [&](const std::string& each) { return StartsWith(each, start); });
+  };
+  const bool plain = has("optimize=none") || (has("device=") && !has("device=cpu"));
+  std::vector<std::string> kept;
+  for (const auto& [name, value] : options) {
+    const bool contradicted = name == "optimize" ? has("rewrites=") || has("precision=")
+                                                 : plain && (name == "rewrites" || name == "precision");
+    if (!contradicted && !value.empty() && (name != "huge-pages" || value == "true"))
+      kept.push_back(name + "=" + value);
+  }
+  return kept;
+}
+
+std::vector<Warning> Tuned::WarningsFor(const Json& report) const {
+  std::vector<Warning> warnings;
+  const auto warn = [&](const char* code, const char* what, const std::string& differences) {
+    if (!differences.empty())
+      warnings.push_back({code, path + " was tuned on another " + what + ": " + differences + ". Tune it again here."});
+  };
+  warn("config_cpu", "CPU", Differences(cpu, report.at("cpu")));
+  warn("config_sdk", "SDK", Differences(sdk, report.at("sdk")));
+  for (const auto& [name, value] : environment) {
+    const char* actual = std::getenv(name.c_str());
+    if (value != (actual ? actual : ""))
+      warnings.push_back({"config_environment", "Set " + name + "=" + value + " before the process starts."});
+  }
+  return warnings;
+}
+
+}  // namespace torchrun
