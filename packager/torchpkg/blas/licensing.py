@@ -5,14 +5,13 @@ from pathlib import Path
 
 from torchpkg.blas import armpl, kml
 from torchpkg.blas.provider import Blas
-from torchpkg.sdk.components import Component, known_component
+from torchpkg.sdk.components import Component, known_component, license_files_in
 from torchpkg.system.files import sha256
 from torchpkg.system.progress import log
 from torchpkg.system.resources import LICENSES
 
 _OPEN = {"openblas_get_config": "openblas", "bli_init": "blis"}
 _PROPRIETARY = {kml.MARKER: "kml", armpl.MARKER: "armpl"}
-_LICENSE_PATTERNS = ("[Ll][Ii][Cc][Ee][Nn][SsCc][Ee]*", "COPYING*", "*EULA*", "*[Ll]icense*/*")
 
 
 def blas_component(blas: Blas, given: Path | None) -> Component:
@@ -43,7 +42,6 @@ def _licenses_near(root: Path) -> list[Path]:
     # HPCKit and Arm keep the terms above the library's own folder; other parents are not its own.
     parents = [p for p in root.parents[:3] if any(word in str(p).lower() for word in ("hpckit", "kml", "/opt/arm"))]
     for folder in (root, *parents):
-        found = sorted({path for pattern in _LICENSE_PATTERNS for path in folder.glob(pattern) if path.is_file()})
-        if found:
+        if found := license_files_in(folder):
             return found
     return []

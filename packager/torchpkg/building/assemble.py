@@ -79,6 +79,7 @@ def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk
         libstdcxx_floor=libstdcxx_floor,
         toolchain=toolchain.kind,
         compiler=f"GCC {toolchain.version}",
+        compiled=tree.compiled,
         inputs=inputs,
         files=hash_files(root),
     )
@@ -97,8 +98,9 @@ def _gather(plan: Plan, tree: RawTree, toolchain: Toolchain, gcc_runtime: Compon
         license="BSD-3-Clause",
         license_files=tuple(sorted(tree.licenses.items())),
     )
-    pytorch = Supplier(component, tree.library_folders, strip=True)
+    pytorch = Supplier(component, tree.library_folders, strip=True, owners=tree.owners)
     bundle = Bundle(tree.arch)
+    bundle.redirects.update(dict.fromkeys(tree.unused_libraries))
     provider = blas_component(plan.blas, plan.spec.blas_license) if plan.blas else None
     blas = add_libtorch(bundle, tree, pytorch, plan.blas, provider)
     bundle.add(read_elf(tree.library_folders[0] / "libtorch.so"), pytorch, "libtorch.so")

@@ -1,15 +1,24 @@
 """Runs a plan: origin, assembly, verification, and one rename into place."""
 
+from pathlib import Path
+
 from torchpkg.blas.link import fixed_blas_error
 from torchpkg.building.assemble import assemble
-from torchpkg.building.plan import BuildSpec, Plan, make_plan
+from torchpkg.building.plan import Plan, make_plan
+from torchpkg.building.source_plan import source_options
+from torchpkg.building.spec import BuildSpec
+from torchpkg.compiling.collect import collect
+from torchpkg.compiling.recipe import Recipe
+from torchpkg.compiling.run import compile_and_install, configured
 from torchpkg.errors import InputError, TorchpkgError
 from torchpkg.origins.download import fetch_wheel, matches
 from torchpkg.origins.wheel import unpack
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.install import install
+from torchpkg.sdk.linkage import uses_cxx11_abi
 from torchpkg.sdk.raw_tree import RawTree
 from torchpkg.system.distros import parse_version
+from torchpkg.system.elf import read_elf
 from torchpkg.system.files import scratch_folder
 from torchpkg.system.progress import log, step
 from torchpkg.system.toolchain import get_toolchain
@@ -19,11 +28,9 @@ from torchpkg.verification.run import verify
 def build(spec: BuildSpec) -> Sdk:
     """Make an SDK. Whatever was at its place stays there until the new one has passed every check."""
     plan = make_plan(spec)
-    wheel = spec.wheel or fetch_wheel(plan.torch or "", spec.arch, offline=spec.offline)
     # Beside the destination, since a rename cannot cross file systems.
     with scratch_folder(plan.output.parent) as scratch:
-        with step(f"Unpacking {wheel.name}"):
-            tree = unpack(wheel, spec.arch, scratch / "raw")
+        tree = _compile(plan, plan.recipe, scratch / "raw") if plan.recipe else _unpack(plan, scratch / "raw")
         _check_against_request(tree, plan)
         toolchain = get_toolchain(plan.toolchain, spec.arch, offline=spec.offline)
         staged = assemble(plan, tree, toolchain, scratch / "sdk")
@@ -39,7 +46,32 @@ def build(spec: BuildSpec) -> Sdk:
         return install(staged, plan.output)
 
 
+def _unpack(plan: Plan, folder: Path) -> RawTree:
+    spec = plan.spec
+    wheel = spec.wheel or fetch_wheel(plan.torch or "", spec.arch, offline=spec.offline)
+    with step(f"Unpacking {wheel.name}"):
+        return unpack(wheel, spec.arch, folder)
+
+
+def _compile(plan: Plan, recipe: Recipe, folder: Path) -> RawTree:
+    log.info(
+        "%s: PyTorch is compiled from source, which takes hours on a small machine. The same command resumes it.",
+        ", ".join(source_options(plan.spec)),
+    )
+    with configured(recipe) as ready:
+        # What the last steps download is fetched now, not found missing hours later.
+        get_toolchain(plan.toolchain, plan.spec.arch, offline=recipe.offline)
+        compile_and_install(ready)
+        return collect(ready, folder)
+
+
 def _check_against_request(tree: RawTree, plan: Plan) -> None:
+    wanted_abi = plan.spec.cxx11_abi
+    if wanted_abi is not None and wanted_abi != uses_cxx11_abi(read_elf(tree.library_folders[0] / "libc10.so")):
+        raise InputError(
+            f"This PyTorch has the {'old' if wanted_abi else 'new'} string ABI, and the other was asked for.",
+            "Compile a release that offers both: --torch 2.5.1, without --wheel.",
+        )
     if plan.torch and not matches(plan.torch, tree.torch_version):
         raise InputError(
             f"The wheel is PyTorch {tree.torch_version}, but --torch asks for {plan.torch}.",

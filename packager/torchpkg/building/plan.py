@@ -1,4 +1,4 @@
-"""What to build, and the plan for it. Planning reads local files and downloads nothing."""
+"""The plan for a build. Planning reads local files and downloads nothing."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,6 +6,10 @@ from typing import Any
 
 from torchpkg.blas import find_blas
 from torchpkg.blas.provider import Blas, BlasRequest
+from torchpkg.building.source_plan import compile_steps, make_recipe, source_options
+from torchpkg.building.spec import BuildSpec
+from torchpkg.compiling.options import cmake_options
+from torchpkg.compiling.recipe import Recipe
 from torchpkg.errors import InputError
 from torchpkg.origins.download import DEFAULT_TORCH, check_version
 from torchpkg.sdk.install import check_destination
@@ -15,51 +19,29 @@ from torchpkg.system.toolchain import ToolchainKind, system_toolchain
 
 
 @dataclass(frozen=True, kw_only=True)
-class BuildSpec:
-    """The options of `torchpkg build`. None leaves a choice to the wheel or to the default."""
-
-    torch: str | None = None
-    arch: Arch = Arch.ARM64
-    blas: str | None = None
-    blas_root: Path | None = None
-    blas_variant: str | None = None
-    blas_license: Path | None = None
-    target_cpu: str | None = None
-    mkldnn: bool | None = None
-    wheel: Path | None = None
-    toolchain: ToolchainKind | None = None
-    source: str | None = None
-    compiler: str | None = None
-    cpu: str | None = None
-    jobs: int | None = None
-    offline: bool = False
-    output: Path | None = None
-
-    def __post_init__(self) -> None:
-        # Callers from Python write these as strings.
-        if self.arch not in tuple(Arch):
-            raise InputError(f"Unknown architecture {self.arch!r}.", f"Choose {' or '.join(Arch)}.")
-        object.__setattr__(self, "arch", Arch(self.arch))
-        for name in ("blas_root", "blas_license", "wheel", "output"):
-            if (path := getattr(self, name)) is not None:
-                object.__setattr__(self, name, Path(path))
-
-
-@dataclass(frozen=True, kw_only=True)
 class Plan:
     spec: BuildSpec
-    torch: str | None  # None: whichever the given wheel is
+    torch: str | None  # None: whichever the given wheel or source is
     blas: Blas | None  # None: the wheel's own
     target_cpu: str | None
     toolchain: ToolchainKind
     output: Path
+    recipe: Recipe | None = None  # None: PyTorch is not compiled
+
+    @property
+    def cmake_options(self) -> dict[str, str]:
+        return cmake_options(self.recipe, self.torch) if self.recipe else {}
 
     def steps(self) -> list[str]:
         spec = self.spec
         libraries = ", ".join(str(elf.path) for elf in self.blas.libraries) if self.blas else ""
+        unpack = (
+            f"Unpack {spec.wheel}" if spec.wheel else f"Fetch and unpack the {spec.arch} wheel of PyTorch {self.torch}"
+        )
+        own_blas = "Link OpenBLAS" if self.recipe else "Keep the wheel's own BLAS"
         return [
-            f"Unpack {spec.wheel}" if spec.wheel else f"Fetch and unpack the {spec.arch} wheel of PyTorch {self.torch}",
-            f"Link {self.blas.name}: {libraries}" if self.blas else "Keep the wheel's own BLAS",
+            *(compile_steps(self.recipe) if self.recipe else [unpack]),
+            f"Link {self.blas.name}: {libraries}" if self.blas else own_blas,
             f"Compile the runner with the {self.toolchain} GCC",
             "Verify the files, the probes and a CMake consumer",
             f"Move the SDK to {self.output}",
@@ -67,7 +49,7 @@ class Plan:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "origin": "wheel",
+            "origin": "source" if self.recipe else "wheel",
             "torch_version": self.torch,
             "arch": self.spec.arch.value,
             "blas": _blas_name(self.spec, self.blas),
@@ -77,17 +59,20 @@ class Plan:
             "toolchain": self.toolchain,
             "output": str(self.output),
             "steps": self.steps(),
+            "cmake_options": self.cmake_options,
+            "build_dir": str(self.recipe.folder) if self.recipe else None,
         }
 
 
 def make_plan(spec: BuildSpec) -> Plan:
-    _refuse_source_options(spec)
-    torch = spec.torch or (None if spec.wheel else DEFAULT_TORCH)
-    if torch is not None:
-        check_version(torch, spec.arch, to_download=spec.wheel is None)
+    if spec.torch is not None:
+        check_version(spec.torch, spec.arch, to_download=spec.wheel is None and not source_options(spec))
+    recipe = make_recipe(spec)
+    torch = recipe.source.version if recipe else spec.torch or (None if spec.wheel else DEFAULT_TORCH)
     if spec.target_cpu and spec.arch is not Arch.ARM64:
         raise InputError(f"--target-cpu names an ARM CPU, but the SDK is for {spec.arch}.", "Leave it out.")
-    target = cpu_named(spec.target_cpu) if spec.target_cpu else None
+    tuned_for = spec.cpu if spec.cpu != "native" else None
+    target = cpu_named(named) if (named := spec.target_cpu or tuned_for) else None
     cpu = target or (host_cpu() if spec.arch is host_arch() else None) or cpu_with("neon")
     root = spec.blas_root.absolute() if spec.blas_root else None
     blas = find_blas(
@@ -98,6 +83,10 @@ def make_plan(spec: BuildSpec) -> Plan:
     default_name = "-".join(filter(None, ["libtorch", torch, spec.arch.value, _blas_name(spec, blas)]))
     output = (spec.output or Path(default_name)).resolve()
     check_destination(output)
+    if recipe and (recipe.folder.is_relative_to(output) or output.is_relative_to(recipe.folder)):
+        raise InputError("The SDK and the build folder would be inside one another.", "Give -o another folder.")
+    if recipe and recipe.source.kind == "folder" and output.is_relative_to(recipe.source.location):
+        raise InputError(f"The SDK would be inside the source, {recipe.source.location}.", "Give -o another folder.")
     # Someone who brings the wheel may have no network; anyone else gets the compiler with the lowest floor.
     use_system = spec.wheel is not None and spec.toolchain is None and system_toolchain(spec.arch) is not None
     return Plan(
@@ -107,25 +96,9 @@ def make_plan(spec: BuildSpec) -> Plan:
         target_cpu=target.name if target else None,
         toolchain=spec.toolchain or ("system" if use_system else "pinned"),
         output=output,
+        recipe=recipe,
     )
 
 
 def _blas_name(spec: BuildSpec, blas: Blas | None) -> str:
     return blas.name if blas else "openblas" if spec.arch is Arch.ARM64 else "mkl"
-
-
-def _refuse_source_options(spec: BuildSpec) -> None:
-    given = {
-        "--no-mkldnn": spec.mkldnn is False,
-        "--source": spec.source,
-        "--compiler": spec.compiler,
-        "--cpu": spec.cpu,
-    }
-    if options := [option for option, value in given.items() if value]:
-        raise InputError(
-            f"{' and '.join(options)} can only be honoured by compiling PyTorch from source, "
-            "which this release of torchpkg does not do.",
-            "To relink PyTorch's own binaries for that CPU, pass --target-cpu instead of --cpu."
-            if spec.cpu
-            else "Leave it out to relink PyTorch's own binaries, or build a wheel yourself and pass it with --wheel.",
-        )

@@ -19,9 +19,14 @@ from torchpkg.system.progress import log
 
 PATH = click.Path(path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
 sdk_argument = click.argument("sdk_folder", metavar="[SDK]", required=False, type=PATH)
+sdk_option = click.option(
+    "--sdk", "sdk_folder", type=PATH, metavar="DIR", help="[default: TORCHPKG_SDK, else the one last built]"
+)
 input_option = click.option(
     "--input", "inputs", multiple=True, metavar="SPEC", help="As for torchrun-cpp: 1x3x224x224, 1x128:int64 or x.npy."
 )

@@ -16,14 +16,17 @@ def describe(sdk: Sdk) -> str:
     blas = manifest.blas + (f" ({manifest.blas_variant})" if manifest.blas_variant else "")
     if manifest.blas_fallback_symbols:
         blas += f"; {len(manifest.blas_fallback_symbols)} routines that it lacks come from OpenBLAS"
+    compiled = manifest.compiled
+    origin = f"compiled by {compiled.compiler} with {' '.join(compiled.cpu_flags)}" if compiled else "from a wheel"
     return table(
         [
             ("SDK", str(sdk.path)),
-            ("PyTorch", f"{manifest.torch_version} for {manifest.arch}, from a {manifest.origin}"),
+            ("PyTorch", f"{manifest.torch_version} for {manifest.arch}, {origin}"),
             ("BLAS", blas),
             ("oneDNN", "on" if manifest.mkldnn else "off"),
             ("C++", f"C++{manifest.cxx_standard}, {'new' if manifest.cxx11_abi else 'old'} string ABI"),
             ("Needs", f"glibc {manifest.glibc_floor}, libstdc++ with GLIBCXX_{manifest.libstdcxx_floor}"),
+            *((("Backends", ", ".join(each.name for each in manifest.backends)),) if manifest.backends else ()),
         ]
     )
 

@@ -1,12 +1,12 @@
 """The `torchrun-cpp` command: finds the SDK and becomes its runner, which parses everything else."""
 
-import os
 import sys
 
 from torchpkg.cli.common import become, reporting
 from torchpkg.errors import InputError
 from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.launch import launcher_for
+from torchpkg.system.cache import is_offline
 from torchpkg.system.resources import CPP
 
 
@@ -33,5 +33,5 @@ def main() -> None:
             print((CPP / "cli/usage.inc").read_text(encoding="utf-8").split('R"usage(')[1].split(')usage"')[0], end="")
             return
         sdk = Sdk.open(folder)
-        launcher = launcher_for(sdk, offline=bool(os.environ.get("TORCHPKG_OFFLINE")))
+        launcher = launcher_for(sdk, offline=is_offline())
         become(launcher, sdk.path / RUNNER_PROGRAM, arguments)

@@ -9,26 +9,23 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from torchpkg.errors import InputError
-from torchpkg.origins.download import CPU_WHEEL_ADVICE, OLDEST_TORCH
+from torchpkg.origins.download import CPU_WHEEL_ADVICE
+from torchpkg.origins.installed import DESCRIBING_FILES, read_installed
 from torchpkg.sdk.raw_tree import RawTree
 from torchpkg.system.arch import Arch
-from torchpkg.system.distros import parse_version
 from torchpkg.system.elf import read_elf
 from torchpkg.system.files import digest_of, hash_files, list_files, sha256
 
 MAX_MEMBERS = 200_000
 MAX_UNPACKED_BYTES = 8 << 30
 
-_TORCH_CONFIG = "torch/share/cmake/Torch/TorchConfig.cmake"
-_VERSION_CONFIG = "torch/share/cmake/Torch/TorchConfigVersion.cmake"
-_TARGETS = "torch/share/cmake/Caffe2/Caffe2Targets.cmake"
-_ATEN_CONFIG = "torch/include/ATen/Config.h"
 _LIBRARIES = [f"torch/lib/lib{name}.so" for name in ("torch_cpu", "torch", "c10")]
-_REQUIRED = [*_LIBRARIES, _TORCH_CONFIG, _VERSION_CONFIG, _TARGETS, _ATEN_CONFIG]
+_REQUIRED = [*_LIBRARIES, *(f"torch/{name}" for name in DESCRIBING_FILES)]
 _WANTED = re.compile(
     r"torch/(include|share/cmake)/.+|torch(/lib|\.libs)/(?!libtorch_python)[^/]+\.so[^/]*"
     r"|torch-[^/]+\.dist-info/(licenses/.+|LICENSE|NOTICE)"
 )
+_BLAS = re.compile(r"torch\.libs/lib(openblas|gfortran|gomp)[^/]*")
 _GPU_LIBRARY = re.compile(r"torch/lib/libtorch_(cuda|hip|xpu)\.so")
 
 Members = dict[str, Callable[[Path], object]]  # a name in the wheel -> writes that file to a path
@@ -41,32 +38,24 @@ def unpack(wheel: Path, arch: Arch, folder: Path) -> RawTree:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             members[name](folder / name)
     _check_libraries(wheel, arch, folder)
-
-    def find(name: str, pattern: str) -> str:
-        match = re.search(pattern, (folder / name).read_text(errors="replace"))
-        if match is None:
-            raise InputError(f"{wheel} has an unfamiliar {name}.", "Use a wheel that PyTorch's own build made.")
-        return match[1]
-
-    version = find(_VERSION_CONFIG, r'set\(PACKAGE_VERSION "([0-9]+\.[0-9]+\.[0-9]+)')
-    if parse_version(version) < OLDEST_TORCH:
-        raise InputError(f"{wheel} is PyTorch {version}, which is too old.", "Use 2.5.0 or later.")
-    targets = (folder / _TARGETS).read_text(errors="replace")
-    definitions = re.search(r'torch_cpu PROPERTIES\s+INTERFACE_COMPILE_DEFINITIONS "([\w;=]+)"', targets)
-    return RawTree(
+    return read_installed(
+        folder / "torch",
+        str(wheel),
         origin="wheel",
         source="an installed torch folder" if wheel.is_dir() else wheel.name,
         sha256=digest_of(hash_files(folder)) if wheel.is_dir() else sha256(wheel),
-        torch_version=version,
         arch=arch,
-        include=folder / "torch/include",
         library_folders=(folder / "torch/lib", folder / "torch.libs"),
         licenses=_licenses(folder),
-        mkldnn=find(_ATEN_CONFIG, r"#define AT_MKLDNN_ENABLED\(\) (\d)") == "1",
-        mkl=find(_ATEN_CONFIG, r"#define AT_MKL_ENABLED\(\) (\d)") == "1",
-        cxx_standard=int(find(_TORCH_CONFIG, r"CXX_STANDARD (\d\d)")),
-        definitions=tuple(definitions[1].split(";")) if definitions else (),
     )
+
+
+def unpack_blas(wheel: Path, folder: Path) -> None:
+    """Only OpenBLAS, and the libraries that it needs."""
+    folder.mkdir()
+    with _members(wheel) as members:
+        for name in filter(_BLAS.fullmatch, members):
+            members[name](folder / PurePosixPath(name).name)
 
 
 def _licenses(folder: Path) -> dict[str, Path]:

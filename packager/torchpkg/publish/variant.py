@@ -44,6 +44,13 @@ def variant_of(manifest: Manifest, label: str | None) -> Variant:
         "patch": ".".join(patch),
         "cxx11_abi": str(manifest.cxx11_abi),
         "toolchain": manifest.toolchain,
-        "label": label or "none",
+        "label": label or _default_label(manifest),
     }
     return Variant(f"libtorch-{manifest.arch}", f"{major}.{minor}", options)
+
+
+def _default_label(manifest: Manifest) -> str:
+    """An SDK with a backend, or one that runs on fewer machines, must not take the usual one's place."""
+    compiled = manifest.compiled
+    parts = ["debian" if compiled.source == "debian" else None, compiled.cpu] if compiled else []
+    return "-".join(filter(None, [*parts, *(backend.name for backend in manifest.backends)])) or "none"

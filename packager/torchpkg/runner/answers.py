@@ -1,5 +1,6 @@
 """Whether two runs of a model gave the same answer."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +25,21 @@ def leaves(value: Any) -> list[NDArray[Any]]:
     if isinstance(value, tuple | list):
         return [leaf for item in value for leaf in leaves(item)]
     return [] if value is None else [np.asarray(value)]
+
+
+def relative_error(actual: Any, expected: Any) -> float:
+    """The norm of the error over that of the answer, as the runner reports it. Infinite where the shapes differ."""
+    ours, theirs = leaves(actual), leaves(expected)
+    if [leaf.shape for leaf in ours] != [leaf.shape for leaf in theirs]:
+        return math.inf
+    error = size = 0.0
+    for a, e in zip(ours, theirs, strict=True):
+        finite = np.isfinite(a) & np.isfinite(e) if e.dtype.kind in "fc" else np.zeros(e.shape, bool)
+        if not np.array_equal(a[~finite], e[~finite], equal_nan=e.dtype.kind in "fc"):
+            return math.inf
+        error += float(np.square(np.abs(a[finite].astype(complex) - e[finite])).sum())
+        size += float(np.square(np.abs(e[finite].astype(complex))).sum())
+    return math.sqrt(error / max(size, 1e-300))
 
 
 def agreement(actual: Any, expected: Any, tolerance: float = TOLERANCE) -> Agreement:

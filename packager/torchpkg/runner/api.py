@@ -16,7 +16,7 @@ StrPath = str | os.PathLike[str]
 class Runner:
     """A TorchScript model on an SDK's libtorch. Safe to call from several threads.
 
-    The keywords are the flags of `torchrun-cpp`. The runner is loaded into this process unless that
+    The keywords are the flags of `torchrun-cpp`, with its defaults. The runner is loaded into this process unless that
     would be unsafe or `isolate` is set; `why_isolated` then says why it is in a child process.
     `emulate` names an ARM CPU to run as, under QEMU.
     """
@@ -28,8 +28,8 @@ class Runner:
         *,
         method: str = "forward",
         threads: int | None = None,
-        optimize: Literal["none", "auto"] = "auto",
-        precision: Literal["fp32", "bf16", "int8"] = "fp32",
+        optimize: Literal["none", "auto"] | None = None,
+        precision: Literal["fp32", "bf16", "int8"] | None = None,
         rewrites: Sequence[str] = (),
         libraries: Sequence[StrPath] = (),
         cpus: str | None = None,
@@ -37,9 +37,12 @@ class Runner:
         huge_pages: bool = False,
         isolate: bool = False,
         emulate: str | None = None,
+        config: StrPath | None = None,
+        onednn: bool | None = None,
+        device: str | None = None,
     ) -> None:
         self.sdk = sdk if isinstance(sdk, Sdk) else Sdk.open(sdk)
-        options = _encode(
+        options = encode_options(
             {
                 "model": model,
                 "method": method,
@@ -51,11 +54,16 @@ class Runner:
                 "cpus": cpus,
                 "numa-node": numa_node,
                 "huge-pages": huge_pages or None,
+                "config": config,
+                "onednn": None if onednn is None else "on" if onednn else "off",
+                "device": device,
             }
         )
         why_isolated = f"it runs as {emulate}, under QEMU" if emulate else "isolate=True" if isolate else None
         if cpus is not None or numa_node is not None or huge_pages:
             why_isolated = "cpus, numa_node and huge_pages apply to a whole process"
+        elif config is not None or onednn is False or device not in (None, "cpu"):
+            why_isolated = "config, onednn and device apply to a whole process"
         link = connect(self.sdk, why_isolated, emulate)
         link.connection.open(options)
         self.why_isolated = link.why_isolated
@@ -77,7 +85,7 @@ class Runner:
         warmup: int | None = None,
         iterations: int | None = None,
         duration: float | None = None,
-        streams: int = 1,
+        streams: int | None = None,
     ) -> dict[str, Any]:
         """Measure latency, in C++, and return the report of `torchrun-cpp --bench --json`.
 
@@ -128,11 +136,11 @@ class Runner:
     ) -> tuple[dict[str, Any], Any]:
         if arguments and options.get("input"):
             raise InputError("Both arguments and `inputs` were given.", "Give one of the two.")
-        report, value = self._open().request(command, _encode(options), arguments)
+        report, value = self._open().request(command, encode_options(options), arguments)
         return json.loads(report), value
 
 
-def _encode(options: Mapping[str, object]) -> list[bytes]:
+def encode_options(options: Mapping[str, object]) -> list[bytes]:
     encoded = []
     for name, given in options.items():
         for value in given if isinstance(given, list | tuple) else () if given is None else (given,):

@@ -13,6 +13,7 @@ from torchpkg import _native
 from torchpkg.errors import TorchpkgError
 from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.launch import Launcher, launcher_for, runs_natively
+from torchpkg.system.cache import is_offline
 
 _loading = threading.Lock()
 _loaded_by: int | None = None  # the process that first loaded a runner, which a forked one inherits
@@ -22,6 +23,7 @@ _loaded_by: int | None = None  # the process that first loaded a runner, which a
 class Link:
     connection: _native.Connection
     why_isolated: str | None  # None: it is in this process
+    child: "subprocess.Popen[bytes] | None" = None
 
 
 def connect(sdk: Sdk, why_isolated: str | None, cpu: str | None) -> Link:
@@ -34,8 +36,8 @@ def connect(sdk: Sdk, why_isolated: str | None, cpu: str | None) -> Link:
                 return Link(_native.open_library(bytes(sdk.path / RUNNER_LIBRARY)), None)
             except TorchpkgError as error:  # such as an older libstdc++ that Python has already loaded
                 why_isolated = error.cause
-    launcher = launcher_for(sdk, cpu=cpu, offline=bool(os.environ.get("TORCHPKG_OFFLINE")))
-    return Link(_start_child(sdk, launcher), why_isolated)
+    launcher = launcher_for(sdk, cpu=cpu, offline=is_offline())
+    return start_child(sdk, launcher, why_isolated)
 
 
 def _obstacle(sdk: Sdk) -> str | None:
@@ -64,7 +66,7 @@ def _another_torch_is_installed(sdk: Sdk) -> bool:
     return False
 
 
-def _start_child(sdk: Sdk, launcher: Launcher) -> _native.Connection:
+def start_child(sdk: Sdk, launcher: Launcher, why: str, stderr: int | None = None) -> Link:
     ours, theirs = socket.socketpair()
     with ours, theirs:
         ours.setblocking(True)  # whatever socket.setdefaulttimeout says
@@ -75,6 +77,7 @@ def _start_child(sdk: Sdk, launcher: Launcher) -> _native.Connection:
             child = subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,
+                stderr=stderr,
                 env=launcher.environment(),
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
@@ -85,7 +88,7 @@ def _start_child(sdk: Sdk, launcher: Launcher) -> _native.Connection:
             ) from error
         connection = _native.open_socket(ours.detach())
     weakref.finalize(connection, _stop, child)
-    return connection
+    return Link(connection, why, child)
 
 
 def _stop(child: "subprocess.Popen[bytes]") -> None:

@@ -1,6 +1,6 @@
 """The set of libraries that goes into lib/: each one with everything that it needs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from torchpkg.sdk.linkage import ANY_OPENMP, LLVM_OPENMP, OPENMP, SYSTEM_LIBRARY
 from torchpkg.system.arch import Arch
 from torchpkg.system.elf import Elf, find_library, read_elf
 
+_WHERE_TO_PUT_IT = "For a BLAS, put that library beside it or on LD_LIBRARY_PATH. For PyTorch, use a whole wheel."
+
 
 @dataclass(frozen=True)
 class Supplier:
@@ -18,6 +20,7 @@ class Supplier:
     component: Component
     folders: tuple[Path, ...]
     strip: bool  # a user's own libraries keep their symbols
+    owners: Mapping[Path, Component] = field(default_factory=dict)  # where they differ from `component`
 
 
 @dataclass
@@ -32,17 +35,18 @@ class Member:
 
     @property
     def component(self) -> Component:
-        return component_of(self.elf.path, self.supplier.component)
+        return component_of(self.elf.path, self.supplier.owners.get(self.elf.path.resolve(), self.supplier.component))
 
 
 class Bundle:
-    def __init__(self, arch: Arch) -> None:
+    def __init__(self, arch: Arch, advice: str = _WHERE_TO_PUT_IT) -> None:
         self.arch = arch
+        self._advice = advice  # for a library that is not found
         self.members: dict[str, Member] = {}
         # Libraries to use, where they suffice, for a dependency of that name instead of searching.
         self.stand_by: dict[str, tuple[Elf, Supplier]] = {}
-        # Dependencies that are not followed, and what takes their place.
-        self.redirects: dict[str, str] = {}
+        # Dependencies that are not followed, and what takes their place, if anything.
+        self.redirects: dict[str, str | None] = {}
 
     def add(self, elf: Elf, supplier: Supplier, name: str | None = None) -> Member:
         for member in self.members.values():
@@ -81,7 +85,7 @@ class Bundle:
             raise InputError(
                 f"{member.elf.path.name} needs {name} for {self.arch}, which is in none of:\n"
                 + "\n".join(f"  {folder}" for folder in folders),
-                "For a BLAS, put that library beside it or on LD_LIBRARY_PATH. For PyTorch, use a whole wheel.",
+                self._advice,
             )
         return found
 

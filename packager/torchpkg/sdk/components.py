@@ -38,6 +38,11 @@ _KNOWN_LIBRARIES = {
     r"lib(omp|iomp5|c\+\+|c\+\+abi|unwind)\b": "llvm",
     r"libopenblas": "openblas",
 }
+_LICENSE_PATTERNS = ("[Ll][Ii][Cc][Ee][Nn][SsCc][Ee]*", "COPYING*", "*EULA*", "*[Ll]icense*/*")
+
+
+def license_files_in(folder: Path) -> list[Path]:
+    return sorted({path for pattern in _LICENSE_PATTERNS for path in folder.glob(pattern) if path.is_file()})
 
 
 def known_component(name: str, source: str, version: str | None = None) -> Component:
@@ -53,11 +58,13 @@ def component_of(library: Path, came_with: Component) -> Component:
     return came_with
 
 
-def install_licenses(root: Path, files: Mapping[Component, Sequence[str]]) -> tuple[Input, ...]:
+def install_licenses(
+    root: Path, files: Mapping[Component, Sequence[str]], folder: str = "share/licenses"
+) -> tuple[Input, ...]:
     """Copy each component's licence into the SDK, and describe the components for the manifest."""
     inputs = []
     for component in sorted(files, key=lambda component: (component.name, component.source)):
-        copies = {f"share/licenses/{component.name}/{name}": path for name, path in component.license_files}
+        copies = {f"{folder}/{component.name}/{name}": path for name, path in component.license_files}
         for name, path in copies.items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, root / name)

@@ -22,6 +22,11 @@ def abi_definition(cxx11_abi: bool) -> str:
     return f"_GLIBCXX_USE_CXX11_ABI={int(cxx11_abi)}"
 
 
+def cmake_text(value: str | Path) -> str:
+    escaped = "".join(f"\\{character}" if character in '\\"$' else character for character in str(value))
+    return f'"{escaped}"'
+
+
 def fill_template(name: str, values: Mapping[str, str]) -> str:
     return re.sub(r"@([A-Z_]+)@", lambda match: values[match[1]], (CMAKE / name).read_text(encoding="utf-8"))
 

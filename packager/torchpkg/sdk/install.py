@@ -9,9 +9,9 @@ from torchpkg.sdk.manifest import MANIFEST_PATH
 from torchpkg.system.files import list_files, replace_folder
 
 
-def check_destination(destination: Path) -> None:
+def check_destination(destination: Path, advice: str | None = None) -> None:
     """Refuse a place where installing would delete something that torchpkg did not make."""
-    another = "Give -o a new or empty folder."
+    another = advice or "Give -o a new or empty folder."
     if not destination.exists():
         return
     if not destination.is_dir():
@@ -19,7 +19,7 @@ def check_destination(destination: Path) -> None:
     if os.path.ismount(destination) or Path.cwd().is_relative_to(destination):
         raise InputError(
             f"{destination} is a mount point or holds the current folder, so it cannot be replaced.",
-            f"Name a folder inside it, such as -o {destination / 'libtorch'}.",
+            advice or f"Name a folder inside it, such as -o {destination / 'libtorch'}.",
         )
     if not any(destination.iterdir()):
         return

@@ -2,14 +2,13 @@
 
 import os
 from dataclasses import dataclass
-from pathlib import Path
 
 from torchpkg.errors import InputError
-from torchpkg.sdk.consumer_files import fill_template
+from torchpkg.sdk.consumer_files import cmake_text, fill_template
 from torchpkg.sdk.folder import PRIVATE_LIBRARIES, Sdk
 from torchpkg.system import emulator
 from torchpkg.system.arch import Arch, host_arch
-from torchpkg.system.cpus import cpu_named, cpu_with, host_cpu
+from torchpkg.system.cpus import cpu_named, cpu_with, host_cpu, host_cpu_features
 from torchpkg.system.distros import parse_version
 from torchpkg.system.toolchain import Toolchain, get_toolchain, system_toolchain
 
@@ -32,6 +31,9 @@ class Launcher:
 
 def runs_natively(sdk: Sdk) -> bool:
     if sdk.manifest.arch is not host_arch():
+        return False
+    compiled = sdk.manifest.compiled
+    if compiled and not host_cpu_features().issuperset(compiled.cpu_features):
         return False
     here = host_cpu()
     return sdk.manifest.vector_unit is None or (here is not None and here.vector_unit == sdk.manifest.vector_unit)
@@ -74,16 +76,11 @@ def cmake_toolchain_file(sdk: Sdk, toolchain: Toolchain, launcher: Launcher) -> 
         {
             "CROSS": "ON" if sdk.manifest.arch is not host_arch() else "OFF",
             "PROCESSOR": sdk.manifest.arch.machine,
-            "COMPILER": _cmake_text(toolchain.cxx),
-            "C_COMPILER": _cmake_text(toolchain.cc),
-            "EMULATOR": " ".join(map(_cmake_text, launcher.prefix)),
-            "SDK": _cmake_text(sdk.path),
-            "RUNTIME": _cmake_text(sdk.path / PRIVATE_LIBRARIES) if toolchain.kind == "pinned" else "",
+            "COMPILER": cmake_text(toolchain.cxx),
+            "C_COMPILER": cmake_text(toolchain.cc),
+            "EMULATOR": " ".join(map(cmake_text, launcher.prefix)),
+            "SDK": cmake_text(sdk.path),
+            "RUNTIME": cmake_text(sdk.path / PRIVATE_LIBRARIES) if toolchain.kind == "pinned" else "",
         },
     )
     return os.fsencode(text)  # it holds paths, in whatever encoding this system has
-
-
-def _cmake_text(value: str | Path) -> str:
-    escaped = "".join(f"\\{character}" if character in '\\"$' else character for character in str(value))
-    return f'"{escaped}"'

@@ -32,6 +32,24 @@ class Input(msgspec.Struct, frozen=True, kw_only=True):
     files: tuple[str, ...]  # its programs and libraries
 
 
+class Compiled(msgspec.Struct, frozen=True, kw_only=True):
+    """How libtorch itself was compiled."""
+
+    source: _Word  # debian, git, folder or archive
+    compiler: str
+    cpu: _Word | None
+    cpu_flags: tuple[str, ...]
+    cpu_features: tuple[str, ...]  # what the code needs beyond ARMv8.0, as /proc/cpuinfo names it
+    switches: dict[str, bool]
+
+
+class Backend(msgspec.Struct, frozen=True, kw_only=True):
+    """A device that was added to the SDK. Its files are among the SDK's."""
+
+    name: Annotated[str, msgspec.Meta(pattern=r"^[a-z][a-z0-9_]*\Z")]
+    library: str
+
+
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     torchpkg_version: str
@@ -52,6 +70,8 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     libstdcxx_floor: _Version
     toolchain: ToolchainKind
     compiler: str
+    compiled: Compiled | None = None
+    backends: tuple[Backend, ...] = ()
     inputs: tuple[Input, ...]
     files: dict[str, str]
 

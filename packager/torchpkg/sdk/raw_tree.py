@@ -1,8 +1,11 @@
 """What an origin hands over: libtorch's files as they came, and the facts about them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from torchpkg.sdk.components import Component
+from torchpkg.sdk.manifest import Compiled
 from torchpkg.system.arch import Arch
 
 
@@ -10,7 +13,7 @@ from torchpkg.system.arch import Arch
 class RawTree:
     origin: str
     source: str  # for the manifest, so never a path
-    sha256: str
+    sha256: str | None
     torch_version: str
     arch: Arch
     include: Path
@@ -20,6 +23,9 @@ class RawTree:
     mkl: bool
     cxx_standard: int
     definitions: tuple[str, ...]
+    owners: Mapping[Path, Component] = field(default_factory=dict)  # of the libraries that are not PyTorch's
+    unused_libraries: frozenset[str] = frozenset()  # linked, but never called
+    compiled: Compiled | None = None
 
     def libraries(self, pattern: str) -> list[Path]:
         return [path for folder in self.library_folders for path in sorted(folder.glob(pattern))]

@@ -8,7 +8,7 @@ from torchpkg.system.patcher import Patcher
 from torchpkg.system.toolchain import Toolchain
 
 
-def write_libraries(bundle: Bundle, toolchain: Toolchain, lib: Path) -> None:
+def write_libraries(bundle: Bundle, toolchain: Toolchain, lib: Path, run_path: str = "$ORIGIN") -> None:
     lib.mkdir(parents=True, exist_ok=True)
     for member in bundle.members.values():
         # Strip first: it misplaces the segments that patchelf adds.
@@ -16,10 +16,10 @@ def write_libraries(bundle: Bundle, toolchain: Toolchain, lib: Path) -> None:
             toolchain.strip(member.elf.path, lib / member.name)
         else:
             shutil.copyfile(member.elf.path, lib / member.name)
-        _edit(member, Patcher(lib / member.name, bundle.arch))
+        _edit(member, Patcher(lib / member.name, bundle.arch), run_path)
 
 
-def _edit(member: Member, patcher: Patcher) -> None:
+def _edit(member: Member, patcher: Patcher, run_path: str) -> None:
     if member.renamed_symbols:
         patcher.rename_symbols(member.renamed_symbols)
     for old, new in member.needs.items():
@@ -29,4 +29,4 @@ def _edit(member: Member, patcher: Patcher) -> None:
             patcher.replace_needed(old, new)
     if member.elf.soname != member.name:
         patcher.set_soname(member.name)
-    patcher.set_run_path("$ORIGIN")
+    patcher.set_run_path(run_path)

@@ -16,6 +16,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("TORCHPKG_CACHE") or platformdirs.user_cache_dir("torchpkg")).absolute()
 
 
+def is_offline() -> bool:
+    """TORCHPKG_OFFLINE, for callers that have no --offline. It is read as click reads it for those that do."""
+    return os.environ.get("TORCHPKG_OFFLINE", "").strip().lower() not in ("", "0", "false", "f", "no", "n", "off")
+
+
 def scratch() -> AbstractContextManager[Path]:
     """Working space in the cache, since /tmp is often small, in memory or not executable."""
     return scratch_folder(cache_folder() / "tmp")

@@ -17,21 +17,32 @@ class Cpu:
     vector_unit: VectorUnit = "neon"  # "sve" is 256 bits wide, as KML's build of that name assumes
     implementer: int = 0x41
     parts: tuple[int, ...] = ()
+    features: str = "armv8-a"  # its -march, for a compiler that does not know its name
+    core: str | None = None  # its -mcpu, where that is not its name
+
+    @property
+    def compiler_flags(self) -> tuple[str, str]:
+        """The best choice first."""
+        return (f"-mcpu={self.core or self.name}", f"-march={self.features}")
 
 
 _HISILICON = 0x48
+_SME_512 = "max,sve-default-vector-length=64,sme-default-vector-length=64"
+_V8_2 = "armv8.2-a+fp16+dotprod"
+_V8_5_SVE = "armv8.5-a+sve+bf16+i8mm"
 CPUS = (
     Cpu("cortex-a53", "cortex-a53", parts=(0xD03,)),
     Cpu("cortex-a72", "cortex-a72", parts=(0xD08,)),
-    Cpu("cortex-a76", "cortex-a76", parts=(0xD0B,)),
-    Cpu("neoverse-n1", "neoverse-n1", parts=(0xD0C,)),
-    Cpu("neoverse-n2", "neoverse-n2", parts=(0xD49,)),
-    Cpu("neoverse-v1", "neoverse-v1", "sve", parts=(0xD40,)),
-    Cpu("neoverse-v2", "neoverse-n2", parts=(0xD4F,)),
-    Cpu("a64fx", "a64fx", "sve512", 0x46, (0x001,)),
-    Cpu("kunpeng920", "neoverse-n1", "neon", _HISILICON, (0xD01,)),
-    Cpu("kunpeng920b", "neoverse-v1", "sve", _HISILICON, (0xD02, 0xD03, 0xD06)),
-    Cpu("kunpeng920f", "max,sve-default-vector-length=64,sme-default-vector-length=64", "sme", _HISILICON, (0xD22,)),
+    Cpu("cortex-a76", "cortex-a76", parts=(0xD0B,), features=_V8_2),
+    Cpu("neoverse-n1", "neoverse-n1", parts=(0xD0C,), features=_V8_2),
+    Cpu("neoverse-n2", "neoverse-n2", parts=(0xD49,), features=f"{_V8_5_SVE}+sve2"),
+    Cpu("neoverse-v1", "neoverse-v1", "sve", parts=(0xD40,), features="armv8.4-a+sve+bf16+i8mm"),
+    Cpu("neoverse-v2", "neoverse-n2", parts=(0xD4F,), features=f"{_V8_5_SVE}+sve2"),
+    Cpu("a64fx", "a64fx", "sve512", 0x46, (0x001,), "armv8.2-a+sve"),
+    # Some compilers give tsv110 fp16fml, which the CPU that stands in for it under QEMU lacks.
+    Cpu("kunpeng920", "neoverse-n1", "neon", _HISILICON, (0xD01,), _V8_2, "tsv110+dotprod+nofp16fml"),
+    Cpu("kunpeng920b", "neoverse-v1", "sve", _HISILICON, (0xD02, 0xD03, 0xD06), "armv8.4-a+sve+bf16+i8mm", "hip09"),
+    Cpu("kunpeng920f", _SME_512, "sme", _HISILICON, (0xD22,), f"{_V8_5_SVE}+sve2", "hip11"),
 )
 _ALIASES = {
     "graviton2": "neoverse-n1",
@@ -71,6 +82,10 @@ def host_cpu(cpuinfo: Path = Path("/proc/cpuinfo")) -> Cpu | None:
     if implementer is None or part is None:
         return None
     return next((c for c in CPUS if c.implementer == int(implementer, 0) and int(part, 0) in c.parts), None)
+
+
+def host_cpu_features(cpuinfo: Path = Path("/proc/cpuinfo")) -> frozenset[str]:
+    return frozenset((_cpuinfo_field("Features", cpuinfo) or "").split())
 
 
 def host_cpu_name(cpuinfo: Path = Path("/proc/cpuinfo")) -> str:

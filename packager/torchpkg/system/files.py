@@ -67,6 +67,13 @@ def write_atomically(path: Path, content: bytes) -> None:
         (scratch / "content").replace(path)
 
 
+def link_or_copy(source: str, destination: str) -> None:
+    try:
+        os.link(source, destination)
+    except OSError:
+        shutil.copy(source, destination)
+
+
 def replace_folder(new: Path, destination: Path) -> None:
     """Put `new` at `destination` in one step. What was there is left at `new`, or removed."""
     try:

@@ -25,6 +25,10 @@ _POLL_SECONDS = 0.2
 _worker = threading.local()
 
 
+class TimedOut(TorchpkgError):
+    pass
+
+
 @dataclass(frozen=True)
 class Finished:
     status: int
@@ -97,7 +101,7 @@ def _wait(child: "subprocess.Popen[str]", name: str, timeout: float) -> Finished
         with suppress(subprocess.TimeoutExpired):
             stdout, stderr = child.communicate(timeout=_POLL_SECONDS)
             return Finished(child.returncode, stdout, stderr)
-    raise TorchpkgError(
+    raise TimedOut(
         f"{name} did not finish in {timeout:.0f} s and was stopped.",
         "If the machine is busy, run the command again when it is idle.",
     )

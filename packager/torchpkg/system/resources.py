@@ -10,3 +10,6 @@ CPP = (_DATA / "cpp").resolve()
 CMAKE = (_DATA / "cmake").resolve()
 CONAN = (_DATA / "conan").resolve()
 LICENSES = _DATA / "licenses"
+TEMPLATES = (_DATA / "templates").resolve()
+DIGIT_MODEL = CONAN / "test_package/digit.pt"
+CHIPS = _DATA / "chips"

@@ -57,13 +57,13 @@ def system_toolchain(arch: Arch) -> Toolchain | None:
     return None
 
 
-def pinned_environment(arch: Arch) -> conda.Environment:
+def pinned_environment(arch: Arch, gcc: str = PINNED_GCC) -> conda.Environment:
     target = arch.conda_platform
     return conda.Environment(
         name=f"gcc-{arch}",
         platform=host_arch().conda_platform,
         # Programs linked against glibc 2.17 run on every distribution that we target.
-        specs=(f"gxx_impl_{target}=={PINNED_GCC}", f"binutils_impl_{target}==2.45.1", f"sysroot_{target}==2.17"),
+        specs=(f"gxx_impl_{target}=={gcc}", f"binutils_impl_{target}==2.45.1", f"sysroot_{target}==2.17"),
         finish=_remove_specs,
     )
 
@@ -85,3 +85,11 @@ def get_toolchain(kind: ToolchainKind, arch: Arch, *, offline: bool) -> Toolchai
             f"Install {arch.machine}-linux-gnu-g++, or pass --toolchain pinned to have one downloaded.",
         )
     return found
+
+
+def build_environment() -> dict[str, str]:
+    """Without the variables through which a shell set up for other work would change the result."""
+    flags = ("CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CPATH", "CPLUS_", "C_INCLUDE", "LIBRARY_PATH", "LD_RUN_PATH")
+    kept = process.environment_without(*flags, "CMAKE_", "DESTDIR", "PKG_CONFIG", "ACL_ROOT_DIR", "CLICOLOR")
+    # PyTorch's generators read and print text in the locale's encoding, and we look for "error" in the output.
+    return {k: v for k, v in kept.items() if k not in ("CC", "CXX")} | {"PYTHONUTF8": "1", "LC_ALL": "C"}

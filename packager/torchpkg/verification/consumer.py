@@ -1,6 +1,5 @@
 """Builds and runs a CMake project against a moved copy of the SDK."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +9,7 @@ from torchpkg.sdk.launch import Launcher, cmake_toolchain_file
 from torchpkg.sdk.linkage import ANY_OPENMP, SYSTEM_LIBRARY
 from torchpkg.system import process
 from torchpkg.system.cache import scratch
+from torchpkg.system.files import link_or_copy
 from torchpkg.system.resources import CMAKE
 from torchpkg.system.toolchain import Toolchain
 from torchpkg.verification.probes import crash_of, isolated_environment
@@ -23,16 +23,9 @@ _BUILD_VARIABLES = ("CMAKE_", "CXXFLAGS", "LDFLAGS", "CPATH", "CPLUS_", "LIBRARY
 def check_consumer(sdk: Sdk, toolchain: Toolchain, launcher: Launcher) -> list[Check]:
     with scratch() as folder:
         moved = Sdk(folder.resolve() / "moved sdk", sdk.manifest)
-        shutil.copytree(sdk.path, moved.path, symlinks=True, copy_function=_link_or_copy)
+        shutil.copytree(sdk.path, moved.path, symlinks=True, copy_function=link_or_copy)
         failures = tuple(_build_and_run(moved, toolchain, launcher, folder))
     return [Check("consumer", failures, f"find_package(Torch) on a moved copy, {toolchain}")]
-
-
-def _link_or_copy(source: str, destination: str) -> None:
-    try:
-        os.link(source, destination)
-    except OSError:
-        shutil.copy(source, destination)
 
 
 def _build_and_run(sdk: Sdk, toolchain: Toolchain, launcher: Launcher, folder: Path) -> Iterator[Failure]:

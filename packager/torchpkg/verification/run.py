@@ -12,7 +12,7 @@ from torchpkg.system.cpus import cpu_named
 from torchpkg.system.distros import DISTROS
 from torchpkg.system.process import in_parallel
 from torchpkg.system.progress import step
-from torchpkg.verification import binaries, files
+from torchpkg.verification import backends, binaries, files
 from torchpkg.verification.consumer import check_consumer
 from torchpkg.verification.probes import run_probes
 from torchpkg.verification.report import Check, Report
@@ -40,6 +40,8 @@ def check_files(sdk: Sdk, target: str | None = None) -> Report:
     with step("Checking the files"):
         linkage = Linkage(sdk.path)
         checks = [Check(name, tuple(check(sdk, linkage))) for name, check in FILE_CHECKS.items()]
+        if sdk.manifest.backends:
+            checks.append(Check("backends", tuple(backends.check_backend_files(sdk, linkage))))
         if target is not None:
             checks.append(Check("target", tuple(binaries.check_target(target, linkage)), target))
     return Report(tuple(checks))
@@ -76,5 +78,6 @@ def verify(
             on_model = check_model(sdk, cpu, model, onnx, inputs)
     with step("Running the probes and a CMake consumer" + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else "")):
         tasks = [partial(run_probes, sdk, launcher), partial(check_consumer, sdk, toolchain, launcher)]
+        tasks.append(partial(backends.load_backends, sdk, launcher))
         ran = [check for checks in in_parallel(tasks, 2) for check in checks]
     return Report((*on_files.checks, *ran, *on_model), launcher.cpu)

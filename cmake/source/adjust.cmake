@@ -1,0 +1,37 @@
+# Included after PyTorch's project(), so that its source needs no patch.
+
+# PyTorch relies on its searches for LAPACK or oneDNN to include this, and both may be skipped.
+include(CheckFunctionExists)
+
+# Not in CMAKE_CXX_FLAGS, which PyTorch records in the library.
+add_compile_options("-ffile-prefix-map=${CMAKE_CURRENT_LIST_DIR}/=")
+if(CMAKE_SYSROOT)
+  add_compile_options("-ffile-prefix-map=${CMAKE_SYSROOT}/=/")
+endif()
+
+# Generated code that inference does not run, or runs only while a model loads.
+set(TORCHPKG_COLD_FILES
+  "/Register(Schema|Meta|Functionalization|Sparse|Nested|Lazy|AutogradLazy|ZeroTensor)[^/]*\\.cpp$"
+  "/autograd/generated/(VariableType|TraceType|Functions|ViewFuncs)[^/]*\\.cpp$"
+  "/lazy/generated/")
+list(JOIN TORCHPKG_COLD_FILES "|" TORCHPKG_COLD_FILES)
+# The first has a -march of its own. The others clash with names that they do not expect to be declared.
+set(TORCHPKG_WITHOUT_HEADER "/(BlasKernel|PixelShuffle|TensorMethods|TensorTransformations|UfuncCPU_add)\\.cpp$")
+set(TORCHPKG_PRECOMPILED_HEADER "${CMAKE_CURRENT_LIST_DIR}/precompiled.h")
+
+function(torchpkg_shorten_compile)
+  get_target_property(cold torch_cpu SOURCES)
+  list(FILTER cold INCLUDE REGEX "${TORCHPKG_COLD_FILES}")
+  if(cold AND TORCHPKG_COLD_OPTIMIZATION)
+    set_property(SOURCE ${cold} TARGET_DIRECTORY torch_cpu APPEND PROPERTY COMPILE_OPTIONS -O1)
+  endif()
+  if(TORCHPKG_WIDE_PRECOMPILED_HEADER)
+    target_precompile_headers(torch_cpu PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${TORCHPKG_PRECOMPILED_HEADER}>")
+    get_target_property(apart torch_cpu SOURCES)
+    list(FILTER apart INCLUDE REGEX "${TORCHPKG_WITHOUT_HEADER}")
+    set_property(SOURCE ${apart} TARGET_DIRECTORY torch_cpu PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+    # With a time in it, ccache would take each precompiled header for a new one.
+    target_compile_options(torch_cpu PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+  endif()
+endfunction()
+cmake_language(DEFER CALL torchpkg_shorten_compile)

@@ -1,0 +1,22 @@
+"""The Arm Compute Library that the user has built, as oneDNN's CMake expects it."""
+
+from pathlib import Path
+
+from torchpkg.errors import InputError
+from torchpkg.system.arch import Arch
+from torchpkg.system.elf import find_library
+
+
+def acl_folders(root: Path) -> tuple[Path, ...]:
+    return (root / "build", root / "lib", root)
+
+
+def check_acl(root: Path) -> None:
+    lacks = [] if (root / "arm_compute/graph.h").is_file() else ["arm_compute/graph.h"]
+    names = ("libarm_compute.so", "libarm_compute_graph.so")
+    lacks += [f"{name} for arm64" for name in names if not find_library(name, acl_folders(root), Arch.ARM64)]
+    if lacks:
+        raise InputError(
+            f"--acl {root} lacks {' and '.join(lacks)}.",
+            "Name a checkout of the Arm Compute Library, built with scons (arch=armv8a openmp=1) into its build/.",
+        )

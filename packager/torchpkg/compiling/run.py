@@ -1,0 +1,122 @@
+"""Runs a recipe. Each stage leaves a record once it is whole, so the same command goes on where it stopped."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from torchpkg.compiling.compilers import Compiler, find_compiler, suit_to_cpu
+from torchpkg.compiling.configure import configure, environment_for
+from torchpkg.compiling.copies import mirror_folder, unpack_archive
+from torchpkg.compiling.debian import Debian, fetch_debian
+from torchpkg.compiling.git import check_out
+from torchpkg.compiling.options import cmake_options
+from torchpkg.compiling.prerequisites import check_prerequisites, default_jobs, usable_memory
+from torchpkg.compiling.recipe import Recipe
+from torchpkg.compiling.sources import version_in
+from torchpkg.compiling.submodules import check_submodules
+from torchpkg.errors import InputError
+from torchpkg.origins.download import DEFAULT_TORCH, fetch_wheel
+from torchpkg.origins.wheel import unpack_blas
+from torchpkg.system import process
+from torchpkg.system.arch import Arch
+from torchpkg.system.cache import locked
+from torchpkg.system.files import digest_of, scratch_folder
+from torchpkg.system.logged import run_logged
+from torchpkg.system.progress import log, step
+
+OWNER_RECORD = "torchpkg-source"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Configured:
+    recipe: Recipe
+    compiler: Compiler
+    options: dict[str, str]
+    debian: Debian | None
+    openblas: Path
+    revision: str  # a commit, or a SHA-256 of the source
+    way: str
+    jobs: int
+
+
+@contextmanager
+def configured(recipe: Recipe, *, will_run: bool = True) -> Iterator[Configured]:
+    """A build folder that is ready for Ninja, and that no other torchpkg uses meanwhile."""
+    check_prerequisites(recipe, will_run=will_run)
+    with locked(f"the compile {digest_of(str(recipe.folder))[:8]}"):
+        _claim_folder(recipe)
+        debian = fetch_debian(offline=recipe.offline) if recipe.is_debian else None
+        compiler = replace(find_compiler(recipe), sysroot=debian.sysroot if debian else None)
+        compiler = suit_to_cpu(compiler, recipe.cpu)
+        revision = _bring_source(recipe, debian)
+        options = cmake_options(recipe, version_in(recipe.folder / "source", recipe.source.version or recipe.torch))
+        if debian is None:
+            check_submodules(recipe.folder / "source", options)
+        openblas = debian.libraries / "libopenblas.so" if debian else _openblas_of_wheel(recipe)
+        jobs = recipe.jobs or default_jobs(process.usable_cores(), usable_memory())
+        yield Configured(
+            recipe=recipe,
+            compiler=compiler,
+            options=options,
+            debian=debian,
+            openblas=openblas,
+            revision=revision,
+            way=configure(recipe, compiler, options, openblas, jobs),
+            jobs=jobs,
+        )
+
+
+def compile_and_install(ready: Configured) -> None:
+    recipe, environment = ready.recipe, environment_for(ready.recipe)
+    build, record, state = recipe.folder / "build", recipe.folder / "installed", digest_of(ready.way, ready.revision)
+    if record.exists() and record.read_text() == state and (recipe.folder / "install").exists():
+        log.info("Using the finished compile in %s", recipe.folder)
+        return
+    record.unlink(missing_ok=True)
+    # After a power cut, Ninja's log can be ahead of the disk.
+    for empty in [path for path in build.rglob("*.o") if path.stat().st_size == 0]:
+        empty.unlink()
+    launcher = shutil.which(recipe.launcher or "ccache")
+    environment["TORCHPKG_LAUNCHER"] = str(Path(launcher).absolute()) if launcher else ""
+    environment.setdefault("CCACHE_SLOPPINESS", "pch_defines,time_macros")  # or it passes over precompiled headers
+    through = f", through {Path(launcher).name}" if launcher else ""
+    log.info("Compiling with %d jobs%s. The log is %s", ready.jobs, through, recipe.log)
+    run_logged([process.installed_tool("ninja"), "-C", build, f"-j{ready.jobs}"], recipe.log, environment)
+    with step("Collecting the headers and libraries"):
+        shutil.rmtree(recipe.folder / "install", ignore_errors=True)
+        run_logged([process.installed_tool("cmake"), "--install", build], recipe.log, environment)
+    record.write_text(state)
+
+
+def _claim_folder(recipe: Recipe) -> None:
+    record, source = recipe.folder / OWNER_RECORD, recipe.source
+    identity = digest_of(source.kind, source.location, source.ref)
+    recipe.folder.mkdir(parents=True, exist_ok=True)
+    if record.exists() and record.read_text() not in ("", identity):
+        raise InputError(f"{recipe.folder} holds a compile of another source.", "Give --build-dir a new folder.")
+    if not record.exists() and any(recipe.folder.iterdir()):
+        raise InputError(f"{recipe.folder} is not empty.", "Give --build-dir a new folder.")
+    record.write_text(identity)
+
+
+def _bring_source(recipe: Recipe, debian: Debian | None) -> str:
+    source, copy = recipe.source, recipe.folder / "source"
+    if source.kind == "git":
+        return check_out(source, copy, cmake_options(recipe, None), offline=recipe.offline)
+    with step(f"Copying {source} to {recipe.folder}"):
+        if source.kind == "archive":
+            return unpack_archive(Path(source.location), copy)
+        return mirror_folder(debian.source if debian else Path(source.location), copy)
+
+
+def _openblas_of_wheel(recipe: Recipe) -> Path:
+    """The library to link against, and the default BLAS. The official wheel's runs on the oldest systems."""
+    folder = recipe.folder / "openblas"
+    if not folder.exists():
+        wheel = fetch_wheel(DEFAULT_TORCH, Arch.ARM64, offline=recipe.offline)
+        with scratch_folder(recipe.folder) as scratch:
+            unpack_blas(wheel, scratch / "openblas")
+            (scratch / "openblas").rename(folder)
+    return next(folder.glob("libopenblas*"))

@@ -1,0 +1,51 @@
+"""One measurement by an SDK's own runner, in a process of its own."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torchpkg.errors import InputError, TorchpkgError
+from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.launch import runs_natively
+from torchpkg.system import process
+from torchpkg.system.cache import scratch
+
+
+@dataclass(frozen=True)
+class Ran:
+    report: dict[str, Any]
+    outputs: list[NDArray[Any]]
+
+
+def run_runner(sdk: Sdk, arguments: Sequence[str | Path], *, timeout: float = 3600) -> Ran:
+    with scratch() as folder:
+        command = [sdk.path / RUNNER_PROGRAM, "--json", "--output", folder / "out", *arguments]
+        finished = process.run(command, check=False, timeout=timeout)
+        try:
+            report = json.loads(finished.stdout)
+        except ValueError as error:
+            raise TorchpkgError(f"The runner {finished.ending}.\n{finished.tail}".strip()) from error
+        if finished.status != 0:
+            if report["error"]["cause"].startswith("Unknown option"):
+                raise InputError(
+                    f"The runner of {sdk.path} is too old for this.", "Make it again with `torchpkg build`."
+                )
+            raise (InputError if finished.status == 2 else TorchpkgError)(**report["error"])
+        files = sorted((folder / "out").glob("output_*.npy"), key=lambda path: (len(path.name), path.name))
+        return Ran(report, [np.load(path) for path in files])
+
+
+def describe_native(sdk: Sdk, job: str) -> dict[str, Any]:
+    """The runner's account of this machine. Refuses under emulation, whose times are not the CPU's."""
+    report = run_runner(sdk, ["--operator", "aten::relu", "--input", "1"]).report if runs_natively(sdk) else None
+    if report is None or report["emulated"]:
+        raise InputError(
+            f"{sdk.path} runs under an emulator here, and an emulator's times say nothing of the real CPU.",
+            f"{job} on the machine that the SDK is for. `torchpkg estimate` needs no hardware.",
+        )
+    return report
