@@ -10,20 +10,22 @@ from torchpkg.errors import InputError, TorchpkgError
 
 if TYPE_CHECKING:
     from torchpkg.building.pipeline import build
-    from torchpkg.building.plan import BuildSpec
+    from torchpkg.building.spec import BuildSpec
     from torchpkg.runner.api import Runner
     from torchpkg.sdk.folder import Sdk
     from torchpkg.system.arch import Arch
+    from torchpkg.tuning.decorator import autotune
     from torchpkg.verification.run import verify
 
-__all__ = ["Arch", "BuildSpec", "InputError", "Runner", "Sdk", "TorchpkgError", "build", "verify"]
+__all__ = ["Arch", "BuildSpec", "InputError", "Runner", "Sdk", "TorchpkgError", "autotune", "build", "verify"]
 
 # Imported on first use, so that `torchrun-cpp` starts without loading the packager.
 _HOMES = {
     "Arch": "system.arch",
-    "BuildSpec": "building.plan",
+    "BuildSpec": "building.spec",
     "Runner": "runner.api",
     "Sdk": "sdk.folder",
+    "autotune": "tuning.decorator",
     "build": "building.pipeline",
     "verify": "verification.run",
 }

@@ -1,0 +1,79 @@
+import shlex
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, PATH, input_option, json_option, show
+from torchpkg.cli.search_options import Positive, check_output, coverage, outcome_json, search_options
+from torchpkg.sdk.folder import Sdk
+from torchpkg.system.files import write_atomically
+from torchpkg.system.progress import log
+from torchpkg.tuning.config_file import cpp_lines, encode, environment_lines
+from torchpkg.tuning.journal import Trial
+from torchpkg.tuning.search import Limits, Strategy
+
+if TYPE_CHECKING:
+    from torchpkg.tuning.model import TunedModel
+
+
+@click.command("tune", context_settings={"show_default": True})
+@click.argument("model", type=EXISTING_FILE)
+@click.option("--sdk", "folders", multiple=True, type=PATH, metavar="DIR", help="Several: the BLAS is searched too.")
+@input_option
+@click.option("--method", default="forward")
+@click.option("--seed", type=click.IntRange(0, 2**31), default=0, help="For random inputs, and for the search.")
+@click.option("--load-library", "libraries", multiple=True, type=EXISTING_FILE, help="Custom operators.")
+@click.option("--aim", type=click.Choice(["p50", "p99", "throughput"]), default="p50")
+@click.option("--max-error", type=Positive(1e6), help="Try lower precisions too, up to this relative error.")
+@search_options(budget=300, trial_seconds=0.5)
+@click.option("-o", "--output", type=NEW_FILE, help="[default: MODEL's name with .tuned.json, in this folder]")
+@json_option
+def command(
+    folders: tuple[Path, ...],
+    budget: float,
+    trials: int | None,
+    strategy: Strategy,
+    fresh: bool,
+    output: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Find the fastest settings for a model, and write them for torchrun-cpp --config."""
+    from torchpkg.tuning.model import ModelRequest, tune_model  # NumPy is slow to import
+
+    request = ModelRequest(sdks=[Sdk.open(folder) for folder in folders or [None]], **options)
+    output = output or Path(f"{request.model.stem}.tuned.json")
+    check_output(output, request.model)
+    started = time.monotonic()
+
+    def report(number: int, trial: Trial) -> None:
+        result = f"{trial.cost:.4g} ms" if trial.cost else f"{trial.status} ({' '.join(trial.detail.split())})"
+        settings = " ".join(f"{name}={value}" for name, value in trial.config.items())
+        log.info("[%.0f of %.0f s] No.%d: %s, %s", time.monotonic() - started, budget, number, result, settings)
+
+    limits = Limits(budget=budget, trials=trials, strategy=strategy, seed=request.seed)
+    tuned = tune_model(request, limits, report, fresh=fresh)
+    write_atomically(output, encode(tuned.document))
+    document = {
+        "output": str(output.absolute()),
+        "sdk": str(tuned.settings.sdk.path),
+        "config": tuned.document,
+        "shell": environment_lines(tuned.settings),
+        "cpp": cpp_lines(tuned.settings, output),
+        **outcome_json(tuned.outcome, "ms"),
+    }
+    show(document, _describe(tuned, request.model, output, request.aim), as_json)
+
+
+def _describe(tuned: "TunedModel", model: Path, output: Path, aim: str) -> str:
+    outcome, settings = tuned.outcome, tuned.settings
+    unit = "ms for each call, over all streams" if aim == "throughput" else f"ms at {aim}"
+    lines = [coverage(outcome), f"Best: No.{outcome.best}, {outcome.best_cost:.4g} {unit}. {outcome.verdict}", ""]
+    if not outcome.gains:
+        return "\n".join([*lines, f"Keep the defaults. {output} sets nothing."])
+    run = shlex.join(["torchrun-cpp", str(model), "--sdk", str(settings.sdk.path), "--config", str(output), "--bench"])
+    lines += [f"Wrote {output}: {settings.options}", f"  {run}", "", "In your own program, before it starts:"]
+    lines += [f"  {line}" for line in environment_lines(settings)]
+    return "\n".join([*lines, "and in its code:", *(f"  {line}" for line in cpp_lines(settings, output))])

@@ -1,0 +1,1 @@
+"""One search loop, with two subjects: a model's settings, and a C++ kernel's variants."""
