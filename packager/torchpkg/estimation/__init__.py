@@ -1,0 +1,1 @@
+"""Latency from shapes alone: one cost engine, behind an ONNX reader and a language for kernels."""

@@ -1,0 +1,120 @@
+"""`torchpkg calibrate`: a chip file for this machine, from micro-benchmarks through the runner."""
+
+import json
+import math
+import re
+import statistics
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from torchpkg.errors import TorchpkgError
+from torchpkg.estimation.chip import SHARES, ChipModel, Figure
+from torchpkg.estimation.engine import Machine
+from torchpkg.estimation.micro_benchmarks import MicroBenchmark, micro_benchmarks
+from torchpkg.runner.api import encode_options
+from torchpkg.runner.connection import start_child
+from torchpkg.runner.process import describe_native
+from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.launch import Launcher
+from torchpkg.system.arch import Arch, host_arch
+from torchpkg.system.cache import locked, scratch
+from torchpkg.system.cpus import host_cpu_name
+from torchpkg.system.progress import step
+
+_REWRITES = "reuse-buffers,packed-linear,packed-conv,winograd,packed-attention,onednn-conv"
+_BENCH_SECONDS = 0.2
+_SOLVING_PASSES = 3  # a figure also has a small part in the benchmarks before its own
+_MOST_EFFICIENCY = 0.97
+
+
+def calibrate(sdk: Sdk, name: str, seconds: float) -> ChipModel:
+    started = time.monotonic()
+    cores = describe_native(sdk, "Calibrate")["cpu"]["cores"]
+    chip = chip_as_reported(name, cores)
+    benchmarks = micro_benchmarks(int(chip["l2_kib"]) << 10, int(chip["l3_mib"] * 2**20), cores)
+    rounds: list[list[float]] = []
+    with locked("a measurement"), step(f"Timing {len(benchmarks)} micro-benchmarks. Keep the machine idle"):
+        # In rounds, so that a drift in the machine's speed falls on all alike.
+        while not rounds or (time.monotonic() - started) * (len(rounds) + 1) / len(rounds) < seconds:
+            rounds.append(_time_round(sdk, benchmarks, cores))
+    return solve(chip, benchmarks, [statistics.median(times) for times in zip(*rounds, strict=True)])
+
+
+def chip_as_reported(name: str, cores: int, root: Path = Path("/")) -> ChipModel:
+    """What the kernel says. Times depend little on these: the measured figures are relative to them."""
+    cpu, said = root / "sys/devices/system/cpu/cpu0", "reported by the kernel"
+    caches = {}
+    for index in cpu.glob("cache/index*"):
+        if (index / "size").exists() and "Instruction" not in (index / "type").read_text():
+            size = (index / "size").read_text().strip()
+            caches[int((index / "level").read_text())] = int(size[:-1]) << (10 if size.endswith("M") else 0)
+    ghz, fastest = Figure(2.5, "assumed"), cpu / "cpufreq/cpuinfo_max_freq"
+    if fastest.exists():
+        ghz = Figure(int(fastest.read_text()) / 1e6, said)
+    elif mhz := re.search(r"^cpu MHz\s*: ([0-9.]+)", (root / "proc/cpuinfo").read_text(errors="replace"), re.MULTILINE):
+        ghz = Figure(float(mhz[1]) / 1000, said)
+    vector = 32 if host_arch() is Arch.X86_64 else 16
+    figures = {
+        "cores": Figure(cores, "usable by the runner"),
+        "ghz": ghz,
+        "vector_bytes": Figure(vector, "of the runner's kernels"),
+        "flops_per_cycle": Figure(vector, "assumed: two FMA pipes"),
+        "l1_kib": Figure(caches[1], said) if 1 in caches else Figure(32, "assumed"),
+        "l2_kib": Figure(caches[2], said) if 2 in caches else Figure(512, "assumed"),
+        "l3_mib": Figure(caches.get(3, 0) / 1024, said),
+        "peak_memory_gbps": Figure(1e4, "not measured on one core"),
+        "memory_efficiency": Figure(1, "the bandwidth is a measured one"),
+    }
+    return ChipModel(name, f"{host_cpu_name(root / 'proc/cpuinfo')}, {cores} cores", "calibrated", figures)
+
+
+def _time_round(sdk: Sdk, benchmarks: Sequence[MicroBenchmark], cores: int) -> list[float]:
+    """Seconds for one step of each."""
+    links = {threads: start_child(sdk, Launcher(), "it is timed") for threads in {1, cores}}
+    times = []
+    with scratch() as folder:
+        for each in benchmarks:
+            threads = cores if each.parallel else 1
+            connection = links[threads].connection
+            (folder / "script").write_text(each.script)
+            options = {"script": folder / "script", "weight": each.weights, "threads": threads, "rewrites": _REWRITES}
+            connection.open(encode_options(options))
+            measuring = encode_options({"input": each.inputs, "warmup": 2, "duration": _BENCH_SECONDS})
+            report = json.loads(connection.request("bench", measuring, ())[0])
+            if dropped := report["optimization"]["dropped"]:
+                raise TorchpkgError(
+                    f"The runner cannot rewrite {each.title}: {dropped[0]['reason']}.", "Verify the SDK."
+                )
+            times.append(report["latency_ms"]["p50"] / 1000 / each.steps)
+    return times
+
+
+def solve(chip: ChipModel, benchmarks: Sequence[MicroBenchmark], seconds: Sequence[float]) -> ChipModel:
+    """Each figure gets the value at which the engine predicts its benchmark's time."""
+    for _ in range(_SOLVING_PASSES):
+        for benchmark, measured in zip(benchmarks, seconds, strict=True):
+            value = _root(chip, benchmark, measured)
+            chip = chip.having(benchmark.figure, value, f"measured: {benchmark.title}")
+            if benchmark.figure == "gemm_efficiency" and value > _MOST_EFFICIENCY:
+                # More pipes, or a faster clock, than was reported.
+                more = chip["flops_per_cycle"] * value / _MOST_EFFICIENCY
+                chip = chip.having("flops_per_cycle", more, "from the large linear layer's speed")
+                chip = chip.having(benchmark.figure, _MOST_EFFICIENCY, f"measured: {benchmark.title}")
+    for name in SHARES:
+        if name in chip.figures:
+            chip = chip.having(name, min(1, max(0.01, chip[name])), chip.figures[name].source)
+    return chip
+
+
+def _root(chip: ChipModel, benchmark: MicroBenchmark, measured: float) -> float:
+    name, threads = benchmark.figure, int(chip["cores"]) if benchmark.parallel else 1
+    is_cost = name.endswith(("_us", "_cycles"))
+    # Above what the cores can draw, the whole's bandwidth has no effect that could be measured.
+    highest = {"peak_memory_gbps": chip["core_memory_gbps"] * threads, "thread_scaling": 1}.get(name, 1e4)
+    low, high = 0.02, highest
+    for _ in range(40):
+        middle = math.sqrt(low * high)
+        predicted, _ = Machine(chip.having(name, middle), threads).cost(benchmark.work)
+        low, high = (middle, high) if (predicted < measured) == is_cost else (low, middle)
+    return middle

@@ -1,0 +1,102 @@
+"""`torchpkg estimate`: a model's latency on a chip."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from torchpkg.estimation.chip import ChipModel
+from torchpkg.estimation.engine import Event, Machine, Work
+from torchpkg.estimation.fusion import fuse
+from torchpkg.estimation.graph import Node
+from torchpkg.estimation.operators import NotCosted, WorkFinder
+from torchpkg.estimation.shapes import read_graph
+from torchpkg.estimation.timeline import Timeline
+
+
+@dataclass(frozen=True)
+class Uncosted:
+    name: str
+    kind: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    operators: list[tuple[Node, Work]]
+    uncosted: list[Uncosted]
+
+    def events_on(self, machine: Machine) -> list[Event]:
+        weights = sum(work.weight_bytes for _, work in self.operators)
+        events, clock = [], 0.0
+        for node, work in self.operators:
+            seconds, pipes = machine.cost(work, weights)
+            events.append(Event(node.name, "+".join([node.kind, *node.fused]), clock, seconds, pipes))
+            clock += seconds
+        return events
+
+
+@dataclass(frozen=True)
+class Estimate:
+    timeline: Timeline
+    low_ms: float
+    high_ms: float
+    uncosted: list[Uncosted]
+
+    @property
+    def latency_ms(self) -> float:
+        return 1000 * self.timeline.seconds
+
+    @property
+    def basis(self) -> str:
+        return "from data sheets" if self.timeline.machine.chip.basis == "data sheet" else "calibrated"
+
+    @property
+    def headline(self) -> str:
+        least = "at least " if self.uncosted else ""
+        return f"{least}{self.latency_ms:.4g} ms ({self.low_ms:.3g} to {self.high_ms:.4g}), {self.basis}"
+
+    def as_json(self) -> dict[str, Any]:
+        machine = self.timeline.machine
+        return {
+            "chip": machine.chip.name,
+            "basis": machine.chip.basis,
+            "threads": machine.threads,
+            "latency_ms": self.latency_ms,
+            "range_ms": {"low": self.low_ms, "high": self.high_ms},
+            "complete": not self.uncosted,
+            "uncosted": [asdict(each) for each in self.uncosted],
+            "operators": [
+                {
+                    "name": e.name,
+                    "kind": e.kind,
+                    "ms": 1000 * e.seconds,
+                    "bound": e.bound,
+                    "ops": e.ops,
+                    "bytes": e.size,
+                }
+                for e in self.timeline.events
+            ],
+        }
+
+
+def read_workload(path: Path, input_specs: Sequence[str] = ()) -> Workload:
+    graph = read_graph(path, input_specs)
+    fuse(graph)
+    workload, finder = Workload(path.name, [], []), WorkFinder()
+    for node in graph.nodes():
+        try:
+            workload.operators.append((node, finder.work_of(node)))
+        except NotCosted as reason:
+            workload.uncosted.append(Uncosted(node.name, node.kind, str(reason)))
+    return workload
+
+
+def estimate(workload: Workload, chip: ChipModel, threads: int) -> Estimate:
+    def milliseconds(*, slow: bool) -> float:
+        return 1000 * sum(e.seconds for e in workload.events_on(Machine(chip.at_end_of_range(slow=slow), threads)))
+
+    machine = Machine(chip, threads)
+    timeline = Timeline(workload.name, machine, workload.events_on(machine))
+    return Estimate(timeline, milliseconds(slow=False), milliseconds(slow=True), workload.uncosted)
