@@ -2,13 +2,17 @@
 
 import logging
 import sys
+from importlib import import_module
 
 import click
 
-from torchpkg.cli import build, compare, doctor, execute, info, pack, publish, toolchain, verify
 from torchpkg.cli.common import reporting
 from torchpkg.system.progress import log
 from torchpkg.system.resources import VERSION
+
+_COMMANDS = (
+    "backend build calibrate compare doctor estimate execute info pack publish toolchain tune tune_kernel verify"
+)
 
 
 @click.group(
@@ -28,8 +32,8 @@ def torchpkg(context: click.Context, verbose: bool) -> None:
         click.echo(context.get_help())
 
 
-for module in (build, verify, info, publish, pack, compare, doctor, toolchain, execute):
-    torchpkg.add_command(module.command)
+for name in _COMMANDS.split():
+    torchpkg.add_command(import_module(f"torchpkg.cli.{name}").command)
 
 
 def main() -> None:

@@ -1,0 +1,148 @@
+"""Adds a backend to an SDK, or removes one. A copy is changed and verified, then takes the SDK's place."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from torchpkg.backend.compile import build_folder, compile_backend, driver_folders
+from torchpkg.backend.project import name_of
+from torchpkg.errors import InputError, TorchpkgError
+from torchpkg.sdk.bundle import Bundle, Supplier
+from torchpkg.sdk.components import Component, install_licenses, license_files_in
+from torchpkg.sdk.consumer_files import fill_template
+from torchpkg.sdk.folder import PRIVATE_LIBRARIES, Sdk
+from torchpkg.sdk.install import check_destination, normalise_modes
+from torchpkg.sdk.linkage import Linkage
+from torchpkg.sdk.manifest import MANIFEST_PATH, Backend, Input
+from torchpkg.sdk.relocate import write_libraries
+from torchpkg.system.cache import locked
+from torchpkg.system.elf import read_elf
+from torchpkg.system.files import digest_of, hash_files, link_or_copy, replace_folder, scratch_folder
+from torchpkg.system.resources import LICENSES
+from torchpkg.system.toolchain import Toolchain, get_toolchain
+from torchpkg.verification.files import check_hashes
+from torchpkg.verification.run import verify
+
+_CONFIG_FOLDER = "share/cmake/Torch"
+
+
+def add_backend(project: Path, sdk_folder: Path, driver_root: Path | None, *, offline: bool) -> tuple[Sdk, Backend]:
+    project, driver_root = project.resolve(), driver_root.resolve() if driver_root else None
+    name = name_of(project)
+    backend = Backend(name=name, library=f"lib/backends/{name}/libtorch_{name}.so")
+    with _changing(sdk_folder, name) as (sdk, copy):
+        if "backends" not in (sdk.path / _CONFIG_FOLDER / "TorchConfig.cmake").read_text(errors="replace"):
+            raise InputError(f"{sdk.path} is older than backends.", "Make it again with `torchpkg build`.")
+        toolchain = get_toolchain(sdk.manifest.toolchain, sdk.manifest.arch, offline=offline)
+        folder = build_folder(project, sdk, toolchain, driver_root)
+        library = compile_backend(name, project, sdk, toolchain, driver_root, folder)
+        others, inputs = _take_out(name, sdk, copy)
+        inputs += _put_in(backend, project, library, driver_root, Sdk(copy, sdk.manifest), toolchain)
+        staged = _record(sdk, copy, tuple(sorted((*others, backend), key=lambda each: each.name)), inputs)
+        report = verify(staged, offline=offline)
+        if not report.passed:
+            raise TorchpkgError(
+                f"With {name}, the SDK fails verification:\n{report.describe(failures_only=True)}",
+                f"{sdk.path} was left as it was.",
+            )
+    return Sdk.open(sdk_folder), backend
+
+
+def remove_backend(name: str, sdk_folder: Path) -> Sdk:
+    with _changing(sdk_folder, name) as (sdk, copy):
+        backend_named(name, sdk)
+        _record(sdk, copy, *_take_out(name, sdk, copy))
+    return Sdk.open(sdk_folder)
+
+
+def backend_named(name: str, sdk: Sdk) -> Backend:
+    for backend in sdk.manifest.backends:
+        if backend.name == name:
+            return backend
+    names = ", ".join(backend.name for backend in sdk.manifest.backends)
+    raise InputError(
+        f"{sdk.path} has no backend {name!r}.",
+        f"It has: {names}." if names else "Add one with `torchpkg backend build`.",
+    )
+
+
+@contextmanager
+def _changing(folder: Path, name: str) -> Iterator[tuple[Sdk, Path]]:
+    """The copy shares the SDK's files, so one of them may be removed from it but never written to."""
+    with locked(f"the SDK {digest_of(str(folder))[:8]}"):
+        sdk = Sdk.open(folder)
+        check_destination(sdk.path, advice="Run the command from outside the SDK, and keep your own files elsewhere.")
+        # The new manifest would bless whatever has changed.
+        changes = check_hashes(sdk, Linkage(sdk.path))
+        if damaged := [each for each in changes if not each.file.startswith(f"lib/backends/{name}/")]:
+            raise InputError(f"{sdk.path / damaged[0].file} {damaged[0].problem}.", damaged[0].cure)
+        with scratch_folder(sdk.path.parent) as scratch:
+            shutil.copytree(sdk.path, scratch / "sdk", symlinks=True, copy_function=link_or_copy)
+            yield sdk, scratch / "sdk"
+            replace_folder(scratch / "sdk", sdk.path)
+
+
+def _take_out(name: str, sdk: Sdk, copy: Path) -> tuple[tuple[Backend, ...], tuple[Input, ...]]:
+    """Gives the backends and the inputs that stay."""
+    for folder in (f"lib/backends/{name}", f"include/torch_{name}", f"share/licenses/backends/{name}"):
+        shutil.rmtree(copy / folder, ignore_errors=True)
+    (copy / _CONFIG_FOLDER / "backends" / f"{name}.cmake").unlink(missing_ok=True)
+    for parent in (copy / top / "backends" for top in ("lib", "share/licenses", _CONFIG_FOLDER)):
+        if parent.is_dir() and not any(parent.iterdir()):
+            parent.rmdir()
+    prefix = f"lib/backends/{name}/"
+    inputs = tuple(each for each in sdk.manifest.inputs if not any(file.startswith(prefix) for file in each.files))
+    return tuple(each for each in sdk.manifest.backends if each.name != name), inputs
+
+
+def _put_in(
+    backend: Backend, project: Path, library: Path, driver_root: Path | None, copy: Sdk, toolchain: Toolchain
+) -> tuple[Input, ...]:
+    name, root = backend.name, copy.path
+    own = _component(f"torch_{name}", "a backend's project", project, redistributable=True)
+    # Nothing is known of a vendor's terms, so publishing asks first.
+    vendor = _component(f"{name}-driver", "the backend's driver", driver_root or project, redistributable=False)
+    bundle = Bundle(copy.manifest.arch, "Pass the folder that has the vendor's lib/ with --driver-root.")
+    bundle.redirects.update({path.name: path.name for path in (root / "lib").glob("*.so*")})
+    folders = (library.parent, *driver_folders(driver_root, copy))
+    owners = {path.resolve(): own for path in library.parent.iterdir()}
+    bundle.add(read_elf(library), Supplier(vendor, folders, strip=False, owners=owners), library.name)
+    folder = Path(backend.library).parent
+    write_libraries(bundle, toolchain, root / folder, f"$ORIGIN:$ORIGIN/../..:$ORIGIN/../../../{PRIVATE_LIBRARIES}")
+
+    if (headers := project / "include" / f"torch_{name}").is_dir():
+        shutil.copytree(headers, root / "include" / headers.name)
+    (root / _CONFIG_FOLDER / "backends").mkdir(exist_ok=True)
+    (root / _CONFIG_FOLDER / "backends" / f"{name}.cmake").write_text(fill_template("backend.cmake.in", {"NAME": name}))
+    owned: defaultdict[Component, list[str]] = defaultdict(list)
+    for member in bundle.members.values():
+        owned[member.component].append(f"{folder}/{member.name}")
+    return install_licenses(root, owned, f"share/licenses/backends/{name}")
+
+
+def _component(name: str, source: str, folder: Path, *, redistributable: bool) -> Component:
+    texts = license_files_in(folder) or [LICENSES / "NO-LICENSE-FOUND"]
+    files = tuple((text.name, text) for text in texts)
+    return Component(
+        name=name, source=source, license="NOASSERTION", license_files=files, redistributable=redistributable
+    )
+
+
+def _record(sdk: Sdk, copy: Path, backends: tuple[Backend, ...], inputs: tuple[Input, ...]) -> Sdk:
+    (copy / MANIFEST_PATH).unlink()
+    glibc_floor, libstdcxx_floor = Linkage(copy).floors()
+    manifest = msgspec.structs.replace(
+        sdk.manifest,
+        backends=backends,
+        inputs=inputs,
+        glibc_floor=glibc_floor,
+        libstdcxx_floor=libstdcxx_floor,
+        files=hash_files(copy),
+    )
+    (copy / MANIFEST_PATH).write_bytes(manifest.encode())
+    normalise_modes(copy)
+    return Sdk(copy, manifest)
