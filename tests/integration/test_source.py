@@ -1,0 +1,143 @@
+"""PyTorch's real configure step, and a stand-in for its source through a whole compile."""
+
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from support.commands import SCRIPTS, require, run, torchpkg_json
+from support.stand_in_source import PARTS, make_source
+from torchpkg import Arch, BuildSpec
+from torchpkg.building.plan import make_plan
+from torchpkg.compiling.collect import collect
+from torchpkg.compiling.run import compile_and_install, configured
+from torchpkg.system.arch import host_arch
+from torchpkg.system.elf import read_elf
+from torchpkg.system.files import hash_files
+
+# conda-forge's Clang is not to be had for every ARM64 machine.
+DEBIAN = ["--source", "debian", *(["--toolchain", "system"] if host_arch() is Arch.ARM64 else [])]
+# The stand-in is no libtorch, so no SDK can be made of it: this stops where that would begin.
+COMPILE = """
+import json, sys
+from torchpkg import BuildSpec
+from torchpkg.building.plan import make_plan
+from torchpkg.cli.common import reporting
+from torchpkg.compiling.run import compile_and_install, configured
+with reporting(False), configured(make_plan(BuildSpec(**json.loads(sys.argv[1]))).recipe) as ready:
+    compile_and_install(ready)
+"""
+
+
+def command(source, **options):
+    return [
+        sys.executable,
+        "-c",
+        COMPILE,
+        json.dumps({"source": str(source), "build_dir": f"{source}-work", **options}),
+    ]
+
+
+@pytest.fixture
+def source(tmp_path):
+    return make_source(tmp_path / "我的 pytorch")
+
+
+def test_debians_pytorch_is_configured_with_onednn_on_and_off(tmp_path):
+    require("dpkg-source")
+    work = tmp_path / "编译 here"
+    for flag, on, cpu in (("--mkldnn", 1, []), ("--no-mkldnn", 0, ["--cpu", "graviton3"])):
+        torchpkg_json("build", *DEBIAN, flag, *cpu, "--build-dir", work, "--configure-only")
+        config = (work / "source/aten/src/ATen/Config.h").read_text()
+        assert f"AT_MKLDNN_ENABLED() {on}" in config and "AT_BLAS_USE_CBLAS_DOT() 1" in config
+        commands = {
+            Path(c["file"]).name: c["command"] for c in json.loads((work / "build/compile_commands.json").read_text())
+        }
+        levels = [re.findall(r" -O(\d)", commands[name])[-1] for name in ("RegisterMeta.cpp", "RegisterCPU.cpp")]
+        assert levels == ["1", "2"]
+        assert ("-mcpu=neoverse-v1" if cpu else "-march=armv8-a") in commands["RegisterCPU.cpp"]
+    run(SCRIPTS / "ninja", "-C", work / "build", "c10/CMakeFiles/c10.dir/util/Half.cpp.o")
+
+
+def test_a_backend_that_drops_out_and_a_mistyped_option_fail_before_the_compile(source):
+    said = run(*command(source, defines=["LOSE_ONEDNN=ON", "USE_XNPACK=ON"]), status=1).stderr
+    for part in ("USE_MKLDNN is OFF, not ON", "oneDNN is off", "-D USE_XNPACK is nothing"):
+        assert part in said
+    assert not list(Path(f"{source}-work").glob("build/**/part*.o"))
+
+
+def test_it_resumes_after_ctrl_c_kill_and_an_error_and_leaves_the_source_alone(source, tmp_path):
+    launcher, calls, gate = tmp_path / "launcher", tmp_path / "calls", tmp_path / "gate"
+    # It stalls once the gate's count of compiles has begun.
+    launcher.write_text(
+        f'#!/bin/sh\necho "$$ $*" >> "{calls}"\n'
+        f'[ "$(wc -l < "{calls}")" -ge "$(cat "{gate}")" ] && exec sleep 600\nexec "$@"\n'
+    )
+    launcher.chmod(0o755)
+    line = command(source, launcher=str(launcher), jobs=1, cpu="kunpeng920")
+    for count, number in ((4, signal.SIGINT), (8, signal.SIGKILL)):
+        gate.write_text(str(count))
+        with subprocess.Popen(line, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as build:
+            wait_until(lambda count=count: build.poll() or (calls.exists() and calls.read_text().count("\n") == count))
+            build.send_signal(number)
+        assert build.returncode == (130 if number == signal.SIGINT else -9)
+        stalled = Path("/proc", calls.read_text().splitlines()[-1].split()[0], "cwd")
+        wait_until(lambda stalled=stalled: not stalled.exists())
+    gate.write_text("999")
+    (source / "parts/part9.cpp").write_text("int part9() { return nine; }")
+    assert re.search(r"part9.cpp:1:\d+: error: .nine", run(*line, status=1).stderr)
+    (source / "parts/part9.cpp").write_text("int part9() { return 9; }")
+    before = hash_files(source)
+    assert "Configuring" not in run(*line).stderr
+    assert calls.read_text().count("\n") == PARTS + 2 + 3  # each file once, and the three that were cut short
+    assert "-mcpu=tsv110" in calls.read_text()
+    assert "Using the finished compile" in run(*line).stderr
+    assert hash_files(source) == before
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 300
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_the_result_names_its_cpu_and_no_path_and_comes_from_ccache_next_time(source, tmp_path, monkeypatch):
+    require("ccache")
+    monkeypatch.setenv("CCACHE_DIR", str(tmp_path / "ccache"))
+    recipe = make_plan(BuildSpec(source=source, cpu="graviton3", build_dir=tmp_path / "work")).recipe
+    with configured(recipe) as ready:
+        compile_and_install(ready)
+        tree = collect(ready, tmp_path / "raw")
+        run(SCRIPTS / "ninja", "-C", tmp_path / "work/build", "clean")
+        (tmp_path / "work/installed").unlink()
+        compile_and_install(ready)
+    assert f"direct_cache_hit\t{PARTS + 2}" in run("ccache", "--print-stats").stdout
+    assert {"sve", "bf16"} <= set(tree.compiled.cpu_features) and "third_party/sleef/LICENSE" in tree.licenses
+    library = tree.library_folders[0] / "libtorch_cpu.so"
+    assert read_elf(library).arch is Arch.ARM64 and tree.libraries("libopenblas*")[0].name in read_elf(library).needed
+    assert bytes(ready.compiler.cxx) not in library.read_bytes() and b"linux-gnu-g++" in library.read_bytes()
+
+
+def test_distcc_compiles_on_another_machine_which_is_this_one(source, tmp_path):
+    require("distccd")
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    # A user namespace hides root from distccd, which would become a user that cannot read the compiler.
+    hidden = ["unshare", "--user"] if os.geteuid() == 0 else []
+    serve = ["distccd", "--daemon", "--no-detach", "--listen", "127.0.0.1", "--allow", "127.0.0.1", f"--port={port}"]
+    with subprocess.Popen([*hidden, *serve, "--enable-tcp-insecure", f"--log-file={tmp_path / 'farm.log'}"]) as farm:
+        try:
+            settings = {"DISTCC_HOSTS": f"127.0.0.1:{port}", "DISTCC_FALLBACK": "0", "DISTCC_DIR": str(tmp_path)}
+            run(*command(source, launcher="distcc"), env=settings)
+        finally:
+            farm.terminate()
+    assert (tmp_path / "farm.log").read_text(errors="replace").count("COMPILE_OK") == PARTS + 2
