@@ -17,6 +17,7 @@ import numpy as np
 import onnxruntime
 import torch
 import transformers
+from exports import save_both
 
 import torchpkg
 from torchpkg.comparison.ratios import speedup
@@ -33,15 +34,6 @@ MODELS = {
 TEXT = "People who deploy inference on ARM servers compile the library for hours and copy folders that break. " * 9
 
 
-class FirstOutput(torch.nn.Module):
-    def __init__(self, model: torch.nn.Module, names: list[str]) -> None:
-        super().__init__()
-        self.model, self.names = model, names
-
-    def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
-        return self.model(**dict(zip(self.names, inputs, strict=True)))[0]
-
-
 def export(repository: str, stem: Path) -> dict[str, torch.Tensor]:
     if "resnet" in repository:
         load = transformers.AutoModelForImageClassification.from_pretrained
@@ -52,9 +44,7 @@ def export(repository: str, stem: Path) -> dict[str, torch.Tensor]:
         tokens = tokenizer(TEXT, max_length=128, padding="max_length", truncation=True, return_tensors="pt")
         inputs = {name: tokens[name] for name in ("input_ids", "attention_mask")}
     if not stem.with_suffix(".onnx").exists():
-        model, example = FirstOutput(load(repository), list(inputs)).eval(), tuple(inputs.values())
-        torch.jit.trace(model, example).save(stem.with_suffix(".pt"))
-        torch.onnx.export(model, example, stem.with_suffix(".onnx"), input_names=list(inputs), dynamo=False)
+        save_both(load(repository), inputs, stem)
     return inputs
 
 

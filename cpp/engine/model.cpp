@@ -123,7 +123,8 @@ Model::Model(const Settings& settings)
       function_(FindMethod(module_, settings)),
       traced_arguments_(ReadTracedArguments(settings)) {
   if (!settings.device.empty()) {
-    MoveCodeTo(kBackendDevice, module_);
+    // A script means the devices that it names. A trace only recorded where it was made.
+    if (traced_arguments_) MoveCodeTo(kBackendDevice, module_);
   } else if (MoveCodeTo(at::kCPU, module_)) {
     warnings_.push_back({"saved_for_gpu", "The model's code names a GPU. It runs on the CPU instead."});
   }

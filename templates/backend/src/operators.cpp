@@ -20,12 +20,13 @@ using at::Tensor;
 
 void Fallback(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
   RECORD_USER_SCOPE(FallbackScope(c10::toString(op.operator_name())));
-  // Some versions of libtorch's fallback leave a list of indices on the device.
+  // libtorch's fallback overlooks a list of indices that TorchScript made, and leaves it on the device.
   for (auto argument = stack->end() - op.schema().arguments().size(); argument != stack->end(); ++argument) {
-    if (!argument->isOptionalTensorList()) continue;
+    if (!argument->isList() || *argument->toList().elementType() != *c10::OptionalType::ofTensor()) continue;
     c10::List<std::optional<Tensor>> on_host;
-    for (const std::optional<Tensor>& index : argument->toOptionalTensorVector())
-      on_host.push_back(index && index->defined() ? std::optional(index->cpu()) : std::nullopt);
+    for (const c10::IValue& index : argument->toListRef())
+      on_host.push_back(index.isTensor() && index.toTensor().defined() ? std::optional(index.toTensor().cpu())
+                                                                       : std::nullopt);
     *argument = on_host;
   }
   at::native::cpu_fallback(op, stack, /*error_on_views=*/true);
