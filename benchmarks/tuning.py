@@ -70,9 +70,7 @@ def replay(space: Space, table: dict[str, float]) -> None:
     print(f"{sum(time <= 1.05 * best for time in table.values())} variants are within 5% of the best.")
     for name, own in gaps.items():
         within = sum(gap <= 0.05 for gap in own)
-        print(
-            f"{name}, {quarter} trials: median {statistics.median(own):.1%} off; {within} of {SEEDS} seeds within 5%"
-        )
+        print(f"{name}, {quarter} trials: median {statistics.median(own):.1%} off; {within} of {SEEDS} seeds within 5%")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from support.commands import SCRIPTS, require, run, torchpkg, unavailable
 from torchpkg import Arch, Sdk
@@ -15,14 +16,17 @@ from torchpkg.system.arch import host_arch
 
 @pytest.fixture(scope="session")
 def build_sdk(tmp_path_factory):
-    folder = Path(os.environ.get("TORCHPKG_TEST_SDKS") or tmp_path_factory.mktemp("sdks"))
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    folder = Path(os.environ.get("TORCHPKG_TEST_SDKS") or shared / "sdks")
 
     def build(name, *options):
         # No test sees an SDK where it was built.
         moved = folder / f"{name} 已移动"
-        if not moved.exists():
-            torchpkg("build", *options, "-o", folder / "built 这里" / name)
-            shutil.move(folder / "built 这里" / name, moved)
+        with FileLock(folder / f"{name}.lock"):
+            if not moved.exists():
+                torchpkg("build", *options, "-o", folder / "built 这里" / name)
+                shutil.move(folder / "built 这里" / name, moved)
         return Sdk.open(moved)
 
     return build

@@ -16,7 +16,7 @@ from torchpkg.verification.run import check_files
 
 @pytest.fixture(scope="module")
 def home(arm_sdk, tmp_path_factory):
-    """A copy of the checkout, an empty environment, and a cache with the downloads but nothing compiled."""
+    """A copy of the checkout, an empty environment, and a copy of the cache."""
     folder = tmp_path_factory.mktemp("home")
     for name in run("git", "ls-files", "-z", "-co", "--exclude-standard", cwd=ROOT).stdout.split("\0")[:-1]:
         if os.path.lexists(ROOT / name):
@@ -30,7 +30,8 @@ def home(arm_sdk, tmp_path_factory):
         run("git", *command, cwd=folder / "checkout")
     run(sys.executable, "-m", "venv", folder / "venv")
     (folder / "cache").mkdir()
-    run("cp", "-a", cache_folder() / "tools", cache_folder() / "wheels", folder / "cache")
+    run("cp", "-a", *(cache_folder() / name for name in ("wheels", "objects")), folder / "cache")
+    (folder / "cache/tools").symlink_to(cache_folder() / "tools")
     return folder
 
 
@@ -52,10 +53,17 @@ def test_from_a_wheel_it_builds_the_same_bytes_without_a_network(home, arm_sdk):
     installed(home, "torchpkg", "build", "--offline", offline=True)
     assert_same_bytes(arm_sdk, home / "libtorch-2.5.1-arm64-openblas")
     assert "argmax" in installed(home, "torchrun-cpp", DIGIT / "digit.pt", "--optimize", "none").stdout
+    assert (
+        "from data sheets"
+        in installed(home, "torchpkg", "estimate", DIGIT / "digit.onnx", "--chip", "pi5", "--input", "1x1x8x8").stdout
+    )
+    installed(home, "torchpkg", "backend", "new", "sim")
+    assert (home / "sim/src/driver.h").is_file()
 
 
 @pytest.mark.extended
 def test_from_a_git_url_two_builds_at_once_leave_one_whole_sdk(home, arm_sdk):
+    shutil.rmtree(home / "cache/objects")
     installed(home, "pip", "uninstall", "-y", "torchpkg")
     installed(home, "pip", "install", f"git+{(home / 'checkout').as_uri()}")
     with ThreadPoolExecutor() as pool:

@@ -5,7 +5,16 @@ import msgspec
 
 from torchpkg.backend.install import add_backend, backend_named, remove_backend
 from torchpkg.backend.project import new_project
-from torchpkg.cli.common import EXISTING_FILE, EXISTING_FOLDER, json_option, offline_option, sdk_option, show, table
+from torchpkg.cli.common import (
+    EXISTING_FILE,
+    EXISTING_FOLDER,
+    Positive,
+    json_option,
+    offline_option,
+    sdk_option,
+    show,
+    table,
+)
 from torchpkg.errors import InputError
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import launcher_for
@@ -44,7 +53,7 @@ def build(project: Path, sdk_folder: Path | None, driver_root: Path | None, offl
 @sdk_option
 @click.option("--model", "models", multiple=True, type=EXISTING_FILE, help="A traced model to try as well.")
 @click.option("--only", metavar="TEXT", help="Run the cases that have this in their 'group, name'.")
-@click.option("--timeout", type=click.FloatRange(0, 86400, min_open=True), default=120, help="Seconds for each call.")
+@click.option("--timeout", type=Positive(86400), default=120, help="Seconds for each call.")
 @offline_option
 @json_option
 def test(

@@ -2,8 +2,7 @@ from pathlib import Path
 
 import click
 
-from torchpkg.cli.common import NEW_FILE, json_option, sdk_option, show, table
-from torchpkg.cli.search_options import Positive
+from torchpkg.cli.common import NEW_FILE, Positive, json_option, sdk_option, show, table
 from torchpkg.sdk.folder import Sdk
 from torchpkg.system.files import write_atomically
 

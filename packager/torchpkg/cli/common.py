@@ -43,6 +43,19 @@ _NEXT_STEPS = {
 }
 
 
+class Positive(click.FloatRange):
+    name = "number"
+
+    def __init__(self, most: float) -> None:
+        super().__init__(0, most, min_open=True)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if number != number:
+            self.fail("it is not a number.", param, ctx)
+        return number
+
+
 def show(document: dict[str, Any], text: str, as_json: bool) -> None:
     click.echo(json.dumps(document, indent=2) if as_json else os.fsencode(text))  # a path need not be valid text
 

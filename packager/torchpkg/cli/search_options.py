@@ -6,27 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
-import msgspec
 
+from torchpkg.cli.common import Positive
 from torchpkg.errors import InputError
 
 if TYPE_CHECKING:
     from torchpkg.tuning.search import Outcome
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-class Positive(click.FloatRange):
-    name = "number"
-
-    def __init__(self, most: float) -> None:
-        super().__init__(0, most, min_open=True)
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        number = super().convert(value, param, ctx)
-        if number != number:
-            self.fail("it is not a number.", param, ctx)
-        return number
 
 
 def search_options(budget: float, trial_seconds: float) -> Callable[[Function], Function]:
@@ -72,5 +59,5 @@ def outcome_json(outcome: "Outcome", unit: str) -> dict[str, Any]:
         "gain": outcome.gains,
         "space": outcome.size,
         "resumed": outcome.resumed,
-        "trials": msgspec.to_builtins(trials),
+        "trials": trials,
     }

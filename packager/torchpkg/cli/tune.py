@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, PATH, input_option, json_option, show
-from torchpkg.cli.search_options import Positive, check_output, coverage, outcome_json, search_options
+from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, PATH, Positive, input_option, json_option, show
+from torchpkg.cli.search_options import check_output, coverage, outcome_json, search_options
 from torchpkg.sdk.folder import Sdk
 from torchpkg.system.files import write_atomically
 from torchpkg.system.progress import log

@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, input_option, json_option, sdk_option, show
-from torchpkg.cli.search_options import Positive, check_output, coverage, outcome_json, search_options
+from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, Positive, input_option, json_option, sdk_option, show
+from torchpkg.cli.search_options import check_output, coverage, outcome_json, search_options
 from torchpkg.sdk.folder import Sdk
 from torchpkg.system.files import write_atomically
 from torchpkg.system.user_files import read_document

@@ -1,6 +1,5 @@
 """`torchpkg tune-kernel`: the fastest variant of a C++ file."""
 
-import os
 import re
 import shutil
 import statistics
@@ -186,7 +185,7 @@ def tune_kernel(
             [sha256(path) for path in (request.source, *beside, *filter(None, [request.script]))],
             (request.operator, [input_identity(spec) for spec in request.inputs], request.reference, request.tolerance),
             [digest_of(leaf.shape, leaf.tobytes()) for leaf in leaves(request.expected)],
-            (request.flags, request.threads, request.trial_seconds, request.timeout, os.environ.get("CXX")),
+            (request.flags, request.threads, request.trial_seconds, request.timeout),
             (request.sdk.manifest.files, here["cpu"], here["settings"]["environment"]),
             fresh=fresh,
         )

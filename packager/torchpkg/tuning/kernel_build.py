@@ -2,10 +2,10 @@
 
 import os
 import re
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from torchpkg.errors import InputError
 from torchpkg.sdk.consumer_files import abi_definition
 from torchpkg.sdk.folder import PRIVATE_LIBRARIES, Sdk
 from torchpkg.sdk.launch import consumer_toolchain
@@ -87,5 +87,8 @@ class KernelBuilder:
 def _interpreter(script: Path) -> list[str]:
     """msKL gives every script to bash. One that names another interpreter gets that."""
     with script.open("rb") as file:
-        first = os.fsdecode(file.readline(256)).strip()
-    return shlex.split(first[2:]) if first.startswith("#!") else ["bash"]
+        start = file.read(4096).replace(b"\xef\xbb\xbf", b"\r", 1)
+    first = os.fsdecode(start.partition(b"\n")[0])
+    if b"\r" in start:
+        raise InputError(f"{script} has Windows line ends or a byte-order mark.", "Save it with LF, and without one.")
+    return first[2:].split(maxsplit=1) if first.startswith("#!") else ["bash"]

@@ -90,9 +90,9 @@ class Search:
         listed = space.listed() if isinstance(space, Space) else list(space)
         if listed == []:
             raise InputError("There is no configuration to try.", "Add some, or loosen the constraints.")
-        known = len(self._journal.trials)
+        known = set(self._journal.trials)
         self._explore(self._proposals(space, listed), len(listed) if listed else None)
-        resumed = len(self._trials) - (len(self._journal.trials) - known)
+        resumed = sum(key_of(trial.config) in known for trial in self._trials)
         size = len(listed) if listed else None
         with step("Measuring the best afresh, in turns with the default"):
             while (best := self._final()) is not None:
@@ -128,10 +128,10 @@ class Search:
     def _explore(self, proposals: Iterator[Config], size: int | None) -> None:
         log.info("Searching %s configurations", f"{size:,}" if size else "very many")
         while batch := list(itertools.islice(proposals, self._room())):
-            new = [config for config in batch if key_of(config) not in self._journal.trials]
+            new = {key: config for config in batch if (key := key_of(config)) not in self._journal.trials}
             # All compilers have ended before anything is timed.
-            failures = in_parallel([partial(self._failure_of_preparing, each) for each in new], self._subject.jobs)
-            unprepared = dict(zip(map(key_of, new), failures, strict=True))
+            tasks = [partial(self._failure_of_preparing, config) for config in new.values()]
+            unprepared = dict(zip(new, in_parallel(tasks, self._subject.jobs), strict=True))
             for config in batch:
                 if key_of(config) not in self._journal.trials:
                     self._journal.record(self._trial_of(config, unprepared[key_of(config)]))
