@@ -63,7 +63,9 @@ def test_debians_pytorch_is_configured_with_onednn_on_and_off(tmp_path):
         levels = [re.findall(r" -O(\d)", commands[name])[-1] for name in ("RegisterMeta.cpp", "RegisterCPU.cpp")]
         assert levels == ["1", "2"]
         assert ("-mcpu=neoverse-v1" if cpu else "-march=armv8-a") in commands["RegisterCPU.cpp"]
-    run(SCRIPTS / "ninja", "-C", work / "build", "c10/CMakeFiles/c10.dir/util/Half.cpp.o")
+    one_file = [SCRIPTS / "ninja", "-C", work / "build", "c10/CMakeFiles/c10.dir/util/Half.cpp.o"]
+    run(*one_file)
+    assert "no work to do" in run(*one_file).stdout  # or a resume would start over
 
 
 def test_a_backend_that_drops_out_and_a_mistyped_option_fail_before_the_compile(source):

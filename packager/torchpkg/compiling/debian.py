@@ -35,6 +35,9 @@ _PACKAGES = (
 # What package scripts and a merged /usr would have made, and what only Debian's own Clang finds.
 _LINKS = {
     "lib": "usr/lib",
+    # Clang names libstdc++'s headers by lib/gcc/../../include. Ninja shortens that as text, and if it then
+    # finds no such file, compiles everything again on each resume.
+    "include": "usr/include",
     f"usr/lib/{TRIPLET}/libopenblas.so": "openblas-openmp/libopenblas.so",
     f"usr/lib/{TRIPLET}/libopenblas.so.0": "openblas-openmp/libopenblas.so.0",
     f"usr/lib/{TRIPLET}/libomp.so": "../llvm-19/lib/libomp.so",
