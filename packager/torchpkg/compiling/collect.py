@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from torchpkg.compiling.acl import acl_folders
+from torchpkg.compiling.compilers import TRIPLET
 from torchpkg.compiling.options import as_switch
 from torchpkg.compiling.run import Configured
 from torchpkg.compiling.submodules import needed_submodules
@@ -18,7 +19,7 @@ from torchpkg.system.arch import Arch
 from torchpkg.system.elf import find_library, read_elf
 
 # PyTorch's public headers include these, and its own build would have installed them.
-_DEBIAN_HEADERS = ("cpuinfo.h", "sleef.h", "fmt")
+_DEBIAN_HEADERS = ("cpuinfo.h", f"{TRIPLET}/sleef.h", "fmt")
 _RUNTIMES = ("libomp.so", "libgomp.so.1", "libatomic.so.1")
 
 
@@ -38,7 +39,7 @@ def collect(ready: Configured, folder: Path) -> RawTree:
     if debian:
         for name in _DEBIAN_HEADERS:
             header = debian.sysroot / "usr/include" / name
-            (shutil.copytree if header.is_dir() else shutil.copyfile)(header, folder / "include" / name)
+            (shutil.copytree if header.is_dir() else shutil.copyfile)(header, folder / "include" / header.name)
         licenses |= debian.notices()
         owners = debian.owners()
         package = debian.packages["pytorch"]
