@@ -48,6 +48,7 @@ _LICENSES = {
     "fmtlib": "MIT",
     "onednn": "Apache-2.0",
     "onnx": "Apache-2.0",
+    "openblas": "BSD-3-Clause",
     "protobuf": "BSD-3-Clause",
     "pthreadpool": "BSD-2-Clause",
     "sleef": "BSL-1.0",

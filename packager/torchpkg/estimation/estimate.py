@@ -55,7 +55,7 @@ class Estimate:
     @property
     def headline(self) -> str:
         least = "at least " if self.uncosted else ""
-        return f"{least}{self.latency_ms:.4g} ms ({self.low_ms:.3g} to {self.high_ms:.4g}), {self.basis}"
+        return f"{least}{_rounded(self.latency_ms)} ms ({_rounded(self.low_ms)} to {_rounded(self.high_ms)}), {self.basis}"
 
     def as_json(self) -> dict[str, Any]:
         machine = self.timeline.machine
@@ -100,3 +100,7 @@ def estimate(workload: Workload, chip: ChipModel, threads: int) -> Estimate:
     machine = Machine(chip, threads)
     timeline = Timeline(workload.name, machine, workload.events_on(machine))
     return Estimate(timeline, milliseconds(slow=False), milliseconds(slow=True), workload.uncosted)
+
+
+def _rounded(milliseconds: float) -> str:
+    return f"{milliseconds:,.0f}" if milliseconds >= 100 else f"{milliseconds:.3g}"
