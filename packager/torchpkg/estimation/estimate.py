@@ -55,7 +55,9 @@ class Estimate:
     @property
     def headline(self) -> str:
         least = "at least " if self.uncosted else ""
-        return f"{least}{_rounded(self.latency_ms)} ms ({_rounded(self.low_ms)} to {_rounded(self.high_ms)}), {self.basis}"
+        return (
+            f"{least}{_rounded(self.latency_ms)} ms ({_rounded(self.low_ms)} to {_rounded(self.high_ms)}), {self.basis}"
+        )
 
     def as_json(self) -> dict[str, Any]:
         machine = self.timeline.machine
