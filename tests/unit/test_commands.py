@@ -49,7 +49,7 @@ def test_a_local_wheel_takes_the_system_compiler(site):
         (["build", "--torch", "2.11.0"], "CUDA"),
         (["build", "--torch", "2.5.1; rm"], "not a PyTorch version"),
         (["build", "--configure-only"], "compiles no PyTorch"),
-        (["backend"], "Missing command"),
+        (["backend", "new", "cuda"], "reserved"),
         (["build", "--target-cpu", "z80"], "Unknown CPU"),
         (["build", "--blas-variant", "sve"], "--blas kml"),
         (["build", "--wheel", "absent.whl"], "does not exist"),

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from support.commands import SCRIPTS, run
 from support.libraries import make_library
 from torchpkg import InputError, TorchpkgError
-from torchpkg.sdk.launch import _cmake_text
+from torchpkg.sdk.consumer_files import cmake_text
 from torchpkg.system import files, process
 from torchpkg.system.cpus import host_cpu_name
 from torchpkg.system.distros import format_version, parse_version
@@ -70,7 +70,7 @@ def test_the_cpu_is_known_by_vendor_and_part(tmp_path, cpuinfo, name):
 
 def test_a_path_stays_text_in_a_cmake_file(tmp_path):
     text = 'a "b" ${HOME} \\n $ENV{HOME} ") message(FATAL_ERROR 坏'
-    (tmp_path / "a.cmake").write_text(f"message({_cmake_text(text)})")
+    (tmp_path / "a.cmake").write_text(f"message({cmake_text(text)})")
     assert run(SCRIPTS / "cmake", "-P", tmp_path / "a.cmake").stderr == text + "\n"
 
 
