@@ -23,10 +23,9 @@ from torchpkg.system.cache import cache_folder
 from torchpkg.system.process import usable_cores
 
 FILES = (
-    "ATen/RegisterCompositeImplicitAutograd.cpp",
-    "ATen/RegisterSparseCPU.cpp",
-    "autograd/generated/ViewFuncs.cpp",
-    "native/cpu/SoftMaxKernel.cpp.DEFAULT.cpp",
+    "ATen/RegisterQuantizedCPU.cpp",
+    "ATen/RegisterSparseMeta.cpp",
+    "native/cpu/CrossKernel.cpp.DEFAULT.cpp",
     "native/Linear.cpp",
     "native/Pooling.cpp",
     "jit/passes/peephole.cpp",
