@@ -37,9 +37,7 @@ class WorkFinder:
 
     def __init__(self) -> None:
         self._layouts: dict[Value, Layout] = {}
-
-    def work_of(self, node: Node) -> Work:
-        special: dict[str, Callable[[Node], Work]] = {
+        self._by_kind: dict[str, Callable[[Node], Work]] = {
             **dict.fromkeys(_VIEWS.split(), self._view),
             **dict.fromkeys(_KERNEL_OF, self._elementwise),
             **dict.fromkeys(("MatMul", "Gemm"), _two_activations),
@@ -50,12 +48,14 @@ class WorkFinder:
             "Gather": _gather,
             "Linear": self._linear,
         }
-        if node.kind not in special:
+
+    def work_of(self, node: Node) -> Work:
+        if node.kind not in self._by_kind:
             raise NotCosted("there is no cost model for this operator")
         if node.problem or any(value.shape is None for value in (*node.inputs, node.outputs[0])):
             raise NotCosted(node.problem or "its shapes depend on the data")
         try:
-            return special[node.kind](node)
+            return self._by_kind[node.kind](node)
         except (IndexError, KeyError, TypeError, ValueError, ZeroDivisionError) as error:
             raise NotCosted("its shapes or attributes do not fit one another") from error
 

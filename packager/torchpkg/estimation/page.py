@@ -49,13 +49,13 @@ def _bars(title: str, uses: Mapping[str, Use], total: float, *, coloured: bool) 
 
 
 def _roofline(timeline: Timeline) -> str:
-    machine, kinds = timeline.machine, list(timeline.by_kind())
+    machine, kinds, total = timeline.machine, list(timeline.by_kind()), timeline.seconds
     dots = sorted((e for e in timeline.events if e.ops and e.size), key=lambda event: -event.seconds)[:_MOST_DOTS]
     points = [(e.kind, e.name, e.ops / e.size, e.ops / e.seconds / 1e9, e.seconds) for e in dots]
     pipes = timeline.by_pipe().values()
     ops, size = sum(use.ops for use in pipes), sum(use.size for use in pipes)
     if ops and size:
-        points.append(("", "The whole", ops / size, ops / timeline.seconds / 1e9, timeline.seconds))
+        points.append(("", "The whole", ops / size, ops / total / 1e9, total))
     peak = machine.peak_flops(machine.threads) / 1e9
     xs, ys = [point[2] for point in points] + [0.1, 100], [point[3] for point in points] + [peak / 100, 1.2 * peak]
     left, right = math.floor(math.log10(min(xs))), math.ceil(math.log10(max(xs)))
@@ -88,7 +88,7 @@ def _roofline(timeline: Timeline) -> str:
             if kind
             else 'fill="none" stroke="currentColor"'
         )
-        radius = 3 + 14 * math.sqrt(seconds / timeline.seconds) if kind else 7
+        radius = 3 + 14 * math.sqrt(seconds / total) if kind else 7
         tip = escape(f"{name}: {1000 * seconds:.3g} ms, {speed:.3g} Gop/s")
         marks.append(
             f'<circle cx="{x(intensity)}" cy="{y(speed)}" r="{radius:.1f}" {paint}><title>{tip}</title></circle>'
