@@ -1,0 +1,27 @@
+"""The cores that are modelled."""
+
+from dataclasses import dataclass
+
+from torchpkg.system.cpus import Cpu, cpu_named
+
+
+@dataclass(frozen=True)
+class Core:
+    title: str
+    llvm: str
+    in_order: bool = False
+
+    @property
+    def emulated(self) -> Cpu:
+        """The CPU of QEMU's that stands in for it."""
+        return cpu_named(cpu_named("kunpeng920" if self.llvm == "tsv110" else self.llvm).qemu)
+
+
+CORES = {
+    "kunpeng920": Core("Kunpeng 920", "tsv110"),
+    "neoverse-n1": Core("Neoverse N1", "neoverse-n1"),
+    "neoverse-v1": Core("Neoverse V1", "neoverse-v1"),
+    "neoverse-v2": Core("Neoverse V2", "neoverse-v2"),
+    "cortex-a53": Core("Cortex-A53", "cortex-a53", in_order=True),
+    "cortex-a72": Core("Cortex-A72", "cortex-a72"),
+}

@@ -1,0 +1,73 @@
+"""What the model needs beside an SDK. Whatever is missing goes into torchpkg's cache."""
+
+import shutil
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from torchpkg.system import conda, emulator, process
+from torchpkg.system.arch import Arch, host_arch
+from torchpkg.system.cache import cache_folder, locked, scratch
+from torchpkg.system.files import digest_of, sha256
+from torchpkg.system.resources import CPP
+from torchpkg.system.toolchain import get_toolchain
+
+HERE = Path(__file__).parent
+ONNX_RUNTIME = "onnxruntime==1.32.0"
+
+
+def kept(name: str, key: object, make: Callable[[Path], object]) -> Path:
+    """A file or folder that `make` writes once for each key."""
+    path = cache_folder() / "cycles" / f"{name}-{digest_of(key)[:16]}"
+    with locked(path.name):
+        if not path.exists():
+            with scratch() as folder:
+                make(folder / name)
+                path.parent.mkdir(exist_ok=True)
+                (folder / name).rename(path)
+    return path
+
+
+def llvm(program: str) -> Path:
+    """Always of LLVM 19, since its models of the cores change between releases."""
+    if found := shutil.which(f"{program}-19"):
+        return Path(found)
+    tools = conda.Environment(name="llvm-tools", platform=host_arch().conda_platform, specs=("llvm-tools==19.1.7",))
+    return tools.install(offline=False) / "bin" / program
+
+
+def qemu() -> Path:
+    return emulator.pinned_qemu(Arch.ARM64).install(offline=False) / "bin/qemu-execve-aarch64"
+
+
+def _compiled(source: str, arch: Arch, *flags: str) -> Path:
+    def build(path: Path) -> None:
+        toolchain = get_toolchain("pinned" if arch is not host_arch() else "system", arch, offline=False)
+        toolchain.compile("-std=c++17", "-O2", HERE / source, *flags, "-o", path)
+
+    return kept(Path(source).stem, [sha256(HERE / name) for name in (source, "marker.h")], build)
+
+
+@cache
+def plugin() -> Path:
+    return _compiled("count_blocks.cpp", host_arch(), "-shared", "-fPIC")
+
+
+@cache
+def runner_caller() -> Path:
+    return _compiled("call_runner.cpp", Arch.ARM64, f"-I{CPP / 'include'}", "-Wl,--as-needed", "-ldl")
+
+
+def arm_python() -> Path:
+    python = conda.Environment(name="python-arm64", platform=Arch.ARM64.conda_platform, specs=("python=3.11",))
+    return python.install(offline=False) / "bin/python3.11"
+
+
+def arm_packages() -> Path:
+    def install(path: Path) -> None:
+        wheels = ["--only-binary=:all:", "--no-deps", "--python-version=3.11"]
+        wheels += [f"--platform=manylinux_2_{minor}_aarch64" for minor in (27, 28)]
+        process.run([sys.executable, "-m", "pip", "install", "--target", path, *wheels, ONNX_RUNTIME, "numpy"])
+
+    return kept("packages", ONNX_RUNTIME, install)
