@@ -1,5 +1,8 @@
 #include "cli/report.h"
 
+#include <map>
+#include <utility>
+
 #include "common/text.h"
 #include "common/values.h"
 
@@ -46,14 +49,44 @@ class ReportWriter {
 
   void Optimization(const Json& optimization) {
     std::string applied = optimization["applied"].empty() ? "none: plain libtorch" : Joined(optimization["applied"]);
-    if (optimization["speedup"].is_number()) applied += Format(" (%.2fx plain)", Real(optimization["speedup"]));
+    if (optimization["speedup_of"] == "steady calls")
+      applied += Format(" (%.2fx plain)", Real(optimization["speedup"]));
     Row("Rewrites", applied);
     for (const Json& dropped : optimization["dropped"])
       Row("", "dropped " + Text(dropped["name"]) + ": " + Text(dropped["reason"]));
+    Kernels(optimization);
+    const std::string error = Format("error %.3g relative to plain libtorch, at most %.3g in one element",
+                                     Real(optimization["relative_error"]), Real(optimization["max_abs_error"]));
     if (optimization["precision"] != "fp32") {
-      Row("Precision", Text(optimization["precision"]) +
-                           Format(": error %.3g relative to fp32, at most %.3g in one element",
-                                  Real(optimization["relative_error"]), Real(optimization["max_abs_error"])));
+      Row("Precision", Text(optimization["precision"]) + ": " + error);
+    } else if (Contains(applied, "packed-quantized")) {
+      Row("Precision", "quantised as saved: " + error);
+    }
+  }
+
+  void Kernels(const Json& optimization) {
+    std::map<std::string, std::map<std::string, int>> counts;
+    for (const Json& layer : optimization["layers"]) ++counts[Text(layer["kernel"])][Text(layer["operation"])];
+    const char* label = "Kernels";
+    for (const auto& [kernel, operations] : counts) {
+      std::vector<std::string> parts;
+      for (const auto& [operation, count] : operations) parts.push_back(Format("%d %s", count, operation.c_str()));
+      Row(std::exchange(label, ""), kernel + ": " + Join(parts, ", "));
+    }
+    std::vector<std::string> left;
+    for (const Json& each : optimization["left_to_libtorch"])
+      left.push_back(Text(each["calls"]) + " " + Text(each["name"]));
+    if (!left.empty()) Row(label, "libtorch: " + Join(left, ", "));
+  }
+
+  void Layers(const Json& layers) {
+    if (layers.empty()) return;
+    constexpr char kColumns[] = "%-22s %-18s %-18s %6s  %s\n";
+    text_ += "\n" + Format(kColumns, "Operation", "kernel", "output", "tasks", "layer");
+    for (const Json& layer : layers) {
+      text_ += Format(kColumns, Text(layer["operation"]).c_str(), Text(layer["kernel"]).c_str(),
+                      ShapeText(layer["shape"].get<Shape>()).c_str(), Text(layer["tasks"]).c_str(),
+                      Text(layer["name"]).c_str());
     }
   }
 
@@ -108,6 +141,7 @@ class ReportWriter {
   }
 
   void Profile(const Json& profile) {
+    if (report_.contains("optimization")) Layers(report_["optimization"]["layers"]);
     Costs("Operator", profile["operators"]);
     text_ += Format("%-44s %7s %10.3f\n", "whole call", "", Real(profile["total_ms"]));
     if (!profile.contains("fallbacks")) return;

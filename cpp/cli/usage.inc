@@ -30,17 +30,16 @@ Measuring
   --iterations N       Calls to measure, for each stream.
   --duration SECONDS   Time to measure for. Default: 2, and at least 10 calls.
   --streams N          Concurrent callers. Default: 1.
-  --profile            Print the time of each operator.
+  --profile            Print the kernel of each layer, and the time of each operator.
   --trace FILE         Write the profile as a Chrome trace.
   --gemm N             Measure an N x N fp32 product on the SDK's BLAS.
-  --self-test          Check the SDK's answers on this CPU.
+  --self-test          Check the SDK's answers, and the kernels that this CPU selects.
 
 Speed
   --config FILE        The settings that `torchpkg tune` found. Other flags override them.
-  --optimize none|auto Rewrite the model where that is faster and gives the same answers.
-                       Default: auto.
-  --rewrites A,B,...   Use these rewrites, whether or not they are faster.
-  --precision fp32|bf16|int8
+  --optimize none|auto Run the model on torchpkg's kernels, with the same answers. Default: auto.
+  --rewrites A,B,...   Use just these rewrites.
+  --precision fp32|fp16|bf16|int8
                        Lower precisions change the answers; the report says by how much.
   --onednn on|off      Whether libtorch's own operators may use oneDNN. Default: on.
   --threads N          For each stream. Default: the cores that affinity and quota allow.

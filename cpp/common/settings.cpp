@@ -73,7 +73,7 @@ void Settings::Set(const std::string& text) {
   else if (name == "load-library") libraries.push_back(option.value);
   else if (name == "seed") seed = option.Integer(0, INT64_MAX);
   else if (name == "optimize") optimize = option.OneOf({"none", "auto"});
-  else if (name == "precision") precision = option.OneOf({"fp32", "bf16", "int8"});
+  else if (name == "precision") precision = option.OneOf({"fp32", "fp16", "bf16", "int8"});
   else if (name == "rewrites") rewrites = Split(option.value, ',');
   else if (name == "threads") threads = option.Integer(1, kMaxThreads);
   else if (name == "streams") streams = option.Integer(1, kMaxThreads);

@@ -2,14 +2,11 @@
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
-#include <dlfcn.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
-#include "common/error.h"
 #include "common/host.h"
 #include "common/text.h"
+#include "optimize/rewrites.h"
 
 extern "C" int omp_get_num_places() noexcept;
 
@@ -33,17 +30,6 @@ Json TuningVariables() {
 
 }  // namespace
 
-const std::string& SdkFolder() {
-  static const std::string folder = [] {
-    Dl_info library;
-    dladdr(reinterpret_cast<void*>(&SdkFolder), &library);
-    const std::unique_ptr<char, void (*)(void*)> real(realpath(library.dli_fname, nullptr), std::free);
-    const std::string path = real ? real.get() : library.dli_fname;
-    return path.substr(0, path.rfind("/lib/"));
-  }();
-  return folder;
-}
-
 int Cores() {
   // Under OMP_PROC_BIND, the OpenMP runtime has narrowed this thread to one of its places.
   return std::max(UsableCores(), omp_get_num_places());
@@ -65,20 +51,6 @@ WithoutOneDnn::WithoutOneDnn() : was_on_(at::globalContext().userEnabledMkldnn()
 
 WithoutOneDnn::~WithoutOneDnn() { at::globalContext().setUserEnabledMkldnn(was_on_); }
 
-const Json& Manifest() {
-  static const Json manifest = [] {
-    const std::string path = SdkFolder() + "/share/torchpkg/manifest.json";
-    // Thousands of hashes, which the runner has no use for.
-    const auto without_files = [](int depth, Json::parse_event_t event, Json& key) {
-      return !(depth == 1 && event == Json::parse_event_t::key && key == "files");
-    };
-    Json parsed = Json::parse(ReadText(path).value_or(""), without_files, /*allow_exceptions=*/false);
-    if (!parsed.is_object()) throw Failed(path + " is missing or damaged.", "Copy the SDK again, whole.");
-    return parsed;
-  }();
-  return manifest;
-}
-
 Json Context(const Settings& settings) {
   Json sdk = {{"path", SdkFolder()}};
   for (const char* key : {"torch_version", "arch", "origin", "blas", "blas_variant", "mkldnn"})
@@ -88,6 +60,7 @@ Json Context(const Settings& settings) {
       {"threads", settings.ThreadCount()},
       {"cpu", {{"name", CpuName()}, {"cores", Cores()}, {"allowed", AllowedCpus()}, {"quota", OrNull(CpuQuota())}}},
       {"sdk", sdk},
+      {"known_rewrites", RewriteNames()},
       {"settings",
        {{"method", settings.method},
         {"inputs", settings.inputs},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/json.h"
+#include "common/sdk.h"
 #include "common/settings.h"
 
 namespace torchrun {
@@ -20,10 +21,6 @@ class WithoutOneDnn {
 };
 
 int Cores();
-const std::string& SdkFolder();
-
-// The manifest of the SDK that this library is in.
-const Json& Manifest();
 
 // The CPU, the SDK and every setting.
 Json Context(const Settings& settings);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model.h"
+#include "model/model.h"
 
 namespace torchrun {
 

@@ -17,11 +17,13 @@
 #include <set>
 #include <sstream>
 
+#include "common/host.h"
 #include "common/model_file.h"
 #include "common/text.h"
 #include "engine/bindings.h"
-#include "engine/convert.h"
 #include "engine/environment.h"
+#include "kernels/check/check.h"
+#include "model/convert.h"
 
 namespace torchrun {
 namespace {
@@ -144,6 +146,18 @@ class Probes {
     return "factors multiply back in four types";
   }
 
+  std::string Kernels() const {
+    constexpr int kRounds = 8, kEmulatedRounds = 1;
+    std::vector<std::string> names;
+    int cases = 0;
+    for (const kernels::Kernel& kernel : kernels::UsableKernels()) {
+      if (kernels::Select(kernel.operation, kernel.precision) != &kernel) continue;
+      cases += kernels::Check(kernel, IsEmulated() ? kEmulatedRounds : kRounds, /*seed=*/0);
+      names.push_back(kernel.name);
+    }
+    return names.empty() ? "this CPU selects none" : Format("%d cases against float64: ", cases) + Join(names, ", ");
+  }
+
   std::string Convolution() const {
     const at::Tensor image = WholeNumbers({2, 5, 23, 19}, at::kFloat), filters = WholeNumbers({7, 5, 5, 3}, at::kFloat);
     static bool served;
@@ -225,6 +239,7 @@ Json RunProbes(int threads) {
       {"svd", &Probes::Svd, "dgesdd_"},
       {"convolution", &Probes::Convolution, nullptr},
       {"torchscript", &Probes::TorchScript, nullptr},
+      {"kernels", &Probes::Kernels, nullptr},
       {"blas-binding", &Probes::BlasBinding, nullptr},
   };
   Json results = Json::array();
@@ -236,8 +251,10 @@ Json RunProbes(int threads) {
     } catch (const std::exception& error) {
       result["passed"] = all_passed = false;
       result["detail"] = Condense(error.what());
-      result["file"] = FileServing(probe.routine);
-      result["cure"] = probe.routine
+      const bool is_ours = probe.run == &Probes::Kernels;
+      result["file"] = is_ours ? "lib/libtorchrun.so" : FileServing(probe.routine);
+      result["cure"] = is_ours ? "Run models with --optimize none, and report this line to torchpkg."
+                       : probe.routine
                            ? "Build with a BLAS that has 32-bit integers and suits this CPU (--blas, --blas-variant)."
                            : "Unset LD_PRELOAD, or make the SDK again with `torchpkg build`.";
     }

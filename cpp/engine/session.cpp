@@ -1,13 +1,17 @@
 #include "engine/session.h"
 
 #include <ATen/Context.h>
+#include <malloc.h>
 
+#include "common/host.h"
 #include "common/measure.h"
 #include "common/model_file.h"
 #include "common/text.h"
 #include "engine/environment.h"
 
 namespace torchrun {
+
+constexpr double kSlowestRacedMs = 2000;  // a race calls the plain model five more times
 
 Session::Session(Settings settings)
     : settings_(std::move(settings)),
@@ -32,31 +36,42 @@ c10::IValue Session::Call(const Stack& arguments, int threads) {
   UseThreads(threads);
   std::unique_lock<std::mutex> lock(mutex_, std::defer_lock);
   if (!ready_ || model_.keeps_state()) lock.lock();
-  if (!ready_) return FirstCall(arguments);
+  if (!ready_) return FirstCall(arguments, /*races=*/false);
   if (!choice_.variant) return CallPlain(arguments);
   try {
     return choice_.variant->Call(arguments);
-  } catch (const std::exception&) {
+  } catch (const std::exception& error) {
+    if (!model_.CanBeCalled()) throw Explain(error, arguments);
     // The plain model either copes with this input, or says why not in the user's own terms.
     return CallPlain(arguments);
   }
 }
 
 void Session::Prepare(const Stack& arguments, int threads) {
-  if (!ready_) Call(arguments, threads);
+  UseThreads(threads);
+  const std::lock_guard<std::mutex> lock(mutex_);
+  if (!ready_) FirstCall(arguments, /*races=*/true);
 }
 
-c10::IValue Session::FirstCall(const Stack& arguments) {
+c10::IValue Session::FirstCall(const Stack& arguments, bool races) {
   const double start = NowMs();
   c10::IValue answer = CallPlain(arguments);
-  first_run_ms_ = NowMs() - start;
+  const double plain_ms = first_run_ms_ = NowMs() - start;
+  races &= plain_ms < kSlowestRacedMs;
   if (settings_.optimize == "auto" && !device_) {
     choice_ = Choose(model_, settings_, arguments, answer);
     optimize_ms_ = NowMs() - start - first_run_ms_;
   }
   if (choice_.variant) {
     first_run_ms_ = choice_.first_run_ms;
-    answer = choice_.variant->Call(arguments);
+    answer = std::move(choice_.answer);
+    if (!IsEmulated()) choice_.speedup = races ? Race(model_, *choice_.variant, arguments) : plain_ms / first_run_ms_;
+    if (races && settings_.precision != "fp32" && choice_.speedup.value_or(1) < 1)
+      choice_.warnings.push_back(
+          {"slow_precision", settings_.precision + " is slower than plain fp32 here. Use fp32."});
+    has_raced_ = races;
+    if (!choice_.variant->Shares(model_)) model_.ReleaseWeights();
+    malloc_trim(0);  // the weights lay between blocks that stay
   }
   ready_ = true;
   return answer;
@@ -68,6 +83,10 @@ c10::IValue Session::CallPlain(const Stack& arguments) const try {
   device_->Synchronize();
   return answer;
 } catch (const std::exception& error) {
+  throw Explain(error, arguments);
+}
+
+Error Session::Explain(const std::exception& error, const Stack& arguments) const {
   const std::string cause = Condense(error.what());
   const auto& traced = model_.traced_arguments();
   std::string next_step = "Its signature is " + model_.Signature() +
@@ -76,15 +95,29 @@ c10::IValue Session::CallPlain(const Stack& arguments) const try {
   if (device_)
     next_step = "If it runs without --device, `torchpkg backend test " + settings_.device + "` may name the fault.";
   if (Contains(cause, "allocate")) next_step = "Use a smaller input.";
-  throw BadInput("The model fails on (" + Join(DescribeArguments(arguments), ", ") + "): " + cause, next_step);
+  return BadInput("The model fails on (" + Join(DescribeArguments(arguments), ", ") + "): " + cause, next_step);
 }
 
 Json Session::DescribeChoice() const {
   Json dropped = Json::array();
   for (const auto& [name, reason] : choice_.dropped) dropped.push_back({{"name", name}, {"reason", reason}});
+  Json layers = Json::array(), left = Json::array();
+  for (const Census::Entry& layer : choice_.census.layers) {
+    layers.push_back({{"name", layer.name},
+                      {"operation", layer.operation},
+                      {"kernel", layer.kernel},
+                      {"shape", layer.shape},
+                      {"work", layer.split.work},
+                      {"tasks", layer.split.tasks},
+                      {"balance", layer.split.balance}});
+  }
+  for (const auto& [name, calls] : choice_.census.left_to_libtorch) left.push_back({{"name", name}, {"calls", calls}});
   return {{"applied", choice_.variant ? choice_.variant->applied() : Names()},
           {"dropped", dropped},
           {"speedup", choice_.speedup ? Json(*choice_.speedup) : Json()},
+          {"speedup_of", !choice_.speedup ? Json() : Json(has_raced_ ? "steady calls" : "first calls")},
+          {"layers", layers},
+          {"left_to_libtorch", left},
           {"precision", settings_.precision},
           {"max_abs_error", choice_.difference.max_abs},
           {"relative_error", choice_.difference.relative}};

@@ -1,74 +1,87 @@
-// Attention, one head for each task. Scores exist for a block of queries at a time, and stay in the cache.
-#include "kernels/simd.h"
+// Scores exist for a block of queries at a time, and stay in the cache.
+#include "kernels/attention.h"
 
 namespace torchrun::kernels {
 namespace {
 
 constexpr int64_t kQueryBlock = 48;
-constexpr float kMinusInfinity = -__builtin_inff();
 
-int64_t ThreadScratchSize(const Attention& a) {
-  return (a.features + kQueryBlock) * PaddedColumns(a.keys) + a.keys * PaddedColumns(a.value_features);
+// Whole heads come first, since each task packs its head's right sides again.
+Grid GridOfHeads(const Context& context, const ProductKernel& kernel, int64_t heads, int64_t rows,
+                 int64_t work_per_row) {
+  const int64_t unit = heads >= 4 * context.threads ? rows : kernel.tile_rows;
+  return {context.threads, {heads, 1, INT64_MAX, rows}, {rows, unit}, heads * (rows + kWorkPerNumber) * work_per_row};
 }
 
-// `scores` has room for PaddedColumns(count).
-void Softmax(float* scores, int64_t count, float scale, const float* mask) {
-  const int64_t padded = PaddedColumns(count);
-  int64_t i = 0;
-  for (; i + kLanes <= count; i += kLanes)
-    Store(scores + i, Load(scores + i) * scale + (mask ? Load(mask + i) : Vec{}));
-  for (; i < padded; ++i) scores[i] = i < count ? scores[i] * scale + (mask ? mask[i] : 0) : kMinusInfinity;
-
-  Vec peaks = Splat(kMinusInfinity);
-  for (i = 0; i < padded; i += kLanes) peaks = Load(scores + i) > peaks ? Load(scores + i) : peaks;
-  float peak = kMinusInfinity;
-  for (int lane = 0; lane < kLanes; ++lane) peak = peaks[lane] > peak ? peaks[lane] : peak;
-  if (peak == kMinusInfinity) peak = 0;
-
-  Vec sums = {};
-  for (i = 0; i < padded; i += kLanes) {
-    const Vec weight = Exp(Load(scores + i) - peak);
-    Store(scores + i, weight);
-    sums += weight;
+// `keys` and `values` are this head's.
+void AttendToBlock(const Context& context, const Attention& a, int64_t batch, int64_t head, Range queries,
+                   const Panels& keys, const Panels& values, Out scores, float* output) {
+  const int64_t count = Size(queries), seen = a.is_causal ? std::min(a.keys, queries.end) : a.keys;
+  Product scoring{Rows::Of({a.query.At(batch, head, queries.begin), a.query.position_step}, count), keys, scores};
+  scoring.right.columns = keys.padded_columns;  // the scores have room for the padding
+  scoring.columns = std::min(keys.padded_columns, RoundUp(seen, keys.kernel->panel_columns));
+  Multiply(context, scoring);
+  SoftmaxRow row = a.softmax;
+  for (int64_t i = 0; i < count; ++i) {
+    row.input = row.output = scores.data + i * scores.step;
+    row.count = a.is_causal ? std::min(seen, queries.begin + i + 1) : seen;
+    row.mask = a.mask.At(batch, head, queries.begin + i);
+    context.vectors->softmax_row(row);
+    std::fill(row.output + row.count, row.output + seen, 0.f);
   }
-  float sum = 0;
-  for (int lane = 0; lane < kLanes; ++lane) sum += sums[lane];
-  // A query that may see no key gets zeros, as in libtorch.
-  const float factor = sum == 0 ? 0 : 1 / sum;
-  for (i = 0; i < padded; i += kLanes) Store(scores + i, Load(scores + i) * factor);
-}
-
-void AttendWithHead(const Attention& a, int64_t batch, int64_t head, float* scratch) {
-  const auto at = [&](const Heads& heads, int64_t position) {
-    return heads.data ? heads.data + batch * heads.batch_step + head * heads.head_step + position * heads.position_step
-                      : nullptr;
-  };
-  const int64_t padded = PaddedColumns(a.keys), output_step = a.heads * a.value_features;
-  float* keys = scratch;
-  float* scores = keys + a.features * padded;
-  float* values = scores + kQueryBlock * padded;
-  Pack(at(a.key, 0), a.features, a.keys, 1, a.key.position_step, keys);
-  Pack(at(a.value, 0), a.keys, a.value_features, a.value.position_step, 1, values);
-  for (int64_t first = 0; first < a.queries; first += kQueryBlock) {
-    const int64_t count = Min(kQueryBlock, a.queries - first);
-    MultiplyOnThisThread(
-        {{at(a.query, first), count, a.query.position_step}, keys, a.features, padded, scores, padded});
-    for (int64_t i = 0; i < count; ++i) Softmax(scores + i * padded, a.keys, a.scale, at(a.mask, first + i));
-    float* output = a.output + (batch * a.queries + first) * output_step + head * a.value_features;
-    MultiplyOnThisThread({{scores, count, padded}, values, a.keys, a.value_features, output, output_step});
-  }
+  const Out rows{output + head * a.value_features, a.heads * a.value_features};
+  Product mixing{Rows::Of(AsInput(scores), count), values, At(rows, batch * a.queries + queries.begin, 0)};
+  mixing.depth.end = seen;
+  Multiply(context, mixing);
 }
 
 }  // namespace
 
-int64_t AttentionScratchSize(const Attention& attention) {
-  return omp_get_max_threads() * ThreadScratchSize(attention);
+void Attend(const Context& context, const ProductKernel& kernel, const Attention& a, float* output) {
+  const Panels key_shape = Panels::Of(kernel, 1, a.features, a.keys);
+  const Panels value_shape = Panels::Of(kernel, 1, a.keys, a.value_features);
+  const int64_t key_floats = key_shape.bytes() / sizeof(float), value_floats = value_shape.bytes() / sizeof(float);
+  const int64_t own = RoundUp(key_floats + value_floats + kQueryBlock * key_shape.padded_columns, 16);
+  const int64_t work_per_query = a.keys * (a.features + a.value_features + kWorkPerNumber);
+  const Grid grid = GridOfHeads(context, kernel, a.batches * a.heads, a.queries, work_per_query);
+  const Floats scratch(context, grid.workers(context) * own);
+  grid.Run(context, [&](Range own_heads, Range queries, int worker) {
+    const Context alone = context.OnOneThread();
+    float* const space = scratch.data() + worker * own;
+    Panels keys = key_shape, values = value_shape;
+    keys.data = reinterpret_cast<char*>(space);
+    values.data = reinterpret_cast<char*>(space + key_floats);
+    const Out scores{space + key_floats + value_floats, keys.padded_columns};
+    for (int64_t number = own_heads.begin; number < own_heads.end; ++number) {
+      const int64_t batch = number / a.heads, head = number % a.heads;
+      if (number == own_heads.begin || head % a.heads_per_key == 0) {
+        const int64_t shared = head / a.heads_per_key;
+        PackMatrix(alone, a.key.At(batch, shared, 0), a.key.feature_step, a.key.position_step, keys);
+        PackMatrix(alone, a.value.At(batch, shared, 0), a.value.position_step, a.value.feature_step, values);
+      }
+      for (int64_t first = queries.begin; first < queries.end; first += kQueryBlock) {
+        const Range block{first, std::min(queries.end, first + kQueryBlock)};
+        AttendToBlock(alone, a, batch, head, block, keys, values, scores, output);
+      }
+    }
+  });
 }
 
-void Attend(const Attention& attention, float* scratch) {
-  ForEachTask(attention.batches * attention.heads, [&](int64_t task) {
-    float* own = scratch + omp_get_thread_num() * ThreadScratchSize(attention);
-    AttendWithHead(attention, task / attention.heads, task % attention.heads, own);
+void MultiplyHeads(const Context& context, const ProductKernel& kernel, const HeadProducts& p, float* output) {
+  const Panels shape = Panels::Of(kernel, 1, p.depth, p.columns);
+  const int64_t heads = p.batches * p.heads, own = RoundUp(shape.bytes() / sizeof(float), 16);
+  const Grid grid = GridOfHeads(context, kernel, heads, p.rows, p.depth * p.columns);
+  const Floats scratch(context, grid.workers(context) * own);
+  grid.Run(context, [&](Range own_heads, Range rows, int worker) {
+    const Context alone = context.OnOneThread();
+    Panels right = shape;
+    right.data = reinterpret_cast<char*>(scratch.data() + worker * own);
+    for (int64_t number = own_heads.begin; number < own_heads.end; ++number) {
+      const int64_t batch = number / p.heads, head = number % p.heads;
+      PackMatrix(alone, p.right.At(batch, head, 0), p.right.position_step, p.right.feature_step, right);
+      const Rows left = Rows::Of({p.left.At(batch, head, rows.begin), p.left.position_step}, Size(rows));
+      Multiply(alone, {left, right, At(Out{output, p.columns}, number * p.rows + rows.begin, 0)});
+    }
   });
 }
 

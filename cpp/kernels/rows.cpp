@@ -1,68 +1,74 @@
-// The passes before and after an int8 product that give each row, such as a token, a scale of its own.
-#include "kernels/simd.h"
+#include "kernels/rows.h"
+
+#include <utility>
 
 namespace torchrun::kernels {
 namespace {
 
-constexpr int64_t kRowsPerTask = 16;
-
-// Calls `work` with each vector's place and its number of lanes, which is full for all but the last.
-template <typename Work>
-TORCHRUN_INLINE void ForEachVector(int64_t columns, const Work& work) {
-  int64_t at = 0;
-  for (; at + kLanes <= columns; at += kLanes) work(at, kLanes);
-  if (at < columns) work(at, columns - at);
-}
-
-TORCHRUN_INLINE Vec LoadSome(const float* from, int64_t lanes) {
-  if (lanes == kLanes) return Load(from);
-  float some[kLanes] = {};
-  std::memcpy(some, from, lanes * sizeof(float));
-  return Load(some);
-}
-
-TORCHRUN_INLINE void StoreSome(float* to, Vec vector, int64_t lanes) {
-  if (lanes == kLanes) return Store(to, vector);
-  for (int64_t lane = 0; lane < lanes; ++lane) to[lane] = vector[lane];
-}
+constexpr int64_t kNumbersInL1 = 4096, kRowUnit = 64;
 
 template <typename Work>
-void ForEachRow(int64_t rows, const Work& work) {
-  ForEachTask(DivideUp(rows, kRowsPerTask), [&](int64_t task) {
-    for (int64_t row = task * kRowsPerTask; row < Min(rows, (task + 1) * kRowsPerTask); ++row) work(row);
+void ForEachRow(const Context& context, int64_t rows, int64_t work, const Work& task) {
+  ForEachBlock(context, {rows}, {1}, work, [&](Range own, Range) {
+    for (int64_t row = own.begin; row < own.end; ++row) task(row);
   });
 }
 
 }  // namespace
 
-void NormaliseRows(const float* input, int64_t rows, int64_t columns, float* output, float* scales) {
-  ForEachRow(rows, [=](int64_t row) {
-    const float* from = input + row * columns;
-    Vec peaks = {}, poison = {};
-    ForEachVector(columns, [&](int64_t at, int64_t lanes) {
-      const Vec x = LoadSome(from + at, lanes), size = x < 0 ? -x : x;
-      peaks = size > peaks ? size : peaks;
-      poison += x * 0;
-    });
-    float scale = 1e-30f;
-    for (int lane = 0; lane < kLanes; ++lane) scale = (peaks[lane] > scale ? peaks[lane] : scale) + poison[lane];
-    // A row with a NaN or an infinity comes back as NaN through its scale, and spoils no other row.
-    scales[row] = scale;
-    ForEachVector(columns, [&](int64_t at, int64_t lanes) {
-      StoreSome(output + row * columns + at, scale == scale ? LoadSome(from + at, lanes) * (1 / scale) : Vec{}, lanes);
-    });
+void Map(const Context& context, const Elementwise& e, float* output) {
+  const VectorKernels& vectors = *context.vectors;
+  const int64_t all_rows = e.outer * e.rows;
+  // A block goes through up to three passes, and stays in L1 between them.
+  const Axis row_axis{all_rows, 1, std::max<int64_t>(1, kNumbersInL1 / e.columns), e.columns};
+  ForEachBlock(context, row_axis, {e.columns, kRowUnit, kNumbersInL1}, all_rows * e.columns * kWorkPerNumber,
+               [&](Range own, Range columns) {
+                 for (int64_t first = own.begin, rows; first < own.end; first += rows) {
+                   const int64_t outer = first / e.rows, row = first % e.rows, width = Size(columns);
+                   rows = std::min(own.end - first, e.rows - row);
+                   const auto block = [&](const Stacked& x) {
+                     return At(In{x.data + outer * x.outer_step, x.row_step}, row, columns.begin);
+                   };
+                   const Out y = At(Out{output, e.columns}, first, columns.begin);
+                   In x = block(e.input);
+                   if (e.factor.data) vectors.multiply(std::exchange(x, AsInput(y)), block(e.factor), y, rows, width);
+                   if (e.addend.data) vectors.add(std::exchange(x, AsInput(y)), block(e.addend), y, rows, width);
+                   if (e.activation.kind != Activation::kNone || x.data != y.data)
+                     vectors.activate(x, y, rows, width, e.activation);
+                 }
+               });
+}
+
+void LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, const float* weight, const float* bias,
+               float epsilon, float* output) {
+  ForEachRow(context, rows, rows * columns * kWorkPerNumber, [&](int64_t row) {
+    context.vectors->normalise(input.data + row * input.step, weight, bias, epsilon, output + row * columns, columns);
   });
 }
 
-void RescaleRows(float* data, int64_t rows, int64_t columns, const float* scales, const Epilogue& given) {
-  ForEachRow(rows, [=, epilogue = given](int64_t row) {
-    ForEachVector(columns, [&](int64_t at, int64_t lanes) {
-      const int64_t place = row * columns + at;
-      Vec sum = LoadSome(data + place, lanes) * scales[row];
-      if (epilogue.bias) sum += LoadSome(epilogue.bias + at, lanes);
-      if (epilogue.residual) sum += LoadSome(epilogue.residual + place, lanes);
-      StoreSome(data + place, Activate(epilogue.activation, sum), lanes);
+void Softmax(const Context& context, const float* input, int64_t outer, int64_t count, int64_t inner, float* output) {
+  const int64_t work = 2 * outer * count * inner * kWorkPerNumber;
+  if (inner == 1) {
+    return ForEachRow(context, outer, work, [&](int64_t row) {
+      context.vectors->softmax_row({input + row * count, output + row * count, count});
     });
+  }
+  ForEachBlock(context, {outer, 1, 1}, {inner, kRowUnit}, work, [&](Range one, Range columns) {
+    const int64_t at = one.begin * count * inner + columns.begin;
+    context.vectors->softmax_columns({input + at, inner}, {output + at, inner}, count, Size(columns));
+  });
+}
+
+void Quantise(const Context& context, const float* input, int64_t count, float step, int zero, uint8_t* output) {
+  const Encoding encoding{1 / step, 0.f - zero, 255.f - zero, zero};
+  ForEachBlock(context, {count, kRowUnit}, {1}, count * kWorkPerNumber, [&](Range own, Range) {
+    context.vectors->encode_bytes(input + own.begin, Size(own), encoding, output + own.begin);
+  });
+}
+
+void Dequantise(const Context& context, const uint8_t* input, int64_t count, float step, int zero, float* output) {
+  ForEachBlock(context, {count, kRowUnit}, {1}, count * kWorkPerNumber, [&](Range own, Range) {
+    context.vectors->decode_bytes(input + own.begin, Size(own), zero, step, output + own.begin);
   });
 }
 

@@ -1,106 +1,67 @@
 // Each 6x6 patch is transformed, multiplied point by point with the transformed filters, which over
 // the channels is 36 matrix products, and transformed back into 4x4 outputs.
-#include "kernels/simd.h"
+#include "kernels/winograd.h"
+
+#include <cstring>
 
 namespace torchrun::kernels {
 namespace {
 
-constexpr int64_t kBytesInFlight = 4 << 20;  // keeps the transformed patches in the cache
+constexpr int64_t kPoints = 36;
+constexpr int64_t kChannelUnit = 16;  // whole vectors, on every CPU
+constexpr int64_t kLeastChannels = 16, kLeastPatches = 9;
+// Where the weights fit in L2, each task takes a few patches through all three steps. Otherwise threads share each
+// step.
+constexpr int64_t kMostWeightsForOwnPatches = 36 * 80 * 128, kOwnPatches = 12, kBytesForOwnPatches = 256 << 10;
+constexpr int64_t kBytesForSharedPatches = 4 << 20, kLeastSharedPatches = 48;
 
-// Each reads and writes with a stride, to serve rows and columns.
-TORCHRUN_INLINE void TransformFilter(const double* g, int from, double* u, int to) {
-  const double a = g[0], b = g[from], c = g[2 * from];
-  u[0] = a / 4;
-  u[to] = -(a + b + c) / 6;
-  u[2 * to] = -(a - b + c) / 6;
-  u[3 * to] = a / 24 + b / 12 + c / 6;
-  u[4 * to] = a / 24 - b / 12 + c / 6;
+using Filters = float __attribute__((vector_size(16)));
+
+void TransformFilters(const Filters* g, int from, Filters* u, int to) {
+  const Filters a = g[0], b = g[from], c = g[2 * from];
+  u[0] = a * 0.25f;
+  u[to] = (a + c + b) * (-1.f / 6);
+  u[2 * to] = (a + c - b) * (-1.f / 6);
+  u[3 * to] = (a + 4 * c + 2 * b) * (1.f / 24);
+  u[4 * to] = (a + 4 * c - 2 * b) * (1.f / 24);
   u[5 * to] = c;
-}
-
-TORCHRUN_INLINE void TransformInput(const Vec* d, int from, Vec* v, int to) {
-  const Vec d0 = d[0], d1 = d[from], d2 = d[2 * from], d3 = d[3 * from], d4 = d[4 * from], d5 = d[5 * from];
-  const Vec even = d4 - 4 * d2, odd = d3 - 4 * d1, far_even = d4 - d2, far_odd = 2 * (d3 - d1);
-  v[0] = 4 * d0 - 5 * d2 + d4;
-  v[to] = even + odd;
-  v[2 * to] = even - odd;
-  v[3 * to] = far_even + far_odd;
-  v[4 * to] = far_even - far_odd;
-  v[5 * to] = 4 * d1 - 5 * d3 + d5;
-}
-
-TORCHRUN_INLINE void TransformOutput(const Vec* m, int from, Vec* y, int to) {
-  const Vec sum = m[from] + m[2 * from], difference = m[from] - m[2 * from];
-  const Vec far_sum = m[3 * from] + m[4 * from], far_difference = m[3 * from] - m[4 * from];
-  y[0] = m[0] + sum + far_sum;
-  y[to] = difference + 2 * far_difference;
-  y[2 * to] = sum + 4 * far_sum;
-  y[3 * to] = difference + 8 * far_difference + m[5 * from];
 }
 
 class Patches {
  public:
-  explicit Patches(const Winograd& convolution)
-      : c_(convolution),
-        height_(c_.height + 2 * c_.padding_y - 2),
-        width_(c_.width + 2 * c_.padding_x - 2),
+  Patches(const Image& input, const Window& window, const Panels& points, const float* bias, Out output,
+          const Epilogue& epilogue)
+      : input_(input),
+        window_(window),
+        points_(points),
+        bias_(bias),
+        output_(output),
+        epilogue_(epilogue),
+        height_(window.y.Outputs(input.height)),
+        width_(window.x.Outputs(input.width)),
         down_(DivideUp(height_, 4)),
-        across_(DivideUp(width_, 4)) {}
+        across_(DivideUp(width_, 4)),
+        zeros_(input.channels) {}
 
-  int64_t count() const { return c_.images * down_ * across_; }
-
-  int64_t batch() const {
-    const int64_t most = Max(48, kBytesInFlight / (kWinogradPoints * (c_.channels + c_.filters) * 4));
-    return DivideUp(count(), DivideUp(count(), most));
+  int64_t count() const { return input_.images * down_ * across_; }
+  int64_t ScratchFor(int64_t count) const {
+    return kPoints * (PointStep(count, input_.channels) + PointStep(count, points_.columns));
   }
 
-  // The extra line keeps the 36 points from sharing a set of the cache.
-  int64_t PointStep(int64_t channels) const { return batch() * channels + kPanelWidth; }
-
-  void Gather(int64_t patch, float* points, int64_t point_step) const {
-    const Place place = PlaceOf(patch);
-    const float* pixels[36];
-    for (int i = 0; i < 36; ++i) {
-      const int64_t y = place.y + i / 6 - c_.padding_y, x = place.x + i % 6 - c_.padding_x;
-      const bool inside = y >= 0 && y < c_.height && x >= 0 && x < c_.width;
-      pixels[i] = inside ? c_.input + ((place.image * c_.height + y) * c_.width + x) * c_.channels : nullptr;
-    }
-    for (int64_t channel = 0; channel < c_.channels; channel += kLanes) {
-      Vec half[36], line[6];
-      for (int y = 0; y < 6; ++y) {
-#pragma GCC unroll 6
-        for (int x = 0; x < 6; ++x) line[x] = pixels[6 * y + x] ? Load(pixels[6 * y + x] + channel) : Vec{};
-        TransformInput(line, 1, half + 6 * y, 1);
-      }
-      for (int x = 0; x < 6; ++x) {
-        TransformInput(half + x, 6, line, 1);
-#pragma GCC unroll 6
-        for (int y = 0; y < 6; ++y) Store(points + (6 * y + x) * point_step + channel, line[y]);
-      }
-    }
-  }
-
-  void Scatter(int64_t patch, const float* points, int64_t point_step) const {
-    const Place place = PlaceOf(patch);
-    const Epilogue epilogue = c_.epilogue;
-    const int64_t rows = Min(4, height_ - place.y), columns = Min(4, width_ - place.x);
-    for (int64_t filter = 0; filter < c_.filters; filter += kLanes) {
-      Vec half[24], line[6];
-      for (int x = 0; x < 6; ++x) {
-#pragma GCC unroll 6
-        for (int y = 0; y < 6; ++y) line[y] = Load(points + (6 * y + x) * point_step + filter);
-        TransformOutput(line, 1, half + x, 6);
-      }
-      const Vec bias = epilogue.bias ? Load(epilogue.bias + filter) : Vec{};
-      for (int y = 0; y < rows; ++y) {
-        TransformOutput(half + 6 * y, 1, line, 1);
-        for (int x = 0; x < columns; ++x) {
-          const int64_t at = ((place.image * height_ + place.y + y) * width_ + place.x + x) * c_.filters + filter;
-          const Vec sum = line[x] + bias + (epilogue.residual ? Load(epilogue.residual + at) : Vec{});
-          Store(c_.output + at, Activate(epilogue.activation, sum));
-        }
-      }
-    }
+  void Run(const Context& context, Range patches, float* scratch) const {
+    const int64_t count = Size(patches), channels = input_.channels, filters = points_.columns;
+    const Out inputs{scratch, PointStep(count, channels)};
+    const Out outputs{scratch + kPoints * inputs.step, PointStep(count, filters)};
+    ForEachPatch(context, patches, channels, [&](int64_t i, const Place& place, Range own) {
+      Gather(context, place, own, At(inputs, 0, i * channels + own.begin));
+    });
+    Product product{Rows::Of({inputs.data, channels}, count), points_, {outputs.data, filters}};
+    product.left.group_step = inputs.step * sizeof(float);
+    product.output_group_step = outputs.step;
+    Multiply(context, product);
+    ForEachPatch(context, patches, filters, [&](int64_t i, const Place& place, Range own) {
+      Scatter(context, place, own, AsInput(At(outputs, 0, i * filters + own.begin)));
+    });
   }
 
  private:
@@ -108,64 +69,124 @@ class Patches {
     int64_t image, y, x;
   };
 
-  Place PlaceOf(int64_t patch) const {
-    return {patch / across_ / down_, patch / across_ % down_ * 4, patch % across_ * 4};
+  // The extra line keeps the 36 points from sharing a set of the cache.
+  static int64_t PointStep(int64_t count, int64_t channels) { return (count * channels) | kChannelUnit; }
+
+  template <typename Work>
+  void ForEachPatch(const Context& context, Range patches, int64_t channels, const Work& work) const {
+    const int64_t count = Size(patches);
+    ForEachBlock(context, {count, 1, INT64_MAX, channels}, {channels, kChannelUnit},
+                 count * channels * kPoints * kWorkPerNumber, [&](Range own, Range own_channels) {
+                   const int64_t first = patches.begin + own.begin, line = first / across_;
+                   Place place{line / down_, line % down_ * 4, first % across_ * 4};
+                   for (int64_t i = own.begin; i < own.end; ++i) {
+                     work(i, place, own_channels);
+                     if ((place.x += 4) >= width_) place.x = 0, place.y += 4;
+                     if (place.y >= height_) place.y = 0, ++place.image;
+                   }
+                 });
   }
 
-  const Winograd c_;
+  void Gather(const Context& context, const Place& place, Range channels, Out points) const {
+    const float* pixels[kPoints];
+    const int64_t top = place.y - window_.y.before, left = place.x - window_.x.before;
+    const int64_t first = std::max<int64_t>(0, -left), end = input_.width - left;
+    for (int64_t i = 0; i < 6; ++i) {
+      const bool has_line = top + i >= 0 && top + i < input_.height;
+      const int64_t line = place.image * input_.image_step + (top + i) * input_.y_step + channels.begin;
+#pragma GCC unroll 6
+      for (int64_t j = 0; j < 6; ++j) {
+        const bool is_inside = has_line & (j >= first) & (j < end);
+        pixels[6 * i + j] = is_inside ? input_.data + (line + (left + j) * input_.x_step) : zeros_.data();
+      }
+    }
+    context.vectors->transform_input({pixels, Size(channels), points});
+  }
+
+  void Scatter(const Context& context, const Place& place, Range filters, In points) const {
+    const int64_t pixel = (place.image * height_ + place.y) * width_ + place.x;
+    const int64_t lines = std::min<int64_t>(4, height_ - place.y), pixels = std::min<int64_t>(4, width_ - place.x);
+    const Out output = At(output_, pixel, filters.begin);
+    context.vectors->transform_output({points, Size(filters), lines, pixels, bias_ + filters.begin,
+                                       epilogue_.adds_early() ? At(epilogue_.residual, pixel, filters.begin) : In{},
+                                       output, width_, epilogue_.clamps(), epilogue_.activation.low,
+                                       epilogue_.activation.high});
+    for (int64_t y = 0; y < lines; ++y)
+      Finish(context, epilogue_, At(output, y * width_, 0), pixel + y * width_, filters.begin, pixels, Size(filters));
+  }
+
+  const Image& input_;
+  const Window& window_;
+  const Panels& points_;
+  const float* const bias_;
+  const Out output_;
+  const Epilogue& epilogue_;
   const int64_t height_, width_, down_, across_;  // of the output, in pixels and in patches
+  const std::vector<float> zeros_;
 };
 
 }  // namespace
 
-void PackWinograd(const float* weight, int64_t filters, int64_t channels, float* packed) {
-  ForEachTask(filters / kPanelWidth, [&](int64_t panel) {
-    for (int64_t channel = 0; channel < channels; ++channel) {
-      float lines[kWinogradPoints][kPanelWidth];
-      for (int64_t j = 0; j < kPanelWidth; ++j) {
-        double filter[9], half[18], points[36];
-        for (int i = 0; i < 9; ++i) filter[i] = weight[((panel * kPanelWidth + j) * channels + channel) * 9 + i];
-        for (int x = 0; x < 3; ++x) TransformFilter(filter + x, 3, half + x, 3);
-        for (int y = 0; y < 6; ++y) TransformFilter(half + 3 * y, 1, points + 6 * y, 1);
-        for (int point = 0; point < kWinogradPoints; ++point) lines[point][j] = static_cast<float>(points[point]);
+bool Winograd::Suits(const Window& window, int64_t channels, int64_t filters) {
+  const auto is_plain = [](const Span& span) { return span.taps == 3 && span.stride == 1 && span.dilation == 1; };
+  const auto is_wide = [](int64_t count) { return count >= kLeastChannels && count % kChannelUnit == 0; };
+  return is_plain(window.y) && is_plain(window.x) && is_wide(channels) && is_wide(filters);
+}
+
+bool Winograd::PaysFor(int64_t images, int64_t height, int64_t width) {
+  const int64_t patches = images * DivideUp(height, 4) * DivideUp(width, 4);
+  return patches >= kLeastPatches && images * height * width >= 6 * patches;
+}
+
+Winograd::Winograd(const Context& context, const Weights& direct)
+    : bias_(direct.panels().bias),
+      points_(Panels::Of(direct.kernel(), kPoints, direct.inputs(), direct.outputs())),
+      memory_(context.allocate(points_.bytes())) {
+  points_.data = static_cast<char*>(memory_.get());
+  const int64_t channels = points_.depth, width = direct.kernel().panel_columns;
+  const int64_t point_bytes = points_.At(1, 0, 0) - points_.data;
+  ForEachBlock(context, {points_.columns, width, width}, {channels}, points_.bytes() * 4, [&](Range panel, Range own) {
+    const char* const from = direct.panels().At(0, panel.begin, own.begin);
+    char* const to = points_.At(0, panel.begin, own.begin);
+    const int64_t row_bytes = Size(panel) * sizeof(float);
+    // A whole line of each point at a time: the 36 are far apart, and share a set of the cache.
+    constexpr int kLine = kChannelUnit * sizeof(float) / sizeof(Filters);
+    for (int64_t at = 0; at < Size(own) * row_bytes; at += kLine * sizeof(Filters)) {
+      Filters points[kPoints][kLine];
+      for (int part = 0; part < kLine; ++part) {
+        Filters taps[9], half[18];
+        for (int tap = 0; tap < 9; ++tap)
+          std::memcpy(&taps[tap], from + tap * channels * row_bytes + at + part * sizeof(Filters), sizeof(Filters));
+        for (int x = 0; x < 3; ++x) TransformFilters(taps + x, 3, half + x, 3);
+        for (int y = 0; y < 6; ++y) TransformFilters(half + 3 * y, 1, &points[0][0] + 6 * y * kLine + part, kLine);
       }
-      float* to = packed + (panel * channels + channel) * kPanelWidth;
-      for (int point = 0; point < kWinogradPoints; ++point)
-        std::memcpy(to + point * channels * filters, lines[point], sizeof lines[0]);
+      for (int point = 0; point < kPoints; ++point)
+        std::memcpy(to + point * point_bytes + at, points[point], sizeof points[0]);
     }
   });
 }
 
-int64_t WinogradScratchSize(const Winograd& convolution) {
-  const Patches patches(convolution);
-  return kWinogradPoints * (patches.PointStep(convolution.channels) + patches.PointStep(convolution.filters));
-}
-
-void Convolve(const Winograd& convolution, float* scratch) {
-  const Patches patches(convolution);
-  const int64_t channels = convolution.channels, filters = convolution.filters;
-  const int64_t input_step = patches.PointStep(channels), output_step = patches.PointStep(filters);
-  float* inputs = scratch;
-  float* outputs = scratch + kWinogradPoints * input_step;
-  for (int64_t first = 0; first < patches.count(); first += patches.batch()) {
-    const int64_t count = Min(patches.batch(), patches.count() - first);
-    const int64_t groups = Min(count, 4 * omp_get_max_threads());
-    const auto for_each_patch = [&](const auto& work) {
-      ForEachTask(groups, [&](int64_t group) {
-        for (int64_t i = count * group / groups; i < count * (group + 1) / groups; ++i) work(i);
-      });
-    };
-    for_each_patch([&](int64_t i) { patches.Gather(first + i, inputs + i * channels, input_step); });
-    ForEachTask(kWinogradPoints, [&](int64_t point) {
-      MultiplyOnThisThread({{inputs + point * input_step, count, channels},
-                            convolution.packed + point * channels * filters,
-                            channels,
-                            filters,
-                            outputs + point * output_step,
-                            filters});
+void Winograd::Convolve(const Context& context, const Image& given, const Window& window, Out output,
+                        const Epilogue& epilogue) const {
+  Floats transposed;
+  const Image input = WithAdjacentChannels(context, given, transposed);
+  const Patches patches(input, window, points_, bias_, output, epilogue);
+  const int64_t count = patches.count(), weights = kPoints * points_.depth * points_.columns;
+  const int64_t patch_bytes = patches.ScratchFor(1) * sizeof(float);
+  if (weights <= kMostWeightsForOwnPatches && count >= 2 * kOwnPatches * context.threads) {
+    const Axis axis{count, kOwnPatches, std::max(2 * kOwnPatches, kBytesForOwnPatches / patch_bytes)};
+    const Grid grid(context.threads, axis, {1}, count * weights);
+    const int64_t own = patches.ScratchFor(grid.longest_outer());
+    const Floats scratch(context, grid.workers(context) * own);
+    return grid.Run(context, [&](Range range, Range, int worker) {
+      patches.Run(context.OnOneThread(), range, scratch.data() + worker * own);
     });
-    for_each_patch([&](int64_t i) { patches.Scatter(first + i, outputs + i * filters, output_step); });
   }
+  const int64_t most = std::max(kLeastSharedPatches, kBytesForSharedPatches / patch_bytes);
+  const int64_t batch = DivideUp(count, DivideUp(count, most));
+  const Floats scratch(context, patches.ScratchFor(batch));
+  for (int64_t first = 0; first < count; first += batch)
+    patches.Run(context, {first, std::min(count, first + batch)}, scratch.data());
 }
 
 }  // namespace torchrun::kernels

@@ -2,6 +2,7 @@
 
 #include <c10/core/CPUAllocator.h>
 
+#include <map>
 #include <mutex>
 #include <unordered_map>
 #include <vector>
@@ -50,9 +51,13 @@ class BufferPool final : public c10::Allocator {
   void* Take(size_t size) {
     const std::lock_guard<std::mutex> lock(mutex_);
     void* buffer;
-    if (std::vector<void*>& idle = idle_[size]; !idle.empty()) {
-      buffer = idle.back();
-      idle.pop_back();
+    // A somewhat larger one serves too, since most networks' tensors shrink from stage to stage.
+    auto idle = idle_.lower_bound(size);
+    while (idle != idle_.end() && idle->second.empty()) ++idle;
+    if (idle != idle_.end() && idle->first <= kMostOversize * size) {
+      buffer = idle->second.back();
+      idle->second.pop_back();
+      size = idle->first;
       idle_bytes_ -= size;
     } else {
       // Buffers for shapes that no longer come must not pile up.
@@ -89,12 +94,12 @@ class BufferPool final : public c10::Allocator {
     idle_bytes_ = 0;
   }
 
-  static constexpr size_t kMostIdleBytes = size_t{2} << 30;
+  static constexpr size_t kMostIdleBytes = size_t{2} << 30, kMostOversize = 4;
 
   c10::Allocator* const system_ = c10::GetCPUAllocator();
   std::mutex mutex_;
   std::unordered_map<void*, size_t> sizes_;
-  std::unordered_map<size_t, std::vector<void*>> idle_;
+  std::map<size_t, std::vector<void*>> idle_;
   size_t used_bytes_ = 0, idle_bytes_ = 0, peak_bytes_ = 0;
 };
 

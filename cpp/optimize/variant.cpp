@@ -4,32 +4,37 @@
 #include <torch/csrc/jit/passes/dead_code_elimination.h>
 #include <torch/csrc/jit/passes/freeze_module.h>
 #include <torch/csrc/jit/passes/frozen_conv_folding.h>
+#include <torch/csrc/jit/passes/inliner.h>
 #include <torch/csrc/jit/passes/remove_dropout.h>
 #include <torch/csrc/jit/runtime/interpreter.h>
 
 #include "optimize/buffer_pool.h"
-#include "optimize/rewrite.h"
+#include "optimize/layers/layers.h"
+#include "optimize/passes/passes.h"
 
 namespace torchrun {
 namespace {
 
-bool Has(const Names& names, const std::string& name) { return std::count(names.begin(), names.end(), name) > 0; }
+bool WasSavedFrozen(const Model& model) { return !model.module().hasattr("training"); }
 
 torch::jit::Module Freeze(const Model& model) {
-  if (!model.module().hasattr("training")) return model.module();  // it was saved frozen
-  return torch::jit::freeze_module(model.module(), model.method() == "forward" ? Names{} : Names{model.method()});
+  if (WasSavedFrozen(model)) return model.module();
+  const Names methods = model.method() == "forward" ? Names{} : Names{model.method()};
+  const torch::jit::Module frozen = torch::jit::freeze_module(model.module(), methods);
+  if (NodesOf(frozen.get_method(model.method()).graph(), {"prim::GetAttr"}).empty()) return frozen;
+  // To libtorch, a write into one list's tensor could be to any list's, such as the weights of an LSTM.
+  const torch::jit::Module pure = model.module().clone(/*inplace=*/true);
+  const GraphPtr graph = pure.get_method(model.method()).graph();
+  torch::jit::Inline(*graph);
+  RemoveWrites(graph);
+  return torch::jit::freeze_module(pure, methods);
 }
 
 }  // namespace
 
-const Names& RewriteNames() {
-  static const Names names = {"freeze",   "reuse-buffers",    "merge-qkv",     "packed-linear", "packed-conv",
-                              "winograd", "packed-attention", "onednn-linear", "onednn-conv"};
-  return names;
-}
-
-FrozenModel::FrozenModel(const Model& model)
-    : module(Freeze(model)), graph(module.get_method(model.method()).graph()->copy()) {
+FrozenModel::FrozenModel(const Model& model) : module(Freeze(model)), graph(module.get_method(model.method()).graph()) {
+  // Otherwise the graph is ours, and a weight is freed as soon as a rewrite has replaced it.
+  if (WasSavedFrozen(model)) graph = graph->copy();
   torch::jit::removeDropout(graph);
   for (bool changed = true; changed;) {
     changed = torch::jit::FoldFrozenConvBatchnorm(graph);
@@ -38,47 +43,32 @@ FrozenModel::FrozenModel(const Model& model)
   }
 }
 
-Variant::Variant(const Model& model, const FrozenModel& frozen, const Names& rewrites, const std::string& precision)
+Variant::Variant(const Model& model, const FrozenModel& frozen, const Names& rewrites, kernels::Precision precision)
     : model_(model),
       frozen_self_(frozen.module._ivalue()),
-      reuse_buffers_(Has(rewrites, "reuse-buffers")),
-      applied_{"freeze"} {
-  if (reuse_buffers_) Note("reuse-buffers");
-  const GraphPtr graph = frozen.graph->copy();
-  if (PrepareForRewrites(graph)) Rewrite(graph, rewrites, precision);
+      reuse_buffers_(Has(rewrites, rewrite::kReuseBuffers)),
+      applied_{rewrite::kFreeze} {
+  if (reuse_buffers_) applied_.push_back(rewrite::kReuseBuffers);
+  const GraphPtr& graph = frozen.graph;
+  if (PrepareForRewrites(graph)) {
+    if (Has(rewrites, rewrite::kPackedAttention) && OpenFusedTransformers(graph)) PrepareForRewrites(graph);
+    if (Has(rewrites, rewrite::kMergeQkv) && MergeSiblingLinears(graph)) applied_.push_back(rewrite::kMergeQkv);
+    Editor editor(graph, rewrites, precision);
+    // Those that take in more operators come first.
+    for (const auto match : {MatchAttention, MatchRecurrentLayers, MatchDenseLayers, MatchQuantisedLayers, MatchPooling,
+                             MatchRowOperators, MatchRearrangements, MatchElementwise})
+      match(editor);
+    applied_.insert(applied_.end(), editor.applied().begin(), editor.applied().end());
+    sites_ = editor.Finish();
+  }
   torch::jit::EliminateDeadCode(graph);
   // The bare interpreter: the profiling executor would spend the first calls on a graph that is already final.
   code_ = std::make_unique<torch::jit::Code>(graph, model.method());
 }
 
 Variant::~Variant() {
-  layers_.clear();
+  sites_.clear();
   if (reuse_buffers_) ReuseBuffers::Release();
-}
-
-void Variant::Note(const std::string& rewrite) {
-  if (!Has(applied_, rewrite)) applied_.push_back(rewrite);
-}
-
-void Variant::Rewrite(const GraphPtr& graph, const Names& rewrites, const std::string& precision) {
-  if (Has(rewrites, "merge-qkv") && MergeSiblingLinears(graph)) Note("merge-qkv");
-  if (Has(rewrites, "packed-attention") && ReplaceAttention(graph)) Note("packed-attention");
-  FuseLayers(graph, [&](const LayerSpec& spec) -> const Layer* {
-    const std::string kind = spec.is_convolution() ? "-conv" : "-linear";
-    const bool winograd = Has(rewrites, "winograd") && SuitsWinograd(spec);
-    const auto take = [&](const std::string& name, std::unique_ptr<Layer> layer) {
-      if (!layer) return false;
-      layers_.push_back(std::move(layer));
-      Note(name);
-      return true;
-    };
-    const bool taken = (precision == "int8" && take("int8", Int8Layer(spec))) ||
-                       (precision == "bf16" && take("bf16", Bf16Layer(spec))) ||
-                       (winograd && take("winograd", PackedLayer(spec, true))) ||
-                       (Has(rewrites, "packed" + kind) && take("packed" + kind, PackedLayer(spec, false))) ||
-                       (Has(rewrites, "onednn" + kind) && take("onednn" + kind, OneDnnLayer(spec)));
-    return taken ? layers_.back().get() : nullptr;
-  });
 }
 
 c10::IValue Variant::Call(const Stack& arguments) const {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <vector>
 
-#include "engine/model.h"
+#include "kernels/table.h"
+#include "model/model.h"
+#include "optimize/rewrites.h"
 
 namespace torch::jit {
 struct Code;
@@ -13,14 +13,9 @@ struct Code;
 
 namespace torchrun {
 
-class Layer;
+class Site;
 
-using Names = std::vector<std::string>;
-
-// All that --rewrites can name. Where two could serve a layer, the earlier one does.
-const Names& RewriteNames();
-
-// The model's method with its weights as constants, and batch norms folded into them.
+// The model's method with its weights as constants, and batch norms folded into them. It serves one Variant.
 struct FrozenModel {
   explicit FrozenModel(const Model& model);
 
@@ -30,22 +25,21 @@ struct FrozenModel {
 
 class Variant {
  public:
-  Variant(const Model& model, const FrozenModel& frozen, const Names& rewrites, const std::string& precision);
+  Variant(const Model& model, const FrozenModel& frozen, const Names& rewrites, kernels::Precision precision);
   ~Variant();
 
-  // Those that found something to do.
+  // Those that found something to do, and the precision if it is a lower one and did.
   const Names& applied() const { return applied_; }
+  // Whether it reads the model's own attributes.
+  bool Shares(const Model& model) const { return frozen_self_.is(model.module()._ivalue()); }
   c10::IValue Call(const Stack& arguments) const;
 
  private:
-  void Rewrite(const std::shared_ptr<torch::jit::Graph>& graph, const Names& rewrites, const std::string& precision);
-  void Note(const std::string& rewrite);
-
   const Model& model_;
   const c10::IValue frozen_self_;
   const bool reuse_buffers_;
   Names applied_;
-  std::vector<std::unique_ptr<Layer>> layers_;
+  std::vector<std::unique_ptr<Site>> sites_;
   std::unique_ptr<torch::jit::Code> code_;
 };
 

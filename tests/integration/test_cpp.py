@@ -1,9 +1,47 @@
+import pytest
+
 from support.commands import ROOT, SCRIPTS, run, unavailable
+from torchpkg import Arch
+from torchpkg.sdk.launch import launcher_for
+from torchpkg.sdk.runner_build import cross_definitions
+from torchpkg.system.cmake import configure_command
+from torchpkg.system.toolchain import get_toolchain
+
+BASE = {"neon", "neon-fp32"}
+ROUNDED = {"neon-rounded-fp16", "neon-rounded-bf16"}
+SELECTED = {
+    "cortex-a53": BASE | ROUNDED | {"neon-widening"},
+    "cortex-a72": BASE | ROUNDED | {"neon-widening"},
+    "kunpeng920": BASE | {"neon-fp16", "neon-rounded-bf16", "neon-sdot"},
+    # A real one has bf16, which QEMU's does not advertise.
+    "neoverse-v1": BASE | {"neon-fp16", "neon-rounded-bf16", "neon-smmla"},
+    "neoverse-v2": BASE | {"neon-fp16", "neon-bfmmla", "neon-smmla"},
+}
 
 
-def test_the_cpp_unit_tests_pass_under_sanitizers(tmp_path):
+def built(folder, *options):
+    run(*configure_command(ROOT / "tests/cpp", folder, "-DTORCHRUN_WARNINGS=ON", *options))
+    run(SCRIPTS / "cmake", "--build", folder)
+    return folder
+
+
+def test_the_cpp_unit_tests_and_this_cpu_s_kernels_pass_under_sanitizers(tmp_path):
     if not any(ROOT.joinpath(prefix, "include/gtest").exists() for prefix in ("/usr", "/usr/local")):
         unavailable("GoogleTest is not installed")
-    run(SCRIPTS / "cmake", "-GNinja", "-S", ROOT / "tests/cpp", "-B", tmp_path)
-    run(SCRIPTS / "cmake", "--build", tmp_path)
-    assert "[  PASSED  ]" in run(tmp_path / "torchrun_tests", env={"OMP_NUM_THREADS": "3"}).stdout
+    assert "[  PASSED  ]" in run(built(tmp_path) / "torchrun_tests").stdout
+    assert "fp32 selected 360" in run(tmp_path / "check_kernels", 40).stdout
+
+
+@pytest.fixture(scope="module")
+def arm_tester(tmp_path_factory):
+    toolchain = get_toolchain("pinned", Arch.ARM64, offline=False)
+    return built(tmp_path_factory.mktemp("arm"), "-DSANITIZE=OFF", *cross_definitions(toolchain)) / "check_kernels"
+
+
+@pytest.mark.parametrize("rounds", [6, pytest.param(400, marks=pytest.mark.extended)])
+@pytest.mark.parametrize("cpu", SELECTED)
+def test_each_arm_cpu_selects_its_kernels_and_they_are_right(arm_sdk, arm_tester, cpu, rounds):
+    libraries = f"LD_LIBRARY_PATH={arm_sdk.path}/lib/torchpkg:{arm_sdk.path}/lib"
+    seed = rounds * list(SELECTED).index(cpu)
+    printed = run(*launcher_for(arm_sdk, cpu=cpu).prefix, "-E", libraries, arm_tester, rounds, seed).stdout
+    assert {line.split()[0] for line in printed.splitlines() if "selected" in line} == SELECTED[cpu]

@@ -6,7 +6,7 @@ import torch
 from torch import nn
 
 from support import models
-from torchpkg import InputError, Runner
+from torchpkg import Runner
 
 KINDS = {
     "convolutions": (models.Convolutions, [models.image(), models.image(3, 17, 41), models.image(1, 9, 9)]),
@@ -58,7 +58,7 @@ def test_on_arm64_2_5_1(arm_sdk, tmp_path, kind, rewrites, cpu):
     check(arm_sdk, kind, "traced", rewrites, tmp_path, emulate=cpu)
 
 
-@pytest.mark.parametrize("precision", ["int8", "bf16"])
+@pytest.mark.parametrize("precision", ["int8", "fp16", "bf16"])
 @pytest.mark.parametrize("sdk", ["native_sdk", "arm_sdk"])
 def test_a_lower_precision_reports_its_true_error(request, tmp_path, sdk, precision):
     model, path, (example, *_) = saved("transformer", "traced", tmp_path)
@@ -70,20 +70,13 @@ def test_a_lower_precision_reports_its_true_error(request, tmp_path, sdk, precis
     assert optimization["relative_error"] == pytest.approx(error, rel=0.05)
 
 
-def test_int8_without_a_linear_layer_is_refused(native_sdk, tmp_path):
-    runner = Runner(
-        models.traced(nn.Conv2d(3, 4, 1).eval(), models.image(), tmp_path / "m.pt"), native_sdk, precision="int8"
-    )
-    with pytest.raises(InputError, match="no layer"):
-        runner.bench()
-
-
-def test_none_is_plain_and_auto_keeps_only_what_is_faster(native_sdk, tmp_path):
+def test_none_is_plain_and_auto_chooses_the_same_each_time(native_sdk, tmp_path):
     _, path, _ = saved("convolutions", "traced", tmp_path)
     assert Runner(path, native_sdk, optimize="none").bench(iterations=1)["optimization"]["applied"] == []
-    optimization = Runner(path, native_sdk).bench(iterations=1)["optimization"]
-    assert optimization["speedup"] > 1 if optimization["applied"] else optimization["speedup"] is None
-    assert optimization["dropped"] and all("slower" in each["reason"] for each in optimization["dropped"])
+    first, second = (Runner(path, native_sdk).bench(iterations=1)["optimization"] for _ in range(2))
+    assert {"packed-conv", "winograd", "packed-linear"} <= set(first["applied"]) and first["dropped"] == []
+    assert first["layers"] == second["layers"] and first["layers"][0]["name"] == "stem.0"
+    assert first["speedup"] > 0 and first["speedup_of"] == "steady calls"
 
 
 def test_a_rewrite_whose_answers_differ_is_dropped(native_sdk, tmp_path):

@@ -8,9 +8,9 @@ from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher, cmake_toolchain_file
 from torchpkg.system import process
 from torchpkg.system.cache import cache_folder
+from torchpkg.system.cmake import configure_command
 from torchpkg.system.files import digest_of
 from torchpkg.system.logged import run_logged
-from torchpkg.system.process import Command
 from torchpkg.system.progress import step
 from torchpkg.system.toolchain import Toolchain, build_environment
 
@@ -30,7 +30,6 @@ def compile_backend(
     (folder / "toolchain.cmake").write_bytes(cmake_toolchain_file(sdk, toolchain, Launcher()))
     definitions = {
         "CMAKE_BUILD_TYPE": "Release",
-        "CMAKE_MAKE_PROGRAM": ninja,
         "CMAKE_TOOLCHAIN_FILE": folder / "toolchain.cmake",
         "CMAKE_PREFIX_PATH": driver_root or "",
         "CMAKE_LIBRARY_PATH": ";".join(map(str, driver_folders(driver_root, sdk))),
@@ -41,16 +40,7 @@ def compile_backend(
     options = [f"-D{variable}={value}" for variable, value in definitions.items()]
     with step(f"Compiling the backend {name} with the {toolchain}"):
         try:
-            command: Command = [
-                process.installed_tool("cmake"),
-                "-S",
-                project,
-                "-B",
-                folder / "build",
-                "-GNinja",
-                *options,
-            ]
-            run_logged(command, log_file, environment)
+            run_logged(configure_command(project, folder / "build", *options), log_file, environment)
         except TorchpkgError:
             shutil.rmtree(folder / "build", ignore_errors=True)  # CMake would remember what it did not find
             raise

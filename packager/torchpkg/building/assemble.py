@@ -16,7 +16,7 @@ from torchpkg.sdk.linkage import OPENMP, Linkage, uses_cxx11_abi
 from torchpkg.sdk.manifest import MANIFEST_PATH, Manifest
 from torchpkg.sdk.raw_tree import RawTree
 from torchpkg.sdk.relocate import write_libraries
-from torchpkg.sdk.runner_build import compile_runner, link_runner
+from torchpkg.sdk.runner_build import add_runner, compile_runner
 from torchpkg.system.elf import read_elf
 from torchpkg.system.files import hash_files
 from torchpkg.system.process import usable_cores
@@ -36,9 +36,9 @@ def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk
 
     cxx11_abi = uses_cxx11_abi(bundle.members["libc10.so"].elf)
     with step(f"Compiling the runner with the {toolchain}"):
-        flags = [f"-std=c++{tree.cxx_standard}", *(f"-D{d}" for d in (abi_definition(cxx11_abi), *tree.definitions))]
-        objects = compile_runner(toolchain, root / "include", flags, plan.spec.jobs or usable_cores())
-        runtime_files = link_runner(toolchain, objects, root)
+        definitions = (abi_definition(cxx11_abi), *tree.definitions)
+        compiled = compile_runner(toolchain, root, tree.cxx_standard, definitions, plan.spec.jobs or usable_cores())
+        runtime_files = add_runner(toolchain, compiled, root)
 
     owned: defaultdict[Component, list[str]] = defaultdict(list)
     for member in bundle.members.values():

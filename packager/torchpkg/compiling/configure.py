@@ -13,6 +13,7 @@ from torchpkg.compiling.recipe import Recipe
 from torchpkg.sdk.consumer_files import cmake_text, fill_template
 from torchpkg.system import process
 from torchpkg.system.arch import Arch, host_arch
+from torchpkg.system.cmake import configure_command
 from torchpkg.system.files import digest_of
 from torchpkg.system.logged import run_logged
 from torchpkg.system.progress import step
@@ -75,16 +76,11 @@ def configure(recipe: Recipe, compiler: Compiler, options: Mapping[str, str], op
     with step(f"Configuring PyTorch for the {compiler}"):
         # PyTorch caches what it concluded from a failed search, so nothing of an earlier attempt may stay.
         (folder / "build/CMakeCache.txt").unlink(missing_ok=True)
-        command = _cmake(folder / "source", folder / "build", definitions)
+        command = configure_command(folder / "source", folder / "build", *definitions)
         output = run_logged(command, recipe.log, environment_for(recipe))
     hold_against_request(recipe, passed, output)
     record.write_text(way)
     return way
-
-
-def _cmake(source: Path, build: Path, definitions: list[str]) -> list[str | Path]:
-    generator = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={process.installed_tool('ninja')}"]
-    return [process.installed_tool("cmake"), "-S", source, "-B", build, *generator, *definitions]
 
 
 def _build_host_tools(recipe: Recipe, jobs: int) -> None:
@@ -92,7 +88,8 @@ def _build_host_tools(recipe: Recipe, jobs: int) -> None:
     for name, (source, target, definitions) in _HOST_TOOLS.items():
         build, environment = recipe.folder / "host" / name, build_environment()
         with step(f"Building {name}'s generators for this machine"):
-            run_logged(_cmake(recipe.folder / "source" / source, build, common + definitions), recipe.log, environment)
+            command = configure_command(recipe.folder / "source" / source, build, *common, *definitions)
+            run_logged(command, recipe.log, environment)
             run_logged([process.installed_tool("ninja"), "-C", build, f"-j{jobs}", target], recipe.log, environment)
     process.run([recipe.folder / "host/protobuf/protoc", "--version"])
 

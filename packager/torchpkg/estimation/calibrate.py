@@ -14,7 +14,7 @@ from torchpkg.estimation.engine import Machine
 from torchpkg.estimation.micro_benchmarks import MicroBenchmark, micro_benchmarks
 from torchpkg.runner.api import encode_options
 from torchpkg.runner.connection import start_child
-from torchpkg.runner.process import describe_native
+from torchpkg.runner.process import describe_native, known_rewrites
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher
 from torchpkg.system.arch import Arch, host_arch
@@ -22,7 +22,6 @@ from torchpkg.system.cache import locked, scratch
 from torchpkg.system.cpus import host_cpu_name
 from torchpkg.system.progress import step
 
-_REWRITES = "reuse-buffers,packed-linear,packed-conv,winograd,packed-attention,onednn-conv"
 _BENCH_SECONDS = 0.2
 _SOLVING_PASSES = 3  # a figure also has a small part in the benchmarks before its own
 _MOST_EFFICIENCY = 0.97
@@ -30,14 +29,15 @@ _MOST_EFFICIENCY = 0.97
 
 def calibrate(sdk: Sdk, name: str, seconds: float) -> ChipModel:
     started = time.monotonic()
-    cores = describe_native(sdk, "Calibrate")["cpu"]["cores"]
+    here = describe_native(sdk, "Calibrate")
+    cores, rewrites = here["cpu"]["cores"], ",".join(known_rewrites(here))
     chip = chip_as_reported(name, cores)
     benchmarks = micro_benchmarks(int(chip["l2_kib"]) << 10, int(chip["l3_mib"] * 2**20), cores)
     rounds: list[list[float]] = []
     with locked("a measurement"), step(f"Timing {len(benchmarks)} micro-benchmarks. Keep the machine idle"):
         # In rounds, so that a drift in the machine's speed falls on all alike.
         while not rounds or (time.monotonic() - started) * (len(rounds) + 1) / len(rounds) < seconds:
-            rounds.append(_time_round(sdk, benchmarks, cores))
+            rounds.append(_time_round(sdk, benchmarks, cores, rewrites))
     return solve(chip, benchmarks, [statistics.median(times) for times in zip(*rounds, strict=True)])
 
 
@@ -69,7 +69,7 @@ def chip_as_reported(name: str, cores: int, root: Path = Path("/")) -> ChipModel
     return ChipModel(name, f"{host_cpu_name(root / 'proc/cpuinfo')}, {cores} cores", "calibrated", figures)
 
 
-def _time_round(sdk: Sdk, benchmarks: Sequence[MicroBenchmark], cores: int) -> list[float]:
+def _time_round(sdk: Sdk, benchmarks: Sequence[MicroBenchmark], cores: int, rewrites: str) -> list[float]:
     """Seconds for one step of each."""
     links = {threads: start_child(sdk, Launcher(), "it is timed") for threads in {1, cores}}
     times = []
@@ -78,7 +78,7 @@ def _time_round(sdk: Sdk, benchmarks: Sequence[MicroBenchmark], cores: int) -> l
             threads = cores if each.parallel else 1
             connection = links[threads].connection
             (folder / "script").write_text(each.script)
-            options = {"script": folder / "script", "weight": each.weights, "threads": threads, "rewrites": _REWRITES}
+            options = {"script": folder / "script", "weight": each.weights, "threads": threads, "rewrites": rewrites}
             connection.open(encode_options(options))
             measuring = encode_options({"input": each.inputs, "warmup": 2, "duration": _BENCH_SECONDS})
             report = json.loads(connection.request("bench", measuring, ())[0])

@@ -2,7 +2,19 @@
 
 from torchpkg.estimation.graph import Graph, Node, Value
 
-ACTIVATIONS = ("Relu", "Clip", "Gelu", "Silu")
+ACTIVATIONS = (
+    "Relu",
+    "Clip",
+    "Gelu",
+    "Silu",
+    "LeakyRelu",
+    "Elu",
+    "Mish",
+    "Sigmoid",
+    "Tanh",
+    "HardSwish",
+    "HardSigmoid",
+)
 _LAYOUT = ("Transpose", "Reshape")
 
 

@@ -7,9 +7,9 @@ from torchpkg.estimation.engine import Work
 
 _FLOAT = 4
 _GRAIN = 32768  # libtorch gives no thread fewer elements
-# As in cpp/kernels and cpp/optimize/packed_layers.cpp.
-_PANEL, _TILE_ROWS, _SLICE_DEPTH, _LEAST_WORK_TO_SHARE = 16, 6, 256, 1 << 16
-_WINOGRAD_POINTS, _LEAST_PATCHES, _LEAST_CHANNELS = 36, 12, 32
+# As in cpp/kernels, for NEON.
+_PANEL, _TILE_ROWS, _SLICE_DEPTH, _LEAST_WORK_TO_SHARE = 16, 4, 384, 1 << 18
+_WINOGRAD_POINTS, _LEAST_PATCHES, _LEAST_CHANNELS = 36, 9, 16
 
 
 def _up(count: int, step: int) -> int:
@@ -36,7 +36,7 @@ def product(rows: int, depth: int, columns: int, input_elements: int | None = No
         elements={"store": rows * panels * _PANEL * _up(depth, _SLICE_DEPTH)},
         weight_bytes=_FLOAT * depth * columns,
         activation_bytes=_FLOAT * ((input_elements or rows * depth) + rows * columns),
-        tasks=panels * _up(rows, 2 * _TILE_ROWS) if shares else 1,
+        tasks=panels * _up(rows, _TILE_ROWS) if shares else 1,
     )
 
 
@@ -57,13 +57,12 @@ def winograd(patches: int, channels: int, filters: int) -> Work:
 
 
 def grouped_convolution(outputs: int, taps: int, inputs: int, weights: int) -> Work:
-    """oneDNN's. `taps` is the multiplications for one output."""
+    """`taps` is the multiplications for one output."""
     return Work(
         elements={"grouped": outputs * taps},
         weight_bytes=_FLOAT * weights,
         activation_bytes=_FLOAT * (inputs + outputs),
         tasks=_up(outputs * taps, _GRAIN),
-        calls=20,  # it looks its primitive up, and makes its descriptors, on every call
     )
 
 

@@ -122,7 +122,7 @@ def micro_benchmarks(l2_bytes: int, l3_bytes: int, cores: int) -> list[MicroBenc
     if cores > 1:
         listed += [
             linear("thread_scaling", "a large linear layer on every core", 100 * cores, 880, parallel=True, steps=2),
-            linear("sync_us", "a small linear layer on every core", 12 * cores, 80, parallel=True, steps=16),
+            linear("sync_us", "a small linear layer on every core", 24 * cores, 112, parallel=True, steps=16),
             linear("peak_memory_gbps", "that vector times that matrix on every core", 1, streamed, True, steps=1),
         ]
     return listed

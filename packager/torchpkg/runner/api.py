@@ -29,7 +29,7 @@ class Runner:
         method: str = "forward",
         threads: int | None = None,
         optimize: Literal["none", "auto"] | None = None,
-        precision: Literal["fp32", "bf16", "int8"] | None = None,
+        precision: Literal["fp32", "fp16", "bf16", "int8"] | None = None,
         rewrites: Sequence[str] = (),
         libraries: Sequence[StrPath] = (),
         cpus: str | None = None,

@@ -15,6 +15,11 @@ from torchpkg.sdk.launch import runs_natively
 from torchpkg.system import process
 from torchpkg.system.cache import scratch
 
+# An SDK whose runner does not list its rewrites has these.
+_FIRST_REWRITES = (
+    "freeze reuse-buffers merge-qkv packed-linear packed-conv winograd packed-attention onednn-linear onednn-conv"
+)
+
 
 @dataclass(frozen=True)
 class Ran:
@@ -38,6 +43,10 @@ def run_runner(sdk: Sdk, arguments: Sequence[str | Path], *, timeout: float = 36
             raise (InputError if finished.status == 2 else TorchpkgError)(**report["error"])
         files = sorted((folder / "out").glob("output_*.npy"), key=lambda path: (len(path.name), path.name))
         return Ran(report, [np.load(path) for path in files])
+
+
+def known_rewrites(report: dict[str, Any]) -> list[str]:
+    return list(report.get("known_rewrites", _FIRST_REWRITES.split()))
 
 
 def describe_native(sdk: Sdk, job: str) -> dict[str, Any]:

@@ -1,84 +1,77 @@
-"""Compiles the C++ runner against an SDK. Objects are cached, so another BLAS costs only a link."""
+"""Builds the C++ runner against an SDK. The result is cached, so another BLAS costs no compile."""
 
+import shlex
 import shutil
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from torchpkg.sdk.folder import PRIVATE_LIBRARIES, RUNNER_LIBRARY, RUNNER_PROGRAM
 from torchpkg.sdk.linkage import OPENMP
-from torchpkg.system.arch import Arch
+from torchpkg.system import process
 from torchpkg.system.cache import cache_folder, locked, scratch
+from torchpkg.system.cmake import configure_command
 from torchpkg.system.files import digest_of, hash_files
+from torchpkg.system.logged import run_logged
 from torchpkg.system.patcher import Patcher
-from torchpkg.system.process import in_parallel
 from torchpkg.system.resources import CPP
-from torchpkg.system.toolchain import Toolchain
+from torchpkg.system.toolchain import Toolchain, build_environment
 
-# Each folder of cpp/ is compiled as one unit, since libtorch's headers cost 10 s every time they are read.
-_UNITS = ("engine", "optimize", "common", "cli", "kernels")
-_FLAGS = (
-    "-O2",
-    "-DNDEBUG",
-    "-fPIC",
-    "-fvisibility=hidden",
-    "-ffunction-sections",
-    "-pthread",
-    "-pipe",
-    # Collect garbage early, so that two compilers together stay under 2 GB.
-    "--param=ggc-min-expand=10",
-    "--param=ggc-min-heapsize=262144",
-)
+_PRODUCTS = (RUNNER_LIBRARY, RUNNER_PROGRAM)
 
 
-def link_flags(toolchain: Toolchain) -> list[str]:
+def link_flags(toolchain: Toolchain, strip: str = "-s") -> list[str]:
     page_size = toolchain.arch.page_size
     # A library may need a newer glibc than the toolchain's. `verify` checks that everything resolves.
-    return [f"-Wl,-z,max-page-size={page_size},--build-id=none,--gc-sections,--allow-shlib-undefined", "-s"]
+    return [f"-Wl,-z,max-page-size={page_size},--build-id=none,--gc-sections,--allow-shlib-undefined", strip]
 
 
-def compile_runner(toolchain: Toolchain, include: Path, torch_flags: Sequence[str], jobs: int) -> dict[str, Path]:
-    headers = digest_of(hash_files(include))
-    tasks = [partial(_compile_unit, unit, toolchain, include, headers, torch_flags) for unit in _UNITS]
-    return dict(zip(_UNITS, in_parallel(tasks, jobs), strict=True))
+def cross_definitions(toolchain: Toolchain) -> list[str]:
+    """What has CMake use this compiler, whether or not it is for this machine."""
+    return [
+        "-DCMAKE_SYSTEM_NAME=Linux",
+        f"-DCMAKE_SYSTEM_PROCESSOR={toolchain.arch.machine}",
+        f"-DCMAKE_CXX_COMPILER={toolchain.cxx}",
+    ]
 
 
-def _compile_unit(unit: str, toolchain: Toolchain, include: Path, headers: str, torch_flags: Sequence[str]) -> Path:
-    flags = [*_FLAGS, *torch_flags, f"-frandom-seed={unit}"]
-    if unit == "kernels":
-        flags += ["-fopenmp", "-ffp-contract=fast", *(("-mavx2", "-mfma") if toolchain.arch is Arch.X86_64 else ())]
-    sources = {
-        name: digest
-        for name, digest in hash_files(CPP).items()
-        if name.startswith(f"{unit}/") or not name.endswith(".cpp")
-    }
-    key = digest_of(str(toolchain), toolchain.arch.value, flags, sources, headers)
-    cached = cache_folder() / "objects" / f"{unit}-{key[:16]}.o"
-    with locked(cached.name), scratch() as folder:
-        if not cached.exists():
-            # Relative paths keep this machine's folders out of the object.
-            (folder / "cpp").symlink_to(CPP)
-            (folder / "include").symlink_to(include)
-            files = sorted((CPP / unit).glob("*.cpp"))
-            (folder / "unit.cpp").write_text("".join(f'#include "{unit}/{file.name}"\n' for file in files))
-            folders = ["-Icpp", "-Icpp/include", "-isystem", "cpp/third_party", "-isystem", "include"]
-            folders += ["-isystem", "include/torch/csrc/api/include", "-fno-canonical-system-headers"]
-            prefix_map = f"-ffile-prefix-map={toolchain.cxx.parent}=."
-            toolchain.compile(*flags, *folders, prefix_map, "-c", "unit.cpp", "-o", "unit.o", cwd=folder)
-            cached.parent.mkdir(exist_ok=True)
-            (folder / "unit.o").replace(cached)
+def compile_runner(toolchain: Toolchain, root: Path, standard: int, definitions: Sequence[str], jobs: int) -> Path:
+    """Returns the folder of the cache that holds the library and the program."""
+    options = [
+        f"-DCMAKE_CXX_STANDARD={standard}",
+        f"-DTORCHRUN_TORCH_DEFINITIONS={';'.join(definitions)}",
+        f"-DTORCHRUN_OPENMP=-l:{OPENMP}",
+        f"-DCMAKE_EXE_LINKER_FLAGS={' '.join(link_flags(toolchain))}",
+        # The library keeps its functions' names, for profilers.
+        f"-DCMAKE_SHARED_LINKER_FLAGS={' '.join(link_flags(toolchain, strip='-Wl,--strip-debug'))}",
+    ]
+    key = digest_of(str(toolchain), toolchain.arch.value, options, hash_files(CPP), hash_files(root / "include"))
+    cached = cache_folder() / "objects" / f"runner-{key[:16]}"
+    with locked(cached.name), scratch() as temporary:
+        if cached.exists():
+            return cached
+        folder, environment = temporary.resolve(), build_environment()
+        shutil.copytree(CPP, folder / "cpp")
+        (folder / "sdk").symlink_to(root.resolve())
+        # These keep this machine's folders out of the result.
+        flags = [f"-ffile-prefix-map={path}=." for path in (toolchain.cxx.parent, folder)]
+        flags += ["-fno-canonical-system-headers", "-O2", "-DNDEBUG"]
+        options += [f"-DCMAKE_CXX_FLAGS={shlex.join(flags)}", f"-DTORCHRUN_TORCH={folder / 'sdk'}"]
+        options += [f"-DCMAKE_{kind}_OUTPUT_DIRECTORY={folder / 'made'}" for kind in ("LIBRARY", "RUNTIME")]
+        configure = configure_command(folder / "cpp", folder / "build", *cross_definitions(toolchain), *options)
+        process.run(configure, env=environment)
+        log_file = cached.with_suffix(".log")
+        cached.parent.mkdir(exist_ok=True)
+        run_logged([process.installed_tool("ninja"), "-C", folder / "build", f"-j{jobs}"], log_file, environment)
+        log_file.unlink()
+        (folder / "made").rename(cached)
     return cached
 
 
-def link_runner(toolchain: Toolchain, objects: dict[str, Path], root: Path) -> list[str]:
-    """Link the runner into the SDK. Returns the toolchain's libraries that had to go with it."""
+def add_runner(toolchain: Toolchain, compiled: Path, root: Path) -> list[str]:
+    """Put the runner into the SDK. Returns the toolchain's libraries that had to go with it."""
     (root / "bin").mkdir()
-    common: list[str | Path] = [objects["common"], *link_flags(toolchain), "-pthread", "-ldl"]
-    library = [objects[unit] for unit in _UNITS if unit not in ("cli", "common")]
-    torch = ["-Llib", "-ltorch_cpu", "-lc10", f"-l:{OPENMP}"]
-    soname = f"-Wl,-soname,{Path(RUNNER_LIBRARY).name}"
-    toolchain.compile("-shared", *library, *common, *torch, soname, "-o", RUNNER_LIBRARY, cwd=root)
-    toolchain.compile(objects["cli"], *common, "-o", RUNNER_PROGRAM, cwd=root)
+    for product in _PRODUCTS:
+        shutil.copy(compiled / Path(product).name, root / product)
     Patcher(root / RUNNER_LIBRARY, toolchain.arch).set_run_path("$ORIGIN/torchpkg:$ORIGIN")
     Patcher(root / RUNNER_PROGRAM, toolchain.arch).set_run_path(f"$ORIGIN/../{PRIVATE_LIBRARIES}")
     (root / "include/torchpkg").mkdir(parents=True)

@@ -1,4 +1,4 @@
-"""The user's cache of downloads, toolchains and compiled objects. All of it can be deleted."""
+"""The user's cache of downloads, toolchains and compiled runners. All of it can be deleted."""
 
 import os
 from collections.abc import Iterator

@@ -12,12 +12,15 @@ from torchpkg.tuning.space import Config, Space, Value
 
 Aim = Literal["p50", "p99", "throughput"]
 
-# Between them, these name every rewrite. The runner says which of them found something to do.
-PROBED_REWRITES = (
-    "reuse-buffers,merge-qkv,packed-linear,packed-conv,winograd,packed-attention",
-    "onednn-linear,onednn-conv",
+_SWITCHED_REWRITES = (
+    "reuse-buffers",
+    "merge-qkv",
+    "packed-attention",
+    "packed-recurrent",
+    "packed-quantized",
+    "vector-ops",
 )
-_SWITCHED_REWRITES = ("reuse-buffers", "merge-qkv", "packed-attention")
+_RUNNER_PRECISIONS = ("int8", "fp16", "bf16")
 _NO_REWRITE: Config = {"linear": "libtorch", "conv": "libtorch", "precision": "fp32"} | dict.fromkeys(
     _SWITCHED_REWRITES, False
 )
@@ -47,7 +50,9 @@ def settings_space(
     counts = sorted({cores, *(2**n for n in range(cores.bit_length())), *([cores // 2] if cores > 1 else [])})
     has_onednn = any(sdk.manifest.mkldnn for sdk in sdks)
     pages = root / "sys/kernel/mm/transparent_hugepage/enabled"
-    has_bf16 = "bf16" in host_cpu_features(root / "proc/cpuinfo")
+    features = host_cpu_features(root / "proc/cpuinfo")
+    precisions = ["fp32", "int8", *(["fp16"] if "asimdhp" in features else [])]
+    precisions += ["bf16", "bf16-math"] if "bf16" in features else []
 
     def having(*kernels: tuple[str, str]) -> list[Value]:
         return ["libtorch", *(value for value, rewrite in kernels if rewrite in applied)]
@@ -60,7 +65,9 @@ def settings_space(
         "numa-node": ["any", "0"] if (root / "sys/devices/system/node/node1").exists() else ["any"],
         "freeze": [True, False] if applied else [False],
         "linear": having(("packed", "packed-linear"), ("onednn", "onednn-linear")),
-        "conv": having(("packed", "packed-conv"), ("winograd", "winograd"), ("onednn", "onednn-conv")),
+        "conv": having(
+            ("packed", "packed-conv"), ("winograd", "winograd"), ("onednn", "onednn-conv"), ("int8", "int8-conv")
+        ),
         **{name: [False, True] for name in _SWITCHED_REWRITES if name in applied},
         "onednn": [True, False] if has_onednn else [True],
         "blas-below": ["default", "64", "512"] if has_onednn and sdks[0].manifest.arch is Arch.ARM64 else ["default"],
@@ -68,7 +75,7 @@ def settings_space(
         # Where the kernel uses them for everything, there is nothing to ask for.
         "huge-pages": [False, True] if pages.exists() and "[madvise]" in pages.read_text() else [False],
         "kml-threads": ["openmp", "own", "one"] if any(sdk.manifest.blas == "kml" for sdk in sdks) else ["openmp"],
-        "precision": ["fp32", "int8", *(["bf16", "bf16-math"] if has_bf16 else [])] if lowers_precision else ["fp32"],
+        "precision": precisions if lowers_precision else ["fp32"],
     }
     fixed = {name: values[0] for name, values in knobs.items() if len(values) == 1 and name != "threads"}
     free = {name: values for name, values in knobs.items() if name not in fixed}
@@ -79,7 +86,7 @@ def _makes_sense(choice: Config, sdks: Sequence[Sdk], cores: int) -> bool:
     """False also where a knob could have no effect, so that no run is measured twice under two names."""
     manifest = sdks[int(choice["sdk"])].manifest
     threads, streams = int(choice["threads"]), int(choice["streams"])
-    needs_onednn = "onednn" in (choice["linear"], choice["conv"]) or choice["precision"] in ("bf16", "bf16-math")
+    needs_onednn = "onednn" in (choice["linear"], choice["conv"]) or choice["precision"] == "bf16-math"
     needs_onednn |= choice["blas-below"] != "default" or choice["primitive-cache"] != "default"
     rewrites = any(choice.get(name, none) not in (none, "bf16-math") for name, none in _NO_REWRITE.items())
     return not (
@@ -88,7 +95,8 @@ def _makes_sense(choice: Config, sdks: Sequence[Sdk], cores: int) -> bool:
         or (needs_onednn and not (choice["onednn"] and manifest.mkldnn))
         or (not choice["onednn"] and not manifest.mkldnn)
         or (rewrites and not choice["freeze"])
-        or (choice["precision"] in ("int8", "bf16") and choice["linear"] != "libtorch")
+        or (choice["precision"] in _RUNNER_PRECISIONS and choice["linear"] != "libtorch")
+        or (choice["conv"] == "int8" and choice["precision"] != "int8")
         or (choice["kml-threads"] != "openmp" and manifest.blas != "kml")
     )
 
@@ -102,15 +110,16 @@ def settings_of(config: Config, sdks: Sequence[Sdk]) -> Settings:
         kernels = {
             "packed-linear": config.get("linear") == "packed",
             "onednn-linear": config.get("linear") == "onednn",
-            "packed-conv": config.get("conv") in ("packed", "winograd"),
+            "packed-conv": config.get("conv") in ("packed", "winograd", "int8"),
             "winograd": config.get("conv") == "winograd",
+            "int8-conv": config.get("conv") == "int8",
             "onednn-conv": config.get("conv") == "onednn",
         }
         switched = {name: config.get(name) for name in _SWITCHED_REWRITES}
         options["rewrites"] = ["freeze", *(name for name, on in (switched | kernels).items() if on)]
     else:
         options["optimize"] = "none"
-    if config.get("precision") in ("int8", "bf16"):
+    if config.get("precision") in _RUNNER_PRECISIONS:
         options["precision"] = config["precision"]
     if config.get("onednn") is False:
         options["onednn"] = "off"

@@ -9,6 +9,7 @@ from torchpkg.sdk.launch import Launcher, cmake_toolchain_file
 from torchpkg.sdk.linkage import ANY_OPENMP, SYSTEM_LIBRARY
 from torchpkg.system import process
 from torchpkg.system.cache import scratch
+from torchpkg.system.cmake import configure_command
 from torchpkg.system.files import link_or_copy
 from torchpkg.system.resources import CMAKE
 from torchpkg.system.toolchain import Toolchain
@@ -32,12 +33,8 @@ def _build_and_run(sdk: Sdk, toolchain: Toolchain, launcher: Launcher, folder: P
     cmake, build = process.installed_tool("cmake"), folder / "build"
     (folder / "toolchain.cmake").write_bytes(cmake_toolchain_file(sdk, toolchain, launcher))
     environment = process.environment_without(*_BUILD_VARIABLES)
-    generator = ["-GNinja", f"-DCMAKE_MAKE_PROGRAM={process.installed_tool('ninja')}"]
-    configured = process.run(
-        [cmake, "-S", CMAKE / "consumer", "-B", build, "--toolchain", folder / "toolchain.cmake", *generator],
-        check=False,
-        env=environment,
-    )
+    command = configure_command(CMAKE / "consumer", build, "--toolchain", folder / "toolchain.cmake")
+    configured = process.run(command, check=False, env=environment)
     if configured.status != 0 or any(word in configured.stdout + configured.stderr for word in ("Warning", "NOTFOUND")):
         yield Failure(_CONFIG, f"find_package(Torch) fails or warns:\n{configured.tail}")
         return

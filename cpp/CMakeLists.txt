@@ -1,0 +1,88 @@
+# The runner. `torchpkg build`, the tests and the linter all build it from here.
+cmake_minimum_required(VERSION 3.22)
+project(torchrun LANGUAGES CXX)
+
+set(TORCHRUN_TORCH "" CACHE PATH "A folder with libtorch's include and lib. Without one, only what needs none is built")
+set(TORCHRUN_TORCH_DEFINITIONS "" CACHE STRING "Those that libtorch was built with")
+set(TORCHRUN_OPENMP -fopenmp CACHE STRING "How to link the OpenMP runtime")
+option(TORCHRUN_WARNINGS "Make every warning an error" OFF)
+
+if(NOT CMAKE_CXX_STANDARD)
+  set(CMAKE_CXX_STANDARD 17)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_SKIP_RPATH ON)  # torchpkg sets relative ones
+include(CheckCXXCompilerFlag)
+
+add_library(torchrun_base INTERFACE)
+target_include_directories(torchrun_base INTERFACE . include)
+target_include_directories(torchrun_base SYSTEM INTERFACE third_party)
+target_compile_definitions(torchrun_base INTERFACE ${TORCHRUN_TORCH_DEFINITIONS})
+target_compile_options(torchrun_base INTERFACE -pthread -pipe -ffunction-sections)
+target_link_libraries(torchrun_base INTERFACE -pthread ${CMAKE_DL_LIBS})
+if(TORCHRUN_WARNINGS)
+  target_compile_options(torchrun_base INTERFACE -Wall -Wextra -Werror)
+endif()
+
+# The sources of these folders, compiled as one unit, since libtorch's headers take seconds every time they are read.
+function(torchrun_part name)
+  add_library(torchrun_${name} OBJECT)
+  set_target_properties(torchrun_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_link_libraries(torchrun_${name} PUBLIC torchrun_base)
+  string(REGEX REPLACE "([][*?])" "[\\1]" here "${CMAKE_CURRENT_SOURCE_DIR}")
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS "${here}/${folder}/*.cpp")
+    target_sources(torchrun_${name} PRIVATE ${sources})
+  endforeach()
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(instruction_sets kernels/isa/arm64)
+else()
+  set(instruction_sets kernels/isa/x86_64)
+endif()
+
+torchrun_part(common common)
+torchrun_part(kernels kernels kernels/check ${instruction_sets})
+target_compile_options(torchrun_kernels PRIVATE -fopenmp -ffp-contract=fast -fno-math-errno)
+
+# The file of an instruction set gives its flags in its first line. It is left out where the compiler lacks them.
+get_target_property(sources torchrun_kernels SOURCES)
+list(FILTER sources INCLUDE REGEX /isa/)
+foreach(source IN LISTS sources)
+  file(STRINGS "${source}" line LIMIT_COUNT 1)
+  string(REPLACE "// Flags: " "" flags "${line}")
+  string(MAKE_C_IDENTIFIER "TORCHRUN_HAS${flags}" supported)
+  check_cxx_compiler_flag("${flags}" ${supported})
+  set_source_files_properties("${source}" PROPERTIES COMPILE_FLAGS "${flags}" SKIP_UNITY_BUILD_INCLUSION ON)
+  if(NOT ${supported})
+    set_source_files_properties("${source}" PROPERTIES HEADER_FILE_ONLY ON)
+  endif()
+endforeach()
+
+if(NOT TORCHRUN_TORCH)
+  return()
+endif()
+
+torchrun_part(optimize optimize optimize/layers optimize/passes)
+torchrun_part(engine engine model)
+foreach(part torchrun_optimize torchrun_engine)
+  target_include_directories(${part} SYSTEM PRIVATE
+    "${TORCHRUN_TORCH}/include" "${TORCHRUN_TORCH}/include/torch/csrc/api/include")
+  # These only steer, so they compile at a level that takes half as long. They collect garbage early, so that two
+  # compilers together stay under 2 GB.
+  target_compile_options(${part} PRIVATE -O1 --param=ggc-min-expand=20 --param=ggc-min-heapsize=393216)
+endforeach()
+
+add_library(torchrun SHARED)
+target_link_options(torchrun PRIVATE LINKER:--no-undefined)
+target_link_directories(torchrun PRIVATE "${TORCHRUN_TORCH}/lib")
+target_link_libraries(torchrun PRIVATE
+  torchrun_engine torchrun_optimize torchrun_kernels torchrun_common torch_cpu c10 ${TORCHRUN_OPENMP})
+
+torchrun_part(cli cli)
+add_executable(torchrun-cpp)
+target_link_libraries(torchrun-cpp PRIVATE torchrun_cli torchrun_common)

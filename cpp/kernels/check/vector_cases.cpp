@@ -1,0 +1,193 @@
+#include <cfloat>
+#include <cmath>
+#include <numeric>
+
+#include "kernels/check/trial.h"
+#include "kernels/rows.h"
+#include "kernels/sliding.h"
+
+namespace torchrun::kernels {
+namespace {
+
+// Calls visit(value, i, j) for each tap of a window that is inside the image, and returns those within the padding.
+template <typename Visit>
+int64_t VisitWindow(const Image& input, const Pooling& p, int64_t pixel, int64_t channel, const Visit& visit) {
+  const Window& w = p.window;
+  const int64_t height = w.y.Outputs(input.height), width = w.x.Outputs(input.width);
+  int64_t counted = 0;
+  for (int64_t i = 0; i < w.y.taps; ++i) {
+    for (int64_t j = 0; j < w.x.taps; ++j) {
+      const int64_t y = pixel / width % height * w.y.stride - w.y.before + i * w.y.dilation;
+      const int64_t x = pixel % width * w.x.stride - w.x.before + j * w.x.dilation;
+      counted +=
+          y >= -p.counted_y && y < input.height + p.counted_y && x >= -p.counted_x && x < input.width + p.counted_x;
+      if (y >= 0 && y < input.height && x >= 0 && x < input.width)
+        visit(double{input.Pixel(pixel / width / height, y, x)[channel * input.channel_step]}, i, j);
+    }
+  }
+  return counted;
+}
+
+Image ImageFor(Trial& t, const char* operation, const Window& window) {
+  const Image input = t.AnyImage(t.Between(1, 2), window.y.reach() + t.Between(0, 2),
+                                 window.x.reach() + t.Between(0, 11), t.Between(1, t.OneIn(3) ? 150 : 40));
+  t.Describe(operation, {input.images, input.height, input.width, input.channels});
+  return input;
+}
+
+int64_t OutputPixels(const Image& input, const Window& window) {
+  return input.images * window.y.Outputs(input.height) * window.x.Outputs(input.width);
+}
+
+void CheckDepthwise(Trial& t) {
+  const Window window{t.AnySpan(3), t.AnySpan(5)};
+  const Image input = ImageFor(t, "a depthwise convolution", window);
+  const int64_t pixels = OutputPixels(input, window), channels = input.channels;
+  const Image filters = t.AnyImage(channels, window.y.taps, window.x.taps, 1);
+  const float* bias = t.Numbers(channels);
+  const Out output = t.AnyOutput(pixels, channels);
+  const Epilogue epilogue = t.AnyEpilogue(pixels, channels);
+  Depthwise(filters, bias).Convolve(t.context(), input, window, output, epilogue);
+  t.ExpectRows(output, pixels, channels, epilogue, [&](int64_t pixel, int64_t channel) {
+    double sum = bias[channel];
+    VisitWindow(input, {false, window}, pixel, channel,
+                [&](double x, int64_t i, int64_t j) { sum += x * *filters.Pixel(channel, i, j); });
+    return Trial::Expected{sum, 2e-6};
+  });
+}
+
+void CheckPooling(Trial& t) {
+  Pooling pooling{t.OneIn(2), {t.AnySpan(4), t.AnySpan(4)}};
+  for (Span* span : {&pooling.window.y, &pooling.window.x}) {
+    if (pooling.averages) span->dilation = 1;
+    span->before = span->after = std::min(span->before, span->taps / 2);
+  }
+  if (t.OneIn(2)) pooling.counted_y = pooling.window.y.before, pooling.counted_x = pooling.window.x.before;
+  const Image input = ImageFor(t, "pooling", pooling.window);
+  if (t.OneIn(2)) *const_cast<float*>(input.Pixel(0, 0, t.Between(0, input.width - 1))) = NAN;
+  const int64_t pixels = OutputPixels(input, pooling.window);
+  const Out output = t.AnyOutput(pixels, input.channels);
+  Pool(t.context(), input, pooling, output);
+  t.ExpectRows(output, pixels, input.channels, {}, [&](int64_t pixel, int64_t channel) {
+    double sum = 0, peak = -INFINITY;
+    const int64_t counted = VisitWindow(input, pooling, pixel, channel, [&](double x, int64_t, int64_t) {
+      sum += x;
+      if (x > peak || std::isnan(x)) peak = x;
+    });
+    return Trial::Expected{pooling.averages ? sum / counted : peak, 0};
+  });
+}
+
+void CheckActivations(Trial& t) {
+  const float unusual[] = {0, 1e-20f, -1e-6f, 87, -87, 100, -100, 1e4f, -1e4f, 1e30f, -1e30f, INFINITY, -INFINITY, NAN};
+  const int64_t count = std::size(unusual) + t.Between(30, 90);
+  float *input = t.Numbers(count, t.OneIn(2) ? 3 : 20), *output = t.Unwritten(count);
+  std::copy(std::begin(unusual), std::end(unusual), input);
+  for (int kind = 0; kind < Activation::kKinds; ++kind) {
+    t.Describe("activation", {kind, count});
+    const Activation activation{static_cast<Activation::Kind>(kind), -1, 6, 0.1f};
+    Map(t.context(), {1, 1, count, {input}, {}, {}, activation}, output);
+    for (int64_t i = 0; i < count; ++i) {
+      const double expected = Activated(activation, input[i]), size = std::min(std::abs(input[i]), 1.f);
+      t.Expect(output[i], expected, 1e-6 * std::abs(expected) + 6e-7 * size);
+    }
+  }
+}
+
+void CheckElementwise(Trial& t) {
+  const bool is_long = t.OneIn(4);
+  Elementwise e{t.Between(1, 3), t.Between(1, is_long ? 2 : 40), t.Between(1, is_long ? 6000 : 70), {}};
+  t.Describe("arithmetic", {e.outer, e.rows, e.columns});
+  const auto operand = [&] {
+    const int64_t row_step = t.OneIn(3) ? 0 : e.columns + t.Between(0, 1);
+    const int64_t outer_step = t.OneIn(3) ? 0 : std::max(e.rows * row_step, e.columns);
+    return Stacked{t.Numbers((e.outer - 1) * outer_step + (e.rows - 1) * row_step + e.columns), outer_step, row_step};
+  };
+  e.input = operand(), e.factor = t.OneIn(2) ? operand() : Stacked{}, e.addend = t.OneIn(2) ? operand() : Stacked{};
+  e.activation = t.AnyActivation();
+  const Out output{t.Unwritten(e.outer * e.rows * e.columns), e.columns};
+  Map(t.context(), e, output.data);
+  t.ExpectRows(output, e.outer * e.rows, e.columns, {e.activation}, [&](int64_t row, int64_t column) {
+    const auto at = [&](const Stacked& x, double neutral) {
+      return x.data ? x.data[row / e.rows * x.outer_step + row % e.rows * x.row_step + column] : neutral;
+    };
+    return Trial::Expected{at(e.input, 0) * at(e.factor, 1) + at(e.addend, 0), 0};
+  });
+}
+
+void CheckLayerNorm(Trial& t) {
+  const int64_t rows = t.Between(1, 5), columns = t.Between(1, 200), step = columns + t.Between(0, 2);
+  t.Describe("a layer norm", {rows, columns});
+  float* input = t.Numbers((rows - 1) * step + columns);
+  for (int64_t j = 0; j < columns; ++j) input[j] += 100;
+  const float *weight = t.Numbers(columns), *bias = t.Numbers(columns);
+  float* output = t.Unwritten(rows * columns);
+  LayerNorm(t.context(), {input, step}, rows, columns, weight, bias, 1e-3f, output);
+  for (int64_t i = 0; i < rows; ++i) {
+    const float* x = input + i * step;
+    const double mean = std::accumulate(x, x + columns, 0.0) / columns;
+    double variance = 0;
+    for (int64_t j = 0; j < columns; ++j) variance += (x[j] - mean) * (x[j] - mean) / columns;
+    const double factor = 1 / std::sqrt(variance + 1e-3);
+    for (int64_t j = 0; j < columns; ++j) {
+      t.Expect(output[i * columns + j], (x[j] - mean) * factor * weight[j] + bias[j],
+               2e-6 + FLT_EPSILON * (1 + std::abs(mean)) * factor);
+    }
+  }
+}
+
+void CheckSoftmax(Trial& t) {
+  const int64_t outer = t.Between(1, 3), inner = t.OneIn(2) ? 1 : t.Between(2, 37);
+  const int64_t count = t.Between(1, inner > 1 ? 9 : 150), total = outer * count * inner;
+  t.Describe("a softmax", {outer, count, inner});
+  float *input = t.Numbers(total, t.OneIn(2) ? 2 : 60), *output = t.Unwritten(total);
+  input[t.Between(0, total - 1)] = t.OneIn(2) ? -INFINITY : t.OneIn(2) ? NAN : -FLT_MAX / 2;
+  Softmax(t.context(), input, outer, count, inner, output);
+  for (int64_t line = 0; line < outer * inner; ++line) {
+    const int64_t first = line / inner * count * inner + line % inner;
+    double peak = -INFINITY, sum = 0;
+    for (int64_t i = 0; i < count; ++i) peak = std::max<double>(peak, input[first + i * inner]);
+    for (int64_t i = 0; i < count; ++i) sum += std::exp(input[first + i * inner] - peak);
+    for (int64_t i = 0; i < count; ++i) {
+      const double expected = std::exp(input[first + i * inner] - peak) / sum;
+      t.Expect(output[first + i * inner], expected, 1e-5 * expected + 1e-37);
+    }
+  }
+}
+
+void CheckUpsampling(Trial& t) {
+  const Image input = ImageFor(t, "upsampling", {});
+  const int64_t down = t.Between(1, 3), across = t.Between(1, 3), width = input.width * across;
+  const Out output{t.Unwritten(input.pixels() * down * across * input.channels), input.channels};
+  RepeatPixels(t.context(), input, down, across, output.data);
+  t.ExpectRows(output, input.pixels() * down * across, input.channels, {}, [&](int64_t pixel, int64_t channel) {
+    const int64_t line = pixel / width / down;
+    const float* from = input.Pixel(line / input.height, line % input.height, pixel % width / across);
+    return Trial::Expected{from[channel * input.channel_step], 0};
+  });
+}
+
+void CheckQuantising(Trial& t) {
+  const int64_t count = t.Between(1, 150);
+  const int zero = t.Between(0, 255);
+  t.Describe("quantising", {count});
+  float *input = t.Numbers(count, 50), *output = t.Unwritten(count);
+  input[0] = 0.125f;  // half a step
+  const Memory memory = t.context().allocate(count);
+  auto* bytes = static_cast<uint8_t*>(memory.get());
+  Quantise(t.context(), input, count, 0.25f, zero, bytes);
+  Dequantise(t.context(), bytes, count, 0.25f, zero, output);
+  for (int64_t i = 0; i < count; ++i) {
+    t.Expect(bytes[i], std::clamp<double>(std::nearbyint(input[i] * 4) + zero, 0, 255), 0);
+    t.Expect(output[i], (bytes[i] - zero) * 0.25, 0);
+  }
+}
+
+}  // namespace
+
+std::vector<Case> VectorCases() {
+  return {CheckDepthwise, CheckPooling,    CheckActivations, CheckElementwise, CheckLayerNorm,
+          CheckSoftmax,   CheckUpsampling, CheckQuantising,  CheckWinograd};
+}
+
+}  // namespace torchrun::kernels

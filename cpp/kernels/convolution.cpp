@@ -1,0 +1,41 @@
+#include "kernels/convolution.h"
+
+#include <utility>
+
+#include "kernels/operand.h"
+
+namespace torchrun::kernels {
+
+void Convolve(const Context& context, const Image& given, const Window& given_window, const Weights& weights,
+              Out output, const Epilogue& epilogue, const Quantisation& quantisation) {
+  Image input = given;
+  Window window = given_window;
+  const int64_t height = window.y.Outputs(input.height), width = window.x.Outputs(input.width);
+  if (window.taps() == 1 && !window.is_padded()) {  // the pixels that a stride skips need no encoding
+    input.height = height, input.y_step *= std::exchange(window.y.stride, 1);
+    input.width = width, input.x_step *= std::exchange(window.x.stride, 1);
+  }
+  const Operand operand(context, input, window, weights, quantisation);
+  const int64_t group_bytes = weights.padded_channels() * weights.kernel().number_bytes;
+
+  Rows rows{operand.data(), input.images * height * width, window.x.stride * operand.x_step()};
+  rows.y_step = window.y.stride * operand.y_step();
+  rows.image_step = operand.image_step();
+  if (height * width == 1) {
+    rows.x_step = rows.image_step;
+  } else if (rows.y_step != width * rows.x_step || rows.image_step != height * rows.y_step) {
+    rows.width = width, rows.height = height;
+  }
+  rows.group_step = group_bytes;
+  rows.across_step = window.x.dilation * operand.x_step();
+  rows.down_step = window.y.dilation * operand.y_step();
+  // Often, a whole line of the filter lies side by side in the image.
+  const bool is_adjacent = rows.across_step == group_bytes;
+  rows.runs_across = is_adjacent ? 1 : window.x.taps;
+  rows.run_length = (is_adjacent ? window.x.taps : 1) * weights.padded_channels();
+  rows.scales = operand.scales();
+  rows.rows_per_scale = height * width;
+  Multiply(context, {rows, weights.panels(), output, epilogue});
+}
+
+}  // namespace torchrun::kernels

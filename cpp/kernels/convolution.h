@@ -1,0 +1,31 @@
+// Convolutions and linear layers as products, in the precision of their weights.
+#pragma once
+
+#include "kernels/product.h"
+
+namespace torchrun::kernels {
+
+// How inputs become 8-bit numbers.
+struct Quantisation {
+  enum Kind {
+    kEachImage,  // by its own least and greatest value; a linear layer's images are its rows
+    kWhole,      // by those of the whole input, as in libtorch's dynamically quantised operators
+    kFixed,      // by `step` and `zero`, as in its statically quantised ones
+  };
+
+  Kind kind = kEachImage;
+  int levels = 255;  // at most
+  float step = 1;
+  int zero = 0;  // from 0 to 255
+};
+
+// The output has a row for each pixel.
+void Convolve(const Context& context, const Image& input, const Window& window, const Weights& weights, Out output,
+              const Epilogue& epilogue = {}, const Quantisation& quantisation = {});
+
+inline void Linear(const Context& context, In input, int64_t rows, const Weights& weights, Out output,
+                   const Epilogue& epilogue = {}, const Quantisation& quantisation = {}) {
+  Convolve(context, Image::OfRows(input, rows, weights.inputs()), {}, weights, output, epilogue, quantisation);
+}
+
+}  // namespace torchrun::kernels

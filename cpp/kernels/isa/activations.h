@@ -1,0 +1,100 @@
+// The exponential, and the activations. Each passes NaN on, as libtorch's does.
+#pragma once
+
+#include "kernels/isa/simd.h"
+
+namespace torchrun::kernels {
+namespace {
+
+// e^x = power * (1 + excess), for x from -88 to 89. `power` is 0 at the one end and infinite at the other.
+struct Exponential {
+  Vec power, excess;
+};
+
+TORCHRUN_INLINE Exponential SplitExp(Vec x) {
+  // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the low bits, here with the exponent's bias.
+  constexpr float kRounder = 12582912.f + 127;
+  const Vec shifted = x * 1.44269504f + kRounder, twos = shifted - kRounder;
+  const Vec r = x - twos * 0.693359375f + twos * 2.12194440e-4f, square = r * r;
+  // Fitted for the least relative error in e^r, 1e-7. Its two halves do not wait for each other.
+  const Vec series = (0.499992316f + r * 0.166671144f) + square * (0.041890137f + r * 0.008312538f);
+  return {As<Vec>(As<BitVec>(shifted) << 23), r + square * series};
+}
+
+TORCHRUN_INLINE Vec Exp(Vec x) {
+  const Exponential e = SplitExp(Clamp(x, Splat(-88), Splat(89)));
+  return e.power * (1 + e.excess);
+}
+
+TORCHRUN_INLINE Vec ExpOfNegative(Vec x) {
+  const Exponential e = SplitExp(AtLeast(x, Splat(-88)));
+  return e.power + e.power * e.excess;
+}
+
+// Exact near 0 too.
+TORCHRUN_INLINE Vec ExpMinusOne(Vec x) {
+  const Exponential e = SplitExp(Clamp(x, Splat(-20), Splat(20)));
+  return (e.power - 1) + e.power * e.excess;
+}
+
+// By formula 7.1.26 of Abramowitz and Stegun for the normal distribution's tail.
+TORCHRUN_INLINE Vec Gelu(Vec x) {
+  const Vec t = Divide(Splat(1), 1 + 0.23164189f * Magnitude(x));
+  const Vec series =
+      t * (0.127414796f + t * (-0.142248368f + t * (0.710706871f + t * (-0.726576014f + t * 0.530702715f))));
+  const Vec tail = series * ExpOfNegative(-0.5f * x * x);
+  return x * (x < 0 ? tail : 1 - tail);
+}
+
+TORCHRUN_INLINE Vec Tanh(Vec x) {
+  const Vec grown = ExpMinusOne(x + x);
+  return Divide(grown, grown + 2);
+}
+
+// x * tanh(log(1 + e^x)), without the logarithm.
+TORCHRUN_INLINE Vec Mish(Vec x) {
+  const Vec e = Exp(AtMost(x, Splat(20))), grown = e * (e + 2);
+  return x * Divide(grown, grown + 2);
+}
+
+TORCHRUN_INLINE Vec HardSigmoid(Vec x) { return Clamp(x + 3, Vec{}, Splat(6)) * (1.f / 6); }
+
+template <typename Function>
+__attribute__((noinline)) void MapRows(In x, Out y, int64_t rows, int64_t columns, Function function) {
+  for (; rows > 0; --rows, x.data += x.step, y.data += y.step)
+    Fill(y.data, columns, [&](int64_t at, auto extent) TORCHRUN_LAMBDA { return function(Load(x.data + at, extent)); });
+}
+
+inline void Activate(In input, Out output, int64_t rows, int64_t columns, const Activation& activation) {
+  const auto map = [&](auto function) { MapRows(input, output, rows, columns, function); };
+  const float low = activation.low, high = activation.high, slope = activation.slope;
+  switch (activation.kind) {
+    case Activation::kNone:
+      return map([](Vec x) TORCHRUN_LAMBDA { return x; });
+    case Activation::kClamp:
+      return map([=](Vec x) TORCHRUN_LAMBDA { return Clamp(x, Splat(low), Splat(high)); });
+    case Activation::kLeakyRelu:
+      return map([=](Vec x) TORCHRUN_LAMBDA { return x > 0 ? x : x * slope; });
+    case Activation::kElu:
+      return map([=](Vec x) TORCHRUN_LAMBDA { return x > 0 ? x : ExpMinusOne(x) * slope; });
+    case Activation::kGelu:
+      return map([](Vec x) TORCHRUN_LAMBDA { return Gelu(x); });
+    case Activation::kGeluTanh:
+      return map([](Vec x) TORCHRUN_LAMBDA { return Divide(x, 1 + Exp(x * (-1.59576912f - 0.07135482f * x * x))); });
+    case Activation::kSilu:
+      return map([](Vec x) TORCHRUN_LAMBDA { return Divide(x, 1 + Exp(-x)); });
+    case Activation::kMish:
+      return map([](Vec x) TORCHRUN_LAMBDA { return Mish(x); });
+    case Activation::kSigmoid:
+      return map([](Vec x) TORCHRUN_LAMBDA { return Divide(Splat(1), 1 + Exp(-x)); });
+    case Activation::kTanh:
+      return map([](Vec x) TORCHRUN_LAMBDA { return Tanh(x); });
+    case Activation::kHardSwish:
+      return map([](Vec x) TORCHRUN_LAMBDA { return x * HardSigmoid(x); });
+    case Activation::kHardSigmoid:
+      return map([](Vec x) TORCHRUN_LAMBDA { return HardSigmoid(x); });
+  }
+}
+
+}  // namespace
+}  // namespace torchrun::kernels

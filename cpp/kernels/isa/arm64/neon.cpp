@@ -1,0 +1,75 @@
+// Flags: -march=armv8-a
+// What every ARM64 CPU has.
+#include "kernels/isa/arm64/lane_tile.h"
+#include "kernels/isa/vector_kernels.h"
+
+namespace torchrun::kernels {
+namespace {
+
+struct Fmla {
+  using Sums = Vec;
+  static constexpr Scaling kScaling = Scaling::kNone;
+
+  template <int kLane>
+  static TORCHRUN_INLINE void MultiplyAdd(Vec& sums, Vec weights, Vec left) {
+    asm volatile("fmla %0.4s, %1.4s, %2.s[%3]" : "+w"(sums) : "w"(weights), "w"(left), "i"(kLane));
+  }
+};
+
+// int8 without a dot product. Two products are summed in 16 bits, and neighbouring sums then in 32.
+struct WideningTile {
+  static constexpr int kRows = 4, kVectors = 4, kVectorStep = 2;
+  static constexpr Scaling kScaling = Scaling::kAffine;
+  static constexpr bool kContinuesSums = false;
+
+  template <int R, int V>
+  static TORCHRUN_INLINE void Sum(const ProductStrip& s, const char* const* rows, const char* upcoming,
+                                  Vec (&sums)[R][V]) {
+    int32x4_t whole[R][V] = {};
+    const char *weights = s.panel, *starts[R];
+    StartRun(rows, {}, starts);
+    for (const Run* run = s.runs; run != s.runs + s.run_count; ++run) {
+      for (int64_t at = run->offset; at != run->offset + run->length; at += 4, weights += V * kVectorBytes) {
+        int8x16_t first[V / 2], second[V / 2];
+        TORCHRUN_UNROLL
+        for (int j = 0; j < V / 2; ++j) {
+          first[j] = Read<int8x16_t>(weights + j * kVectorBytes);
+          second[j] = Read<int8x16_t>(weights + (V / 2 + j) * kVectorBytes);
+        }
+        if constexpr (R > 2) PrefetchWeights(upcoming, V * kVectorBytes);
+        TORCHRUN_UNROLL
+        for (int i = 0; i < R; ++i) {
+          const auto a = As<int8x16_t>(vdupq_n_s16(Read<int16_t>(starts[i] + at)));
+          const auto b = As<int8x16_t>(vdupq_n_s16(Read<int16_t>(starts[i] + at + 2)));
+          // Volatile, so that an in-order core has other work between a product and its use.
+          int16x8_t pairs[V];
+          TORCHRUN_UNROLL
+          for (int j = 0; j < V / 2; ++j) {
+            asm volatile("smull %0.8h, %1.8b, %2.8b" : "=w"(pairs[2 * j]) : "w"(first[j]), "w"(a));
+            asm volatile("smull2 %0.8h, %1.16b, %2.16b" : "=w"(pairs[2 * j + 1]) : "w"(first[j]), "w"(a));
+          }
+          TORCHRUN_UNROLL
+          for (int j = 0; j < V / 2; ++j) {
+            asm volatile("smlal %0.8h, %1.8b, %2.8b" : "+w"(pairs[2 * j]) : "w"(second[j]), "w"(b));
+            asm volatile("smlal2 %0.8h, %1.16b, %2.16b" : "+w"(pairs[2 * j + 1]) : "w"(second[j]), "w"(b));
+          }
+          TORCHRUN_UNROLL
+          for (int j = 0; j < V; ++j) asm volatile("sadalp %0.4s, %1.8h" : "+w"(whole[i][j]) : "w"(pairs[j]));
+        }
+      }
+    }
+    TORCHRUN_FOR_TILE(R, V) sums[i][j] = vcvtq_f32_s32(whole[i][j]);
+  }
+};
+
+constexpr ProductKernel kFp32 = KernelOf<LaneTile<Fmla>>({nullptr, 4, 1, 1, 384});
+
+}  // namespace
+
+extern const VectorKernels kNeonVectors = kVectorKernels;
+extern const ProductKernel kNeonFp32 = kFp32;
+extern const ProductKernel kNeonRoundedFp16 = WithEncoding(kFp32, EncodeRounded<10>);
+extern const ProductKernel kNeonRoundedBf16 = WithEncoding(kFp32, EncodeRounded<7>);
+extern const ProductKernel kNeonWidening = KernelOf<WideningTile>({EncodeBytes, 1, 2, 4, 1536, -128, 127, 127, true});
+
+}  // namespace torchrun::kernels

@@ -1,0 +1,22 @@
+// Flags: -march=armv8.2-a+dotprod
+#include "kernels/isa/arm64/lane_tile.h"
+#include "kernels/isa/encodings.h"
+
+namespace torchrun::kernels {
+namespace {
+
+struct Sdot {
+  using Sums = IntVec;
+  static constexpr Scaling kScaling = Scaling::kAffine;
+
+  template <int kLane>
+  static TORCHRUN_INLINE void MultiplyAdd(IntVec& sums, Vec weights, Vec left) {
+    asm volatile("sdot %0.4s, %1.16b, %2.4b[%3]" : "+w"(sums) : "w"(weights), "w"(left), "i"(kLane));
+  }
+};
+
+}  // namespace
+
+extern const ProductKernel kNeonSdot = KernelOf<LaneTile<Sdot>>({EncodeBytes, 1, 4, 4, 1536, -128, 127, 127});
+
+}  // namespace torchrun::kernels

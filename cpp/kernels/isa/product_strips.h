@@ -1,0 +1,113 @@
+// Runs a tile down a strip. A Tile keeps up to kRows x kVectors vectors of sums in registers, and has:
+//
+//   kRows, kVectors, kVectorStep   its largest size, and what its width is a multiple of
+//   kScaling                       whether its sums must be scaled back
+//   kContinuesSums                 whether Sum adds to the floats that it is given, rather than setting them
+//   Sum(strip, rows, upcoming, sums)
+#pragma once
+
+#include "kernels/isa/simd.h"
+
+namespace torchrun::kernels {
+namespace {
+
+TORCHRUN_INLINE void PrefetchWeights(const char*& upcoming, int bytes_used) {
+  __builtin_prefetch(upcoming, 0, 2);
+  upcoming += bytes_used / 4;
+}
+
+template <int kRows>
+TORCHRUN_INLINE void StartRun(const char* const* rows, const Run& run, const char* (&left)[kRows]) {
+  TORCHRUN_UNROLL
+  for (int i = 0; i < kRows; ++i) left[i] = rows[i] + run.offset;
+}
+
+template <typename Tile, int kRows, int kVectors>
+__attribute__((noinline)) void MultiplyTiles(const ProductStrip& s, int64_t row, int64_t end) {
+  for (int64_t number = 0; row < end; row += kRows, ++number) {
+    const float* start = s.start.data + row * s.start.step;
+    float* output = s.output.data + row * s.output.step;
+    Vec sums[kRows][kVectors];
+    if constexpr (Tile::kContinuesSums) {
+      TORCHRUN_FOR_TILE(kRows, kVectors) sums[i][j] = Load(start + i * s.start.step + j * kLanes);
+    }
+    Tile::Sum(s, s.rows + row, s.upcoming + (number & 3) * s.upcoming_quarter, sums);
+    if constexpr (!Tile::kContinuesSums) {
+      TORCHRUN_FOR_TILE(kRows, kVectors) {
+        Vec sum = sums[i][j];
+        if constexpr (Tile::kScaling != Scaling::kNone) sum *= s.row_scales[row + i].step;
+        if constexpr (Tile::kScaling == Scaling::kAffine)
+          sum += s.row_scales[row + i].offset * Load(s.column_sums + j * kLanes);
+        if constexpr (Tile::kScaling != Scaling::kNone) sum *= Load(s.column_scales + j * kLanes);
+        sums[i][j] = sum + Load(start + i * s.start.step + j * kLanes);
+      }
+    }
+    if (s.residual.data) {
+      TORCHRUN_FOR_TILE(kRows, kVectors) sums[i][j] += Load(s.residual.data + (row + i) * s.residual.step + j * kLanes);
+    }
+    if (s.clamps) {
+      TORCHRUN_FOR_TILE(kRows, kVectors) sums[i][j] = Clamp(sums[i][j], Splat(s.low), Splat(s.high));
+    }
+    TORCHRUN_FOR_TILE(kRows, kVectors) Store(output + i * s.output.step + j * kLanes, sums[i][j]);
+  }
+}
+
+template <typename Tile, int kRows, int kVectors>
+TORCHRUN_INLINE void MultiplyLastRows(const ProductStrip& strip, int64_t row) {
+  if (strip.row_count - row == kRows) return MultiplyTiles<Tile, kRows, kVectors>(strip, row, strip.row_count);
+  if constexpr (kRows > 1) MultiplyLastRows<Tile, kRows - 1, kVectors>(strip, row);
+}
+
+template <typename Tile, int kVectors = Tile::kVectors>
+void MultiplyStrip(const ProductStrip& strip) {
+  if constexpr (kVectors > Tile::kVectorStep) {
+    if (strip.columns < kVectors * kLanes) return MultiplyStrip<Tile, kVectors - Tile::kVectorStep>(strip);
+  }
+  const int64_t whole = strip.row_count / Tile::kRows * Tile::kRows;
+  if (whole) MultiplyTiles<Tile, Tile::kRows, kVectors>(strip, 0, whole);
+  if (whole < strip.row_count) MultiplyLastRows<Tile, Tile::kRows - 1, kVectors>(strip, whole);
+}
+
+// How a tile's numbers are stored.
+struct Format {
+  Encode encode;
+  int number_bytes, interleave, depth_step, slice_depth;
+  int lowest_left = 0, highest_left = 0, highest_weight = 0;
+  bool pairs_in_16_bits = false;
+};
+
+template <typename Tile>
+constexpr ProductKernel KernelOf(Format f) {
+  return {MultiplyStrip<Tile>, f.encode,
+          f.number_bytes,      f.interleave,
+          f.depth_step,        Tile::kVectorStep * kLanes,
+          Tile::kRows,         Tile::kVectors * kLanes,
+          f.slice_depth,       Tile::kScaling,
+          f.lowest_left,       f.highest_left,
+          f.highest_weight,    f.pairs_in_16_bits};
+}
+
+// A small tile has too few sums to cover the multiplier's latency, so it keeps several sets and takes them in turns.
+// This is the path of matrix-vector products.
+constexpr int SetsOfSums(int sums) { return sums <= 2 || (sums <= 4 && kLanes == 4) ? 4 : sums <= 6 ? 2 : 1; }
+
+template <typename Sums, int kSets, int kRows, int kVectors>
+TORCHRUN_INLINE void StartSets(Sums (&sets)[kSets][kRows][kVectors], const Vec (&sums)[kRows][kVectors],
+                               bool continues) {
+  TORCHRUN_UNROLL
+  for (int set = 0; set < kSets; ++set) {
+    TORCHRUN_FOR_TILE(kRows, kVectors) sets[set][i][j] = continues && set == 0 ? As<Sums>(sums[i][j]) : Sums{};
+  }
+}
+
+template <typename Sums, int kSets, int kRows, int kVectors>
+TORCHRUN_INLINE void JoinSets(Sums (&sets)[kSets][kRows][kVectors], Vec (&sums)[kRows][kVectors]) {
+  TORCHRUN_UNROLL
+  for (int set = 1; set < kSets; ++set) {
+    TORCHRUN_FOR_TILE(kRows, kVectors) sets[0][i][j] += sets[set][i][j];
+  }
+  TORCHRUN_FOR_TILE(kRows, kVectors) sums[i][j] = __builtin_convertvector(sets[0][i][j], Vec);
+}
+
+}  // namespace
+}  // namespace torchrun::kernels

@@ -1,0 +1,105 @@
+// Arithmetic, layer norm and softmax over rows.
+#pragma once
+
+#include "kernels/isa/activations.h"
+
+namespace torchrun::kernels {
+namespace {
+
+template <char kOperator>
+void Combine(In a, In b, Out y, int64_t rows, int64_t columns) {
+  for (; rows > 0; --rows, a.data += a.step, b.data += b.step, y.data += y.step) {
+    Fill(y.data, columns, [&](int64_t at, auto extent) TORCHRUN_LAMBDA {
+      const Vec left = Load(a.data + at, extent), right = Load(b.data + at, extent);
+      return kOperator == '+' ? left + right : kOperator == '-' ? left - right : left * right;
+    });
+  }
+}
+
+template <typename Term>
+TORCHRUN_INLINE float SumOver(int64_t count, const Term& term) {
+  Vec sums[4] = {};
+  ForEachVector(count, [&](int64_t at, auto extent, int chain) TORCHRUN_LAMBDA { sums[chain] += term(at, extent); });
+  return SumOf((sums[0] + sums[1]) + (sums[2] + sums[3]));
+}
+
+template <typename Term>
+TORCHRUN_INLINE float LargestOver(int64_t count, const Term& term) {
+  Vec peaks[4] = {Splat(-kInfinity), Splat(-kInfinity), Splat(-kInfinity), Splat(-kInfinity)};
+  ForEachVector(count, [&](int64_t at, auto extent, int chain)
+                           TORCHRUN_LAMBDA { peaks[chain] = Larger(peaks[chain], term(at, extent)); });
+  return LargestOf(Larger(Larger(peaks[0], peaks[1]), Larger(peaks[2], peaks[3])));
+}
+
+inline Extremes FindExtremes(const float* x, int64_t count) {
+  const auto load = [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(x + at, extent, Splat(x[0])); };
+  Vec least[4], greatest[4];
+  TORCHRUN_UNROLL
+  for (int chain = 0; chain < 4; ++chain) least[chain] = greatest[chain] = Splat(x[0]);
+  ForEachVector(count, [&](int64_t at, auto extent, int chain) TORCHRUN_LAMBDA {
+    const Vec value = load(at, extent);
+    least[chain] = AtMost(least[chain], value);
+    greatest[chain] = Larger(greatest[chain], value);
+  });
+  return {-LargestOf(-AtMost(AtMost(least[0], least[1]), AtMost(least[2], least[3]))),
+          LargestOf(Larger(Larger(greatest[0], greatest[1]), Larger(greatest[2], greatest[3])))};
+}
+
+inline void Normalise(const float* x, const float* weight, const float* bias, float epsilon, float* y, int64_t count) {
+  // Summed as distances from the first, so that a large common offset costs no digits.
+  const Vec first = Splat(x[0]);
+  const auto distance = [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(x + at, extent, first) - first; };
+  const float share = 1.f / count;
+  const Vec mean = first + SumOver(count, distance) * share;
+  const auto centred = [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(x + at, extent, mean) - mean; };
+  const float squares = SumOver(
+      count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return centred(at, extent) * centred(at, extent); });
+  const float factor = 1 / __builtin_sqrtf(squares * share + epsilon);
+  Fill(y, count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA {
+    return centred(at, extent) * factor * Load(weight + at, extent) + Load(bias + at, extent);
+  });
+}
+
+inline void SoftmaxOfRow(const SoftmaxRow& given) {
+  const SoftmaxRow row = given;
+  float* const y = row.output;
+  const auto scaled = [&](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(row.input + at, extent) * row.scale; };
+  if (!row.mask) {
+    Fill(y, row.count, scaled);
+  } else if (row.mask_fills) {
+    Fill(y, row.count, [&](int64_t at, auto extent) TORCHRUN_LAMBDA {
+      return Load(row.mask + at, extent) != 0 ? Splat(row.fill) : scaled(at, extent);
+    });
+  } else {
+    Fill(y, row.count,
+         [&](int64_t at, auto extent) TORCHRUN_LAMBDA { return scaled(at, extent) + Load(row.mask + at, extent); });
+  }
+  const auto score = [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(y + at, extent, Splat(-kInfinity)); };
+  const float peak = LargestOver(row.count, score);
+  if (peak == -kInfinity && row.hidden_gives_zeros) return Fill(y, row.count, [](int64_t, auto) { return Vec{}; });
+  Fill(y, row.count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return ExpOfNegative(score(at, extent) - peak); });
+  const auto weight = [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(y + at, extent); };
+  const float factor = 1 / SumOver(row.count, weight);
+  Fill(y, row.count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return weight(at, extent) * factor; });
+}
+
+inline void SoftmaxOfColumns(In x, Out y, int64_t rows, int64_t columns) {
+  const auto down = [&](int64_t at, auto extent) {
+    Vec peak = Splat(-kInfinity), sum = {};
+    for (int64_t i = 0; i < rows; ++i) peak = Larger(peak, Load(x.data + i * x.step + at, extent));
+    for (int64_t i = 0; i < rows; ++i) {
+      const Vec weight = ExpOfNegative(Load(x.data + i * x.step + at, extent) - peak);
+      Store(y.data + i * y.step + at, weight, extent);
+      sum += weight;
+    }
+    const Vec factor = Divide(Splat(1), sum);
+    for (int64_t i = 0; i < rows; ++i)
+      Store(y.data + i * y.step + at, Load(y.data + i * y.step + at, extent) * factor, extent);
+  };
+  int64_t at = 0;
+  for (; at + kLanes <= columns; at += kLanes) down(at, Whole{});
+  if (at < columns) down(at, Part{static_cast<int>(columns - at)});
+}
+
+}  // namespace
+}  // namespace torchrun::kernels

@@ -1,0 +1,17 @@
+// Everything but the products, for the instruction set of the file that includes this.
+#pragma once
+
+#include "kernels/isa/encodings.h"
+#include "kernels/isa/row_strips.h"
+#include "kernels/isa/window_strips.h"
+#include "kernels/isa/winograd_strips.h"
+
+namespace torchrun::kernels {
+namespace {
+
+constexpr VectorKernels kVectorKernels = {kLanes,          Activate,     Combine<'+'>,     Combine<'-'>, Combine<'*'>,
+                                          Normalise,       SoftmaxOfRow, SoftmaxOfColumns, Slide,        TransformInput,
+                                          TransformOutput, FindExtremes, EncodeBytes,      DecodeBytes};
+
+}  // namespace
+}  // namespace torchrun::kernels

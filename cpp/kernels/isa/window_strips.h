@@ -1,0 +1,110 @@
+// Depthwise convolution and pooling: the same walk, with channels in the lanes.
+#pragma once
+
+#include "kernels/isa/simd.h"
+
+namespace torchrun::kernels {
+namespace {
+
+constexpr int kWindowVectors = kLanes == 8 ? 2 : 4;  // AVX2 has half the registers
+
+// Some pixels side by side, whose windows all have the taps `across` inside the image.
+template <WindowStrip::Kind kKind, int kPixels, int kVectors, typename Extent>
+TORCHRUN_INLINE void SlideTile(const WindowStrip& s, int64_t x, Range across, float factor, int64_t channel,
+                               Extent extent) {
+  Vec found[kPixels][kVectors];
+  TORCHRUN_UNROLL
+  for (int j = 0; j < kVectors; ++j) {
+    Vec start = kKind == WindowStrip::kMaximum ? Splat(-kInfinity) : Vec{};
+    if constexpr (kKind == WindowStrip::kConvolve) start = Load(s.bias + channel + j * kLanes, extent);
+    TORCHRUN_UNROLL
+    for (int i = 0; i < kPixels; ++i) found[i][j] = start;
+  }
+  const int64_t pixel_step = s.stride * s.x_step, tap_step = s.dilation * s.x_step;
+  int64_t line = (x * s.stride - s.padding + across.begin * s.dilation) * s.x_step + channel;
+  int64_t line_weights = across.begin * s.weights.step + channel;
+  for (int64_t lines = s.lines; lines > 0; --lines, line += s.line_step, line_weights += s.across * s.weights.step) {
+    const float *tap = s.input + line, *weights = kKind == WindowStrip::kConvolve ? s.weights.data + line_weights : tap;
+    Vec subtotals[kPixels][kVectors] = {};  // or the sum over a whole image would drift
+    for (int64_t left = across.end - across.begin; left > 0; --left, tap += tap_step, weights += s.weights.step) {
+      TORCHRUN_UNROLL
+      for (int i = 0; i < kPixels; ++i) {
+        TORCHRUN_UNROLL
+        for (int j = 0; j < kVectors; ++j) {
+          const Vec value = Load(tap + i * pixel_step + j * kLanes, extent);
+          if constexpr (kKind == WindowStrip::kConvolve) found[i][j] += value * Load(weights + j * kLanes, extent);
+          if constexpr (kKind == WindowStrip::kMaximum) found[i][j] = Larger(found[i][j], value);
+          if constexpr (kKind == WindowStrip::kAverage) subtotals[i][j] += value;
+        }
+      }
+    }
+    if constexpr (kKind == WindowStrip::kAverage) {
+      TORCHRUN_FOR_TILE(kPixels, kVectors) found[i][j] += subtotals[i][j];
+    }
+  }
+  const Vec low = Splat(s.clamps ? s.low : -kInfinity), high = Splat(s.clamps ? s.high : kInfinity);
+  TORCHRUN_UNROLL
+  for (int i = 0; i < kPixels; ++i) {
+    TORCHRUN_UNROLL
+    for (int j = 0; j < kVectors; ++j) {
+      if constexpr (kKind == WindowStrip::kConvolve) found[i][j] = Clamp(found[i][j], low, high);
+      if constexpr (kKind == WindowStrip::kAverage) found[i][j] *= factor;
+      Store(s.output.data + (x + i) * s.output.step + channel + j * kLanes, found[i][j], extent);
+    }
+  }
+}
+
+template <WindowStrip::Kind kKind, int kPixels>
+__attribute__((noinline)) void SlideOverChannels(const WindowStrip& given, int64_t x, Range across) {
+  const WindowStrip s = given;
+  float factor = 1;
+  if constexpr (kKind == WindowStrip::kAverage) {
+    const int64_t first = x * s.stride - s.padding;
+    factor /= s.counted_lines * (Lesser(first + s.across, s.counted.end) - Greater(first, s.counted.begin));
+  }
+  // A lone pixel takes more channels, to have as many sums under way.
+  constexpr int kWide = kPixels == 1 ? 2 * kWindowVectors : kWindowVectors;
+  int64_t channel = 0;
+  for (; channel + kWide * kLanes <= s.channels; channel += kWide * kLanes)
+    SlideTile<kKind, kPixels, kWide>(s, x, across, factor, channel, Whole{});
+  for (; channel + 2 * kLanes <= s.channels; channel += 2 * kLanes)
+    SlideTile<kKind, kPixels, 2>(s, x, across, factor, channel, Whole{});
+  if (channel + kLanes <= s.channels) {
+    SlideTile<kKind, kPixels, 1>(s, x, across, factor, channel, Whole{});
+    channel += kLanes;
+  }
+  if (channel < s.channels)
+    SlideTile<kKind, kPixels, 1>(s, x, across, factor, channel, Part{static_cast<int>(s.channels - channel)});
+}
+
+template <WindowStrip::Kind kKind>
+void SlideAlong(const WindowStrip& s) {
+  const int64_t reach = (s.across - 1) * s.dilation;
+  const auto first_tap = [&](int64_t x) { return x * s.stride - s.padding; };
+  for (int64_t x = s.pixels.begin; x < s.pixels.end;) {
+    const auto inside = [&](int64_t pixels) {
+      return x + pixels <= s.pixels.end && first_tap(x) >= 0 && first_tap(x + pixels - 1) + reach < s.width;
+    };
+    Range across{0, s.across};
+    if (inside(4)) {
+      SlideOverChannels<kKind, 4>(s, x, across);
+      x += 4;
+    } else if (inside(2)) {
+      SlideOverChannels<kKind, 2>(s, x, across);
+      x += 2;
+    } else {
+      while (across.begin < across.end && first_tap(x) + across.begin * s.dilation < 0) ++across.begin;
+      while (across.begin < across.end && first_tap(x) + (across.end - 1) * s.dilation >= s.width) --across.end;
+      SlideOverChannels<kKind, 1>(s, x++, across);
+    }
+  }
+}
+
+inline void Slide(const WindowStrip& strip) {
+  if (strip.kind == WindowStrip::kConvolve) return SlideAlong<WindowStrip::kConvolve>(strip);
+  if (strip.kind == WindowStrip::kMaximum) return SlideAlong<WindowStrip::kMaximum>(strip);
+  SlideAlong<WindowStrip::kAverage>(strip);
+}
+
+}  // namespace
+}  // namespace torchrun::kernels

@@ -1,0 +1,33 @@
+// An input as a kernel reads it: channels-last, padded, and in the kernel's numbers. One that is so already stays put.
+#pragma once
+
+#include "kernels/convolution.h"
+
+namespace torchrun::kernels {
+
+class Operand {
+ public:
+  Operand(const Context& context, const Image& input, const Window& window, const Weights& weights,
+          const Quantisation& quantisation);
+
+  // Steps are in bytes.
+  const char* data() const { return data_; }
+  int64_t image_step() const { return image_step_; }
+  int64_t y_step() const { return y_step_; }
+  int64_t x_step() const { return x_step_; }
+  // One for each image, if the kernel scales.
+  const Scale* scales() const { return scales_.empty() ? nullptr : scales_.data(); }
+
+ private:
+  void ChooseEncodings(const Context& context, const Image& input, const Quantisation& quantisation);
+  void EncodePixels(const float* from, int64_t from_step, int64_t count, const Encoding& encoding, char* to) const;
+
+  const Weights& weights_;
+  Memory memory_;
+  const char* data_;
+  int64_t image_step_, y_step_, x_step_;
+  std::vector<Scale> scales_;
+  std::vector<Encoding> encodings_;
+};
+
+}  // namespace torchrun::kernels

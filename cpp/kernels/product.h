@@ -1,0 +1,52 @@
+// The matrix product under every layer: blocking and threading, for any kernel of the table.
+#pragma once
+
+#include "kernels/weights.h"
+
+namespace torchrun::kernels {
+
+// output = activation(sum + residual), or activation(sum) + residual.
+struct Epilogue {
+  Activation activation = {};
+  In residual = {};
+  bool residual_is_last = false;
+
+  // What a strip can do in its registers, and what is then left for Finish.
+  bool adds_early() const { return residual.data && !residual_is_last; }
+  bool clamps() const { return activation.kind == Activation::kClamp; }
+};
+
+// Applies to a block what its strips did not. `row` and `column` place the block.
+void Finish(const Context& context, const Epilogue& epilogue, Out output, int64_t row, int64_t column, int64_t rows,
+            int64_t columns);
+
+// The left matrix, read in place, in the kernel's numbers. A row starts at a pixel of a padded channels-last image and
+// is made of runs at fixed offsets from there, so a convolution needs no unfolded copy. Steps are in bytes.
+struct Rows {
+  const char* data;
+  int64_t count, x_step;
+  int64_t width = INT64_MAX, height = 1;  // of the output image
+  int64_t y_step = 0, image_step = 0, group_step = 0;
+  int64_t run_length = 0;  // in numbers; 0 is one run of the whole depth
+  int64_t runs_across = 1, across_step = 0, down_step = 0;
+  const Scale* scales = nullptr;
+  int64_t rows_per_scale = 1;
+
+  static Rows Of(In rows, int64_t count) {
+    return {reinterpret_cast<const char*>(rows.data), count, rows.step * int64_t{sizeof(float)}};
+  }
+};
+
+struct Product {
+  Rows left;
+  Panels right;
+  Out output;
+  Epilogue epilogue = {};
+  int64_t output_group_step = right.columns;
+  Range depth = {0, right.depth};
+  int64_t columns = right.columns;  // may stop short, at the end of a panel
+};
+
+void Multiply(const Context& context, const Product& product);
+
+}  // namespace torchrun::kernels

@@ -1,0 +1,39 @@
+// Every kernel, by operation, precision and the CPU features that it needs.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "kernels/strips.h"
+
+namespace torchrun::kernels {
+
+enum class Precision { kFp32, kFp16, kBf16, kInt8 };
+
+const char* NameOf(Precision precision);
+std::optional<Precision> PrecisionNamed(std::string_view name);
+
+enum class Operation {
+  kProduct,  // serves linear layers, convolutions, recurrent layers and attention
+  kVectors,  // depthwise convolutions, pooling, norms, softmax, activations and arithmetic
+};
+
+struct Kernel {
+  const char* name;
+  Operation operation;
+  Precision precision;
+  unsigned needs;
+  const ProductKernel* product = nullptr;
+  const VectorKernels* vectors = nullptr;
+
+  // Whether it only rounds to its precision, and then computes in fp32.
+  bool only_rounds() const { return precision != Precision::kFp32 && product->number_bytes == sizeof(float); }
+};
+
+// Those that this CPU can run, the best first.
+const std::vector<Kernel>& UsableKernels();
+// Null on an x86 CPU without AVX2. Nothing is timed, so the choice is the same from run to run, and under QEMU.
+const Kernel* Select(Operation operation, Precision precision = Precision::kFp32);
+
+}  // namespace torchrun::kernels

@@ -1,0 +1,60 @@
+// The right side of a product, laid out once as a kernel reads it.
+#pragma once
+
+#include <vector>
+
+#include "kernels/image.h"
+
+namespace torchrun::kernels {
+
+// For each group, the panels of a depth x columns matrix. Only the last panel can be narrower than the kernel's.
+struct Panels {
+  const ProductKernel* kernel;
+  int64_t groups, depth, columns, padded_columns;
+  char* data = nullptr;
+  // padded_columns of each for each group, or none.
+  const float *bias = nullptr, *scales = nullptr, *sums = nullptr;
+
+  static Panels Of(const ProductKernel& kernel, int64_t groups, int64_t depth, int64_t columns) {
+    return {&kernel, groups, depth, columns, RoundUp(columns, kernel.column_step)};
+  }
+
+  int64_t bytes() const { return groups * padded_columns * depth * kernel->number_bytes + kPanelSlack; }
+  int64_t WidthAt(int64_t column) const { return std::min<int64_t>(kernel->panel_columns, padded_columns - column); }
+  // `column` is a panel's first.
+  char* At(int64_t group, int64_t column, int64_t k) const {
+    return data + ((group * padded_columns + column) * depth + k * WidthAt(column)) * kernel->number_bytes;
+  }
+};
+
+// For a kernel of floats, and one group.
+void PackMatrix(const Context& context, const float* matrix, int64_t depth_step, int64_t column_step, const Panels& to);
+
+class Weights {
+ public:
+  // Each image of `filters` makes one output channel. `steps`, where they were quantised already, has each filter's.
+  Weights(const Context& context, const ProductKernel& kernel, const Image& filters, const float* bias, int64_t groups,
+          const float* steps = nullptr);
+  Weights(Weights&&) = default;
+
+  const Panels& panels() const { return panels_; }
+  const ProductKernel& kernel() const { return *panels_.kernel; }
+  int64_t outputs() const { return panels_.groups * panels_.columns; }
+  int64_t inputs() const { return panels_.groups * channels_; }
+  // Of one group.
+  int64_t channels() const { return channels_; }
+  int64_t padded_channels() const { return padded_channels_; }
+  // Only weights that were quantised elsewhere can be too large for a kernel.
+  bool WouldOverflow() const;
+
+ private:
+  void PackPanel(const Context& context, const Image& filters, const float* steps, int64_t group, int64_t column,
+                 float* scratch);
+
+  int64_t channels_, padded_channels_;
+  Panels panels_;
+  Memory memory_;
+  std::vector<float> bias_, scales_, sums_;
+};
+
+}  // namespace torchrun::kernels

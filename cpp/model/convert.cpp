@@ -1,0 +1,216 @@
+#include "model/convert.h"
+
+#include <ATen/ops/from_blob.h>
+
+#include "common/error.h"
+#include "common/text.h"
+
+namespace torchrun {
+namespace {
+
+// In the order of torchrun_dtype.
+constexpr std::array<at::ScalarType, kDTypes.size()> kScalarTypes = {
+    at::kFloat, at::kDouble, at::kHalf, at::kLong,         at::kInt,          at::kShort,
+    at::kChar,  at::kByte,   at::kBool, at::kComplexFloat, at::kComplexDouble};
+
+const DType* DTypeFor(at::ScalarType type) {
+  const auto found = std::find(kScalarTypes.begin(), kScalarTypes.end(), type);
+  return found == kScalarTypes.end() ? nullptr : &kDTypes[found - kScalarTypes.begin()];
+}
+
+void CheckNesting(int depth) {
+  if (depth > kMaxNesting) throw BadInput(Format("A value is nested more than %d deep.", kMaxNesting), "Flatten it.");
+}
+
+class ArgumentReader {
+ public:
+  explicit ArgumentReader(Inputs inputs) : next_(inputs.values), end_(inputs.values + inputs.count) {}
+  bool AtEnd() const { return next_ >= end_; }
+
+  // A value that does not suit `type` is passed on as it is, for the schema to refuse by name.
+  c10::IValue Read(c10::TypePtr type, int depth = 0) {
+    CheckNesting(depth);
+    if (AtEnd()) throw BadInput("A container has fewer items than its count says.", "Check the torchrun_value array.");
+    const torchrun_value& value = *next_++;
+    if (const auto optional = type->cast<c10::OptionalType>()) type = optional->getElementType();
+    switch (value.kind) {
+      case TORCHRUN_NONE:
+        return {};
+      case TORCHRUN_BOOLEAN:
+        return value.integer != 0;
+      case TORCHRUN_INTEGER:
+        return type->kind() == c10::TypeKind::FloatType ? c10::IValue(static_cast<double>(value.integer))
+                                                        : value.integer;
+      case TORCHRUN_REAL:
+        return value.real;
+      case TORCHRUN_STRING:
+        return std::string(static_cast<const char*>(value.data), value.count);
+      case TORCHRUN_TENSOR:
+        return BorrowTensor(value);
+      case TORCHRUN_TUPLE:
+      case TORCHRUN_LIST:
+        return ReadSequence(value.count, type, depth + 1);
+      case TORCHRUN_DICT:
+        return ReadDict(value.count, type, depth + 1);
+    }
+    throw BadInput(Format("%d is not a kind of value.", value.kind), "Use a torchrun_kind.");
+  }
+
+ private:
+  c10::IValue ReadItem(const c10::TypePtr& type, int depth) {
+    c10::IValue item = Read(type, depth);
+    if (!item.type()->isSubtypeOf(*type)) {
+      throw BadInput("A list or dict of " + type->annotation_str() + " holds a " + item.type()->annotation_str() + ".",
+                     "Pass what the model's signature asks for.");
+    }
+    return item;
+  }
+
+  c10::IValue ReadSequence(int64_t count, const c10::TypePtr& type, int depth) {
+    if (const auto list_type = type->cast<c10::ListType>()) {
+      c10::impl::GenericList list(list_type->getElementType());
+      for (int64_t i = 0; i < count; ++i) list.push_back(ReadItem(list_type->getElementType(), depth));
+      return list;
+    }
+    const auto tuple_type = type->cast<c10::TupleType>();
+    const bool fits = tuple_type && static_cast<int64_t>(tuple_type->elements().size()) == count;
+    std::vector<c10::IValue> items;
+    for (int64_t i = 0; i < count; ++i)
+      items.push_back(Read(fits ? tuple_type->elements()[i] : c10::AnyType::get(), depth));
+    if (fits && tuple_type->name()) return c10::ivalue::Tuple::createNamed(std::move(items), tuple_type);
+    return c10::ivalue::Tuple::create(std::move(items));
+  }
+
+  c10::IValue ReadDict(int64_t count, const c10::TypePtr& type, int depth) {
+    const auto dict_type = type->cast<c10::DictType>();
+    if (!dict_type)
+      throw BadInput("A dict was given for a " + type->annotation_str() + ".",
+                     "Pass what the model's signature asks for.");
+    c10::impl::GenericDict dict(dict_type->getKeyType(), dict_type->getValueType());
+    for (int64_t i = 0; i < count; ++i) {
+      c10::IValue key = ReadItem(dict_type->getKeyType(), depth);
+      dict.insert_or_assign(std::move(key), ReadItem(dict_type->getValueType(), depth));
+    }
+    return dict;
+  }
+
+  const torchrun_value* next_;
+  const torchrun_value* end_;
+};
+
+void AddTensor(const at::Tensor& given, bool shared, Result& result) {
+  // Memory from the caller has no allocator; a weight has another owner.
+  shared = shared || given.use_count() > 1 ||
+           (given.has_storage() && (given.storage().use_count() > 1 || !given.storage().allocator()));
+  at::Tensor tensor = AsDense(given);
+  if (!DTypeFor(tensor.scalar_type())) {
+    tensor = tensor.to(tensor.is_complex() ? at::kComplexFloat : tensor.is_floating_point() ? at::kFloat : at::kLong);
+  }
+  if (!tensor.is_cpu() || tensor.is_conj() || tensor.is_neg()) tensor = tensor.cpu().resolve_conj().resolve_neg();
+  if (!tensor.is_contiguous() || (shared && tensor.is_same(given))) tensor = tensor.clone(at::MemoryFormat::Contiguous);
+  result.Add({TORCHRUN_TENSOR, DTypeFor(tensor.scalar_type())->code, tensor.dim(), tensor.sizes().data(),
+              tensor.data_ptr(), 0, 0});
+  result.Keep(std::make_shared<at::Tensor>(std::move(tensor)));
+}
+
+void AddValue(const c10::IValue& value, bool shared, int depth, Result& result) {
+  CheckNesting(depth);
+  if (value.isTensor() && value.toTensor().defined()) return AddTensor(value.toTensor(), shared, result);
+  if (value.isNone() || value.isTensor()) return result.AddContainer(TORCHRUN_NONE, 0);
+  if (value.isBool()) return result.Add({TORCHRUN_BOOLEAN, 0, 0, nullptr, nullptr, value.toBool(), 0});
+  if (value.isInt()) return result.Add({TORCHRUN_INTEGER, 0, 0, nullptr, nullptr, value.toInt(), 0});
+  if (value.isDouble()) return result.Add({TORCHRUN_REAL, 0, 0, nullptr, nullptr, 0, value.toDouble()});
+  if (value.isString()) return result.AddString(value.toStringRef());
+  shared = shared || value.use_count() > 1;
+  if (value.isTuple() || value.isList()) {
+    const auto items = value.isTuple() ? value.toTupleRef().elements().asArrayRef() : value.toListRef();
+    result.AddContainer(value.isTuple() ? TORCHRUN_TUPLE : TORCHRUN_LIST, items.size());
+    for (const c10::IValue& item : items) AddValue(item, shared, depth + 1, result);
+  } else if (value.isGenericDict()) {
+    const auto dict = value.toGenericDict();
+    result.AddContainer(TORCHRUN_DICT, dict.size());
+    for (const auto& entry : dict) {
+      AddValue(entry.key(), true, depth + 1, result);
+      AddValue(entry.value(), shared, depth + 1, result);
+    }
+  } else {
+    throw BadInput("The model returns a " + value.type()->annotation_str() + ", which cannot leave it.",
+                   "Return tensors, numbers and strings, or tuples, lists and dicts of them.");
+  }
+}
+
+std::string DescribeValue(const c10::IValue& value) {
+  if (value.isTensor()) return ShapeText(value.toTensor().sizes().vec()) + ":" + NameOf(value.toTensor().scalar_type());
+  if (value.isTuple()) return "(" + Join(DescribeArguments(value.toTupleRef().elements().vec()), ", ") + ")";
+  if (value.isList()) return "[" + Join(DescribeArguments(value.toListRef().vec()), ", ") + "]";
+  if (!value.isGenericDict()) return c10::str(value);
+  std::vector<std::string> entries;
+  for (const auto& entry : value.toGenericDict())
+    entries.push_back(DescribeValue(entry.key()) + ": " + DescribeValue(entry.value()));
+  return "{" + Join(entries, ", ") + "}";
+}
+
+}  // namespace
+
+at::ScalarType ScalarTypeNamed(const std::string& name) {
+  for (const DType& dtype : kDTypes) {
+    if (name == dtype.name) return kScalarTypes[dtype.code];
+  }
+  return at::kBFloat16;  // the one other name that a TensorSpec can hold
+}
+
+std::string NameOf(at::ScalarType type) {
+  if (const DType* dtype = DTypeFor(type)) return dtype->name;
+  return type == at::kBFloat16 ? "bfloat16" : c10::toString(type);
+}
+
+at::Tensor BorrowTensor(const torchrun_value& value) {
+  return at::from_blob(value.data, at::IntArrayRef(value.shape, value.count), kScalarTypes[DTypeOf(value.dtype).code]);
+}
+
+Stack ToArguments(Inputs inputs, const c10::FunctionSchema& schema) {
+  Stack arguments;
+  arguments.reserve(schema.arguments().size());
+  for (ArgumentReader reader(inputs); !reader.AtEnd();) {
+    const size_t position = arguments.size() + 1;
+    arguments.push_back(
+        reader.Read(position < schema.arguments().size() ? schema.arguments()[position].type() : c10::AnyType::get()));
+  }
+  return arguments;
+}
+
+void AddOutput(const c10::IValue& value, Result& result) { AddValue(value, false, 0, result); }
+
+at::Tensor AsDense(const at::Tensor& tensor) {
+  if (tensor.device().type() == at::kPrivateUse1) return tensor.cpu();
+  return tensor.is_quantized() ? tensor.dequantize() : tensor.layout() != at::kStrided ? tensor.to_dense() : tensor;
+}
+
+c10::IValue MapTensors(const c10::IValue& value, const std::function<at::Tensor(const at::Tensor&)>& change) {
+  if (value.isTensor()) return value.toTensor().defined() ? change(value.toTensor()) : value;
+  if (value.isTuple()) {
+    std::vector<c10::IValue> items;
+    for (const c10::IValue& item : value.toTupleRef().elements()) items.push_back(MapTensors(item, change));
+    return c10::ivalue::Tuple::createNamed(std::move(items), value.toTupleRef().type());
+  }
+  if (value.isList()) {
+    c10::impl::GenericList list(value.toList().elementType());
+    for (const c10::IValue& item : value.toListRef()) list.push_back(MapTensors(item, change));
+    return list;
+  }
+  if (value.isGenericDict()) {
+    const auto source = value.toGenericDict();
+    c10::impl::GenericDict dict(source.keyType(), source.valueType());
+    for (const auto& entry : source) dict.insert(entry.key(), MapTensors(entry.value(), change));
+    return dict;
+  }
+  return value;
+}
+
+std::vector<std::string> DescribeArguments(const Stack& arguments) {
+  std::vector<std::string> descriptions;
+  for (const c10::IValue& argument : arguments) descriptions.push_back(DescribeValue(argument));
+  return descriptions;
+}
+
+}  // namespace torchrun

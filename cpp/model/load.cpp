@@ -1,0 +1,120 @@
+#include "model/load.h"
+
+#include <ATen/ops/empty.h>
+#include <dlfcn.h>
+#include <torch/csrc/jit/ir/ir.h>
+#include <torch/csrc/jit/serialization/import.h>
+#include <torch/version.h>
+
+#include <cmath>
+#include <filesystem>
+
+#include "common/input_spec.h"
+#include "common/model_file.h"
+#include "common/text.h"
+#include "model/device.h"
+
+namespace torchrun {
+namespace {
+
+constexpr size_t kMostScriptBytes = 1 << 20;
+
+void LoadOperatorLibrary(const std::string& path) {
+  CheckBuiltForThisSdk(path);
+  // Without a slash, dlopen would search the system and not the current folder.
+  if (!dlopen((Contains(path, "/") ? path : "./" + path).c_str(), RTLD_NOW | RTLD_LOCAL)) {
+    throw BadInput(std::string("Cannot load the library ") + dlerror(),
+                   "Check the path, and build it against this SDK with find_package(Torch).");
+  }
+}
+
+torch::jit::Module EmptyModule() {
+  torch::jit::Module module("__torch__.Model");
+  module.register_attribute("training", c10::BoolType::get(), false);
+  return module;
+}
+
+// Scaled as a layer's are, so that a chain of them neither overflows nor sinks into slow denormal numbers.
+at::Tensor RandomWeight(const Shape& shape) {
+  CheckedBytes(shape, sizeof(float));
+  at::Tensor weight = at::empty(shape);
+  const double inputs = shape.empty() || weight.numel() == 0 ? 1 : static_cast<double>(weight.numel()) / shape[0];
+  uint32_t state = 1;
+  std::generate_n(weight.data_ptr<float>(), weight.numel(), [&, bound = std::sqrt(3 / inputs)] {
+    state = state * 1664525 + 1013904223;
+    return static_cast<float>(bound * (state * 0x1p-31 - 1));
+  });
+  return weight;
+}
+
+torch::jit::Module FromScript(const Settings& settings, c10::Device device) {
+  std::error_code unreadable;
+  const bool fits = std::filesystem::file_size(settings.script, unreadable) <= kMostScriptBytes;
+  auto source = fits ? ReadText(settings.script) : std::nullopt;
+  if (!source) throw BadInput("Cannot read the script " + settings.script + ".", "Name a text file of up to 1 MiB.");
+  if (StartsWith(*source, "\xEF\xBB\xBF")) source->erase(0, 3);
+  source->erase(std::remove(source->begin(), source->end(), '\r'), source->end());
+  torch::jit::Module module = EmptyModule();
+  for (const std::string& weight : settings.weights) {
+    const std::vector<std::string> parts = Split(weight, '=');
+    const TensorSpec spec = ParseTensorSpec(parts.back());
+    if (parts.size() != 2 || !spec.file.empty() || !spec.dtype.empty())
+      throw BadInput("--weight cannot be '" + weight + "'.", "Give a name and a shape, such as w=512x512.");
+    module.register_buffer(parts[0], RandomWeight(spec.shape).to(device));
+  }
+  try {
+    module.define(*source + "\n");
+  } catch (const std::exception& error) {
+    throw BadInput(settings.script + " is not TorchScript: " + Condense(error.what()),
+                   "Write methods such as `def forward(self, x):`, in UTF-8, with operators as torch.NAME.");
+  }
+  return module;
+}
+
+torch::jit::Module FromOperator(const std::string& qualified) {
+  const size_t dot = qualified.find('.');
+  const c10::OperatorName name(qualified.substr(0, dot), dot == qualified.npos ? "" : qualified.substr(dot + 1));
+  const auto found = c10::Dispatcher::singleton().findSchema(name);
+  if (!found) {
+    throw BadInput(
+        "There is no operator " + qualified + ".",
+        "Write it as NAMESPACE::NAME or NAMESPACE::NAME.OVERLOAD, and pass its library with --load-library.");
+  }
+  torch::jit::Module module = EmptyModule();
+  const auto graph = std::make_shared<torch::jit::Graph>();
+  graph->addInput("self")->setType(module.type());
+  std::vector<c10::Argument> parameters = {c10::Argument("self", module.type())};
+  std::vector<torch::jit::NamedValue> positional, by_keyword;
+  for (const c10::Argument& argument : found->schema().arguments()) {
+    const std::string label = argument.name() == "self" ? "input" : argument.name();
+    torch::jit::Value* value = graph->addInput()->setType(argument.type());
+    argument.kwarg_only() ? by_keyword.emplace_back(argument.name(), value) : positional.emplace_back(value);
+    parameters.emplace_back(label, argument.type(), std::nullopt, argument.default_value());
+  }
+  torch::jit::Value* result = graph->insert(c10::Symbol::fromQualString(name.name), positional, by_keyword);
+  graph->registerOutput(result);
+  torch::jit::Function* forward = module._ivalue()->compilation_unit()->create_function(
+      c10::QualifiedName(*module.type()->name(), "forward"), graph);
+  forward->setSchema({"forward", "", std::move(parameters), {c10::Argument("", result->type())}});
+  module.type()->addMethod(forward);
+  return module;
+}
+
+}  // namespace
+
+std::string ModelName(const Settings& settings) { return settings.model + settings.script + settings.operator_name; }
+
+torch::jit::Module LoadModule(const Settings& settings) {
+  const c10::Device device = settings.device.empty() ? c10::Device(at::kCPU) : kBackendDevice;
+  const bool is_saved = settings.script.empty() && settings.operator_name.empty();
+  if (is_saved) CheckModelFile(settings.model);
+  for (const std::string& library : settings.libraries) LoadOperatorLibrary(library);
+  if (!is_saved) return settings.script.empty() ? FromOperator(settings.operator_name) : FromScript(settings, device);
+  try {
+    return torch::jit::load(settings.model, device);
+  } catch (const std::exception& error) {
+    throw ExplainLoadFailure(settings.model, error.what(), TORCH_VERSION);
+  }
+}
+
+}  // namespace torchrun

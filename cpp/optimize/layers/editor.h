@@ -1,0 +1,54 @@
+// Replaces nodes by layers. All are matched on the unchanged graph, so that one analysis serves every match.
+#pragma once
+
+#include "common/text.h"
+#include "optimize/layers/site.h"
+#include "optimize/passes/analysis.h"
+#include "optimize/rewrites.h"
+
+namespace torchrun {
+
+// Nodes of one block, each feeding only the next, and what they read beside constants. A null input is None.
+// The layer runs where the last node did.
+struct Chain {
+  std::vector<Node*> nodes;
+  std::vector<Value*> inputs;
+};
+
+class Editor : public Analysis {
+ public:
+  Editor(const GraphPtr& graph, const Names& rewrites, kernels::Precision precision)
+      : Analysis(graph), graph_(graph), rewrites_(rewrites), precision_(precision) {}
+
+  kernels::Precision precision() const { return precision_; }
+  bool Wants(const char* rewrite) const { return Has(rewrites_, rewrite); }
+  // The same, and this CPU has our kernels.
+  bool WantsOurs(const char* rewrite) const { return Wants(rewrite) && KernelContext().vectors; }
+
+  // Those that no layer has taken yet.
+  std::vector<Node*> Find(Kinds kinds) const;
+  // The node that the chain could take in next, if there is one.
+  Node* Next(const Chain& chain) const;
+  // The node that makes this value, if `user` alone uses it and could take it in.
+  Node* Feeder(const Value* value, const Node* user) const;
+  kernels::Activation TakeActivation(Chain& chain) const;
+
+  enum class Weights { kSmall, kLarge };
+  void Replace(const Chain& chain, const char* rewrite, Layer layer, Weights weights = Weights::kSmall);
+  void Note(const char* applied);
+  const Names& applied() const { return applied_; }
+
+  // Changes the graph, which does not own the sites.
+  std::vector<std::unique_ptr<Site>> Finish();
+
+ private:
+  const GraphPtr graph_;
+  const Names& rewrites_;
+  const kernels::Precision precision_;
+  Names applied_;
+  std::unordered_set<const Node*> taken_;
+  std::vector<Chain> chains_;
+  std::vector<std::unique_ptr<Site>> sites_;
+};
+
+}  // namespace torchrun

@@ -1,0 +1,48 @@
+"""Each layer uses only those below it."""
+
+import re
+
+import pytest
+
+from support.commands import ROOT
+
+CPP_LAYERS = [{"common"}, {"kernels"}, {"model"}, {"optimize"}, {"engine"}, {"cli", "python"}]
+PYTHON_LAYERS = {"errors": 0, "system": 1, "sdk": 2, "cli": 4}
+FEATURES = 3
+
+
+def sources(folder, *suffixes):
+    found = [path for path in (ROOT / folder).rglob("*") if path.suffix in suffixes]
+    assert found
+    return found
+
+
+def included(path):
+    return re.findall(r'^#include ([<"].*)[>"]', path.read_text(), re.MULTILINE)
+
+
+@pytest.mark.parametrize("folder", sorted(set().union(*CPP_LAYERS)))
+def test_the_runner(folder):
+    level = next(number for number, layer in enumerate(CPP_LAYERS) if folder in layer)
+    allowed = {folder}.union(*CPP_LAYERS[:level])
+    for path in sources(f"cpp/{folder}", ".cpp", ".h"):
+        own = {name[1:].partition("/")[0] for name in included(path) if name.startswith('"') and "/" in name}
+        assert own <= allowed, path
+        if folder in ("common", "kernels", "cli", "python"):
+            assert not [name for name in included(path) if name.startswith(("<ATen", "<c10", "<torch/"))], path
+
+
+def test_code_for_one_instruction_set_shares_no_template_with_the_rest():
+    for path in sources("cpp/kernels/isa", ".cpp", ".h"):
+        others = {name for name in included(path) if not name.startswith('"kernels/isa/')}
+        assert others <= {"<arm_neon.h", "<immintrin.h", '"kernels/strips.h'}, path
+
+
+def test_python():
+    package = ROOT / "packager/torchpkg"
+    for path in sources(package, ".py"):
+        part = path.relative_to(package).parts[0].removesuffix(".py")
+        if part in ("__init__", "__main__"):
+            continue
+        for used in re.findall(r"^\s*from torchpkg\.(\w+)", path.read_text(), re.MULTILINE):
+            assert PYTHON_LAYERS.get(used, FEATURES) <= PYTHON_LAYERS.get(part, FEATURES), (path, used)
