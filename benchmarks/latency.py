@@ -1,8 +1,6 @@
-"""The runner against Python TorchScript and ONNX Runtime, interleaved: batch 1, 128 tokens, 2 threads.
+"""The runner against plain libtorch and ONNX Runtime on the real clock, interleaved: batch 1, full size, 2 threads.
 
-    pip install '.[benchmarks]' && python benchmarks/latency.py NATIVE_SDK [FOLDER]
-
-The models come from Hugging Face. Their exports are kept in FOLDER, by default build/models.
+pip install '.[benchmarks]' && python benchmarks/latency.py NATIVE_SDK [MODEL...]
 """
 
 import random
@@ -11,64 +9,40 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import onnxruntime
-import torch
-import transformers
-from exports import save_both
+from workloads import SIZES, Workload, workload
 
 import torchpkg
 from torchpkg.comparison.ratios import speedup
-from torchpkg.runner.answers import agreement
+from torchpkg.runner.answers import agreement, relative_error
 
 THREADS = 2
 ROUNDS = 21
-CALLS = 5
-MODELS = {
-    "ResNet-50": "microsoft/resnet-50",
-    "all-MiniLM-L6-v2": "sentence-transformers/all-MiniLM-L6-v2",
-    "DistilBERT": "distilbert/distilbert-base-uncased",
-}
-TEXT = "People who deploy inference on ARM servers compile the library for hours and copy folders that break. " * 9
+CALLS = 9
 
 
-def export(repository: str, stem: Path) -> dict[str, torch.Tensor]:
-    if "resnet" in repository:
-        load = transformers.AutoModelForImageClassification.from_pretrained
-        inputs = {"pixel_values": torch.randn(1, 3, 224, 224, generator=torch.Generator().manual_seed(0))}
-    else:
-        load = transformers.AutoModel.from_pretrained
-        tokenizer = transformers.AutoTokenizer.from_pretrained(repository)
-        tokens = tokenizer(TEXT, max_length=128, padding="max_length", truncation=True, return_tensors="pt")
-        inputs = {name: tokens[name] for name in ("input_ids", "attention_mask")}
-    if not stem.with_suffix(".onnx").exists():
-        save_both(load(repository), inputs, stem)
-    return inputs
-
-
-def contenders(sdk: str, stem: Path, inputs: dict[str, torch.Tensor]) -> dict[str, Callable[[], object]]:
-    arrays = {name: tensor.numpy() for name, tensor in inputs.items()}
-    script = torch.jit.load(stem.with_suffix(".pt"))
+def contenders(sdk: str, model: Workload) -> dict[str, Callable[[], object]]:
+    arrays = [np.load(path) for path in model.inputs]
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = THREADS
-    session = onnxruntime.InferenceSession(stem.with_suffix(".onnx"), options)
+    session = onnxruntime.InferenceSession(model.onnx, options)
+    named = {wanted.name: array for wanted, array in zip(session.get_inputs(), arrays, strict=True)}
 
     def runner(**settings: str) -> Callable[[], object]:
-        return partial(torchpkg.Runner(stem.with_suffix(".pt"), sdk, threads=THREADS, **settings).run, *arrays.values())
+        return partial(torchpkg.Runner(model.script, sdk, threads=THREADS, **settings).run, *arrays)
 
-    found = {
-        "Python TorchScript": lambda: script(*inputs.values()).numpy(),
-        "ONNX Runtime": lambda: session.run(None, arrays)[0],
-        "runner, none": runner(optimize="none"),
-        "runner, auto": runner(),
+    return {
+        "plain": runner(optimize="none"),
+        "peer": lambda: session.run(None, named)[0],
+        "ours": runner(),
+        "int8": runner(precision="int8"),
     }
-    return found if "pixel_values" in inputs else {**found, "runner, int8": runner(precision="int8")}
 
 
 def one_turn(call: Callable[[], object]) -> float:
-    time.sleep(0.25)  # the previous contender's threads spin for a while
+    time.sleep(0.15)  # the previous contender's threads spin for a while
     call()
     times = []
     for _ in range(CALLS):
@@ -81,32 +55,29 @@ def one_turn(call: Callable[[], object]) -> float:
 def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    folder = Path(sys.argv[2] if len(sys.argv) > 2 else "build/models")
-    folder.mkdir(parents=True, exist_ok=True)
     order = random.Random(0)
-    torch.set_num_threads(THREADS)
-    torch.set_grad_enabled(False)
-    print(f"torch {torch.__version__}, ONNX Runtime {onnxruntime.__version__}\n")
-    print("| Model | Run by | ms | Over TorchScript | Over ONNX Runtime | Relative error |\n|---|---|---|---|---|---|")
-    for name, repository in MODELS.items():
-        calls = contenders(sys.argv[1], folder / name, export(repository, folder / name))
-        answers = {who: [call() for _ in range(5)][-1] for who, call in calls.items()}
-        expected = answers["Python TorchScript"]
+    print(f"libtorch {torchpkg.Sdk.open(sys.argv[1]).manifest.torch_version}, ONNX Runtime {onnxruntime.__version__}\n")
+    print("| Model | Ours, ms | Over plain libtorch | Over ONNX Runtime | int8 over our fp32 | int8's relative error |")
+    print("|---" * 6 + "|")
+    for name in sys.argv[2:] or SIZES:
+        model = workload(name, full_size=True)
+        calls = contenders(sys.argv[1], model)
+        answers = {who: [call() for _ in range(4)][-1] for who, call in calls.items()}
+        for who in ("plain", "peer", "ours"):
+            if not agreement(answers[who], model.expected()).agrees:
+                sys.exit(f"{who} gives another answer than Python's PyTorch on {name}")
         times: dict[str, list[float]] = {who: [] for who in calls}
         for _ in range(ROUNDS):
             for who in order.sample(list(calls), len(calls)):  # nobody always follows the same contender
                 times[who].append(one_turn(calls[who]))
-        for who, own in times.items():
-            if "int8" not in who and not agreement(answers[who], expected).agrees:
-                sys.exit(f"{who} gives another answer on {name}")
-            error = np.linalg.norm(answers[who] - expected) / np.linalg.norm(expected)
-            ratios = [
-                speedup(times[peer], own) if peer != who else "" for peer in ("Python TorchScript", "ONNX Runtime")
-            ]
-            print(
-                f"| {name} | {who} | {statistics.median(own):.1f} | {ratios[0]} | {ratios[1]} | {error:.0e} |",
-                flush=True,
-            )
+        ratios = [speedup(times[a], times[b]) for a, b in (("plain", "ours"), ("peer", "ours"), ("ours", "int8"))]
+        error = relative_error(answers["int8"], model.expected())
+        print(
+            f"| {name} | {statistics.median(times['ours']):.2f} |",
+            *(f"{r} |" for r in ratios),
+            f"{error:.2g} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
