@@ -8,6 +8,7 @@ find_package(pybind11 CONFIG REQUIRED)
 pybind11_add_module(_native NO_EXTRAS
   cpp/python/module.cpp
   cpp/python/remote.cpp
+  cpp/common/comparison.cpp
   cpp/common/library.cpp
   cpp/common/text.cpp
   cpp/common/values.cpp

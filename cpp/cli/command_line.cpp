@@ -19,7 +19,7 @@ constexpr const char* kValued[] = {"sdk",     "input",  "seed",      "method",  
                                    "threads", "cpus",   "numa-node", "serve",    "config",       "onednn",
                                    "device",  "script", "weight",    "operator"};
 
-double Tolerance(const std::string& name, const std::string& value) {
+double ParseTolerance(const std::string& name, const std::string& value) {
   const auto number = ParseReal(value);
   if (!number || *number < 0)
     throw BadInput("--" + name + " cannot be '" + value + "'.", "Give a number such as 1e-3.");
@@ -36,8 +36,8 @@ void Apply(const std::string& name, const std::string& value, CommandLine& line)
   else if (name == "sdk") line.sdk = value;
   else if (name == "output") line.output = value;
   else if (name == "expect") line.expect.push_back(value);
-  else if (name == "rtol") line.rtol = Tolerance(name, value);
-  else if (name == "atol") line.atol = Tolerance(name, value);
+  else if (name == "rtol") line.tolerance = {0, ParseTolerance(name, value), line.tolerance.atol};
+  else if (name == "atol") line.tolerance = {0, line.tolerance.rtol, ParseTolerance(name, value)};
   else if (name == "serve") line.serve = ParseInteger(value).value_or(-1);
   else line.options.push_back(name + "=" + value);
   // clang-format on

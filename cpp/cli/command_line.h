@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "common/comparison.h"
 #include "common/settings.h"
 
 namespace torchrun {
@@ -15,8 +16,8 @@ struct CommandLine {
   bool help = false, json = false, bench = false, profile = false, self_test = false;
   std::string sdk, output, trace;
   std::vector<std::string> expect;
-  double rtol = 1e-4, atol = 1e-5;
-  std::optional<int> serve;  // the socket on which torchpkg.Runner drives this process
+  Tolerance tolerance{kUsualShare, 1e-4, 1e-5};  // --rtol or --atol leaves just those two
+  std::optional<int> serve;                      // the socket on which torchpkg.Runner drives this process
 };
 
 CommandLine ParseCommandLine(int argc, char** argv);

@@ -5,7 +5,6 @@
 #include <cerrno>
 #include <cinttypes>
 #include <cmath>
-#include <complex>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -18,41 +17,8 @@ namespace torchrun {
 namespace {
 
 namespace fs = std::filesystem;
-using Number = std::complex<double>;
 
 constexpr size_t kValuesShown = 16;
-
-double HalfToDouble(uint16_t bits) {
-  const int exponent = (bits >> 10) & 31, fraction = bits & 1023;
-  const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                      : exponent     ? std::ldexp(fraction + 1024, exponent - 25)
-                                     : std::ldexp(fraction, -24);
-  return bits >> 15 ? -size : size;
-}
-
-template <typename T>
-T Stored(const torchrun_value& tensor, size_t index) {
-  return static_cast<const T*>(tensor.data)[index];
-}
-
-Number ElementOf(const torchrun_value& tensor, size_t index) {
-  // clang-format off
-  switch (tensor.dtype) {
-    case TORCHRUN_FLOAT32: return Stored<float>(tensor, index);
-    case TORCHRUN_FLOAT64: return Stored<double>(tensor, index);
-    case TORCHRUN_FLOAT16: return HalfToDouble(Stored<uint16_t>(tensor, index));
-    case TORCHRUN_INT64: return static_cast<double>(Stored<int64_t>(tensor, index));
-    case TORCHRUN_INT32: return Stored<int32_t>(tensor, index);
-    case TORCHRUN_INT16: return Stored<int16_t>(tensor, index);
-    case TORCHRUN_INT8: return Stored<int8_t>(tensor, index);
-    case TORCHRUN_COMPLEX64: return Stored<std::complex<float>>(tensor, index);
-    case TORCHRUN_COMPLEX128: return Stored<Number>(tensor, index);
-    default: return Stored<uint8_t>(tensor, index);
-  }
-  // clang-format on
-}
-
-size_t ElementCount(const torchrun_value& tensor) { return DataBytes(tensor) / DTypeOf(tensor.dtype).size; }
 
 Json ScalarJson(const torchrun_value& value) {
   if (value.kind == TORCHRUN_STRING) return std::string(static_cast<const char*>(value.data), value.count);
@@ -74,14 +40,7 @@ void CollectLeaves(const torchrun_value*& next, const std::string& name, std::ve
 std::vector<Output> AsTensors(const std::vector<Output>& outputs) {
   std::vector<Output> tensors;
   for (const Output& output : outputs) {
-    const torchrun_value& value = output.value;
-    const auto add_scalar = [&](torchrun_dtype dtype, const void* data) {
-      tensors.push_back({output.name, {TORCHRUN_TENSOR, dtype, 0, nullptr, const_cast<void*>(data), 0, 0}});
-    };
-    if (value.kind == TORCHRUN_TENSOR) tensors.push_back(output);
-    if (value.kind == TORCHRUN_REAL) add_scalar(TORCHRUN_FLOAT64, &value.real);
-    if (value.kind == TORCHRUN_INTEGER) add_scalar(TORCHRUN_INT64, &value.integer);
-    if (value.kind == TORCHRUN_BOOLEAN) add_scalar(TORCHRUN_BOOL, &value.integer);
+    if (const auto tensor = AsTensor(output.value)) tensors.push_back({output.name, *tensor});
   }
   return tensors;
 }
@@ -110,26 +69,14 @@ Json SummariseTensor(const torchrun_value& tensor) {
   return summary;
 }
 
-// As numpy.allclose, with NaN equal to NaN. Whole numbers must be equal.
-Json Compare(const torchrun_value& actual, const torchrun_value& expected, const CommandLine& line) {
-  if (ShapeOf(actual) != ShapeOf(expected)) {
-    return {{"passed", false},
-            {"detail", "has shape " + ShapeText(ShapeOf(actual)) + ", not " + ShapeText(ShapeOf(expected))}};
-  }
-  const bool exact = !Contains("fc", std::string(1, DTypeOf(actual.dtype).numpy_kind));
-  const size_t count = ElementCount(actual);
-  size_t wrong = 0;
-  double worst = 0;
-  for (size_t i = 0; i < count; ++i) {
-    const Number a = ElementOf(actual, i), e = ElementOf(expected, i);
-    if (a == e || (std::isnan(std::abs(a)) && std::isnan(std::abs(e)))) continue;
-    const double error = std::abs(a - e);
-    worst = std::max(worst, std::isnan(error) ? INFINITY : error);
-    wrong += exact || !std::isfinite(error) || error > line.atol + line.rtol * std::abs(e);
-  }
-  return {{"passed", wrong == 0},
-          {"max_abs_error", worst},
-          {"detail", Format("%zu of %zu elements differ; the largest error is %.3g", wrong, count, worst)}};
+Json Compare(const torchrun_value& actual, const torchrun_value& expected, const Tolerance& tolerance) {
+  Comparison comparison(tolerance);
+  comparison.Add(actual, expected);
+  Json result = {{"passed", comparison.agrees()}};
+  if (comparison.has_same_shapes())
+    result["max_abs_error"] = comparison.has_same_non_finite() ? comparison.max_abs() : INFINITY;
+  result["detail"] = comparison.Detail();
+  return result;
 }
 
 }  // namespace
@@ -196,11 +143,15 @@ Json CompareOutputs(const std::vector<Output>& outputs, const CommandLine& line)
   for (size_t i = 0; i < files.size(); ++i) {
     Array expected = ReadNpyFile(files[i]);
     Json result = {{"name", tensors[i].name}, {"file", files[i]}};
-    result.update(Compare(tensors[i].value, expected.View(), line));
+    result.update(Compare(tensors[i].value, expected.View(), line.tolerance));
     passed &= result["passed"].get<bool>();
     results.push_back(result);
   }
-  return {{"passed", passed}, {"rtol", line.rtol}, {"atol", line.atol}, {"outputs", results}};
+  return {{"passed", passed},
+          {"share", line.tolerance.share},
+          {"rtol", line.tolerance.rtol},
+          {"atol", line.tolerance.atol},
+          {"outputs", results}};
 }
 
 }  // namespace torchrun

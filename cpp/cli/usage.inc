@@ -22,7 +22,8 @@ Inputs and outputs
   --output DIR         Write output_0.npy, output_1.npy, ...
   --expect FILE|DIR    Compare the outputs with .npy files, in order, or with a folder that
                        --output wrote. Exit 1 if they differ.
-  --rtol X, --atol X   Tolerances for --expect. Defaults: 1e-4 and 1e-5.
+  --rtol X, --atol X   Hold --expect to numpy.allclose; the one not given is 1e-4 or 1e-5.
+                       Without either, fp32's ordinary rounding passes too.
 
 Measuring
   --bench              Measure latency.

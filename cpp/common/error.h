@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 #include "torchrun.h"
 
@@ -23,6 +24,13 @@ inline Error BadInput(const std::string& cause, const std::string& next_step) {
 
 inline Error Failed(const std::string& cause, const std::string& next_step) {
   return Error(TORCHRUN_FAILED, cause + "\n" + next_step);
+}
+
+// libtorch's allocator and its interpreter say so only in their text.
+inline bool IsOutOfMemory(const std::exception& error) {
+  const std::string_view text = error.what();
+  return text.find("bad_alloc") != text.npos || text.find("allocate memory") != text.npos ||
+         text.find("not enough memory") != text.npos;
 }
 
 }  // namespace torchrun

@@ -1,10 +1,12 @@
 #include "common/host.h"
 
 #include <sched.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <set>
 
 #include "common/text.h"
@@ -86,6 +88,13 @@ bool IsEmulated() {
            readlink("/proc/thread-self/exe", real, sizeof real - 1) > 0 && std::string(shown) != real;
   }();
   return emulated;
+}
+
+bool AsksForFastMath() {
+  for (const char* name : {"ONEDNN_DEFAULT_FPMATH_MODE", "DNNL_DEFAULT_FPMATH_MODE"}) {
+    if (const char* mode = std::getenv(name); mode && *mode && strcasecmp(mode, "strict") != 0) return true;
+  }
+  return false;
 }
 
 double PeakMemoryMb() {

@@ -14,6 +14,8 @@ std::optional<double> CpuQuota(const std::string& root = "");
 int UsableCores(const std::string& root = "");
 std::string CpuName(const std::string& root = "");
 bool IsEmulated();
+// Whether the environment lets oneDNN multiply fp32 numbers in fewer bits.
+bool AsksForFastMath();
 double PeakMemoryMb();
 
 }  // namespace torchrun

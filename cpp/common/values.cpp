@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/error.h"
 #include "common/text.h"
@@ -57,6 +58,52 @@ size_t CheckedBytes(const Shape& shape, int element_size) {
 size_t DataBytes(const torchrun_value& value) {
   if (value.kind == TORCHRUN_TENSOR) return CheckedBytes(ShapeOf(value), DTypeOf(value.dtype).size);
   return value.kind == TORCHRUN_STRING ? value.count : 0;
+}
+
+namespace {
+
+double HalfToDouble(uint16_t bits) {
+  const int exponent = (bits >> 10) & 31, fraction = bits & 1023;
+  const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                      : exponent     ? std::ldexp(fraction + 1024, exponent - 25)
+                                     : std::ldexp(fraction, -24);
+  return bits >> 15 ? -size : size;
+}
+
+template <typename T>
+T Stored(const torchrun_value& tensor, size_t index) {
+  return static_cast<const T*>(tensor.data)[index];
+}
+
+}  // namespace
+
+Number ElementOf(const torchrun_value& tensor, size_t index) {
+  // clang-format off
+  switch (tensor.dtype) {
+    case TORCHRUN_FLOAT32: return Stored<float>(tensor, index);
+    case TORCHRUN_FLOAT64: return Stored<double>(tensor, index);
+    case TORCHRUN_FLOAT16: return HalfToDouble(Stored<uint16_t>(tensor, index));
+    case TORCHRUN_INT64: return static_cast<double>(Stored<int64_t>(tensor, index));
+    case TORCHRUN_INT32: return Stored<int32_t>(tensor, index);
+    case TORCHRUN_INT16: return Stored<int16_t>(tensor, index);
+    case TORCHRUN_INT8: return Stored<int8_t>(tensor, index);
+    case TORCHRUN_COMPLEX64: return Stored<std::complex<float>>(tensor, index);
+    case TORCHRUN_COMPLEX128: return Stored<Number>(tensor, index);
+    default: return Stored<uint8_t>(tensor, index);
+  }
+  // clang-format on
+}
+
+size_t ElementCount(const torchrun_value& tensor) { return DataBytes(tensor) / DTypeOf(tensor.dtype).size; }
+
+std::optional<torchrun_value> AsTensor(const torchrun_value& value) {
+  const auto scalar = [](torchrun_dtype dtype, const void* data) {
+    return torchrun_value{TORCHRUN_TENSOR, dtype, 0, nullptr, const_cast<void*>(data), 0, 0};
+  };
+  if (value.kind == TORCHRUN_REAL) return scalar(TORCHRUN_FLOAT64, &value.real);
+  if (value.kind == TORCHRUN_INTEGER) return scalar(TORCHRUN_INT64, &value.integer);
+  if (value.kind == TORCHRUN_BOOLEAN) return scalar(TORCHRUN_BOOL, &value.integer);
+  return value.kind == TORCHRUN_TENSOR ? std::optional(value) : std::nullopt;
 }
 
 void Result::SetText(int new_status, std::string new_text) {

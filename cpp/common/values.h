@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <complex>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,6 +50,13 @@ size_t CheckedBytes(const Shape& shape, int element_size);
 
 inline Shape ShapeOf(const torchrun_value& tensor) { return Shape(tensor.shape, tensor.shape + tensor.count); }
 size_t DataBytes(const torchrun_value& value);
+
+using Number = std::complex<double>;
+
+size_t ElementCount(const torchrun_value& tensor);
+Number ElementOf(const torchrun_value& tensor, size_t index);
+// A number becomes a tensor of no dimensions, which points into `value`.
+std::optional<torchrun_value> AsTensor(const torchrun_value& value);
 
 // A torchrun_result, together with the memory that it points to.
 class Result : public torchrun_result {

@@ -45,11 +45,17 @@ void UseThreads(int count) {
   }
 }
 
-WithoutOneDnn::WithoutOneDnn() : was_on_(at::globalContext().userEnabledMkldnn()) {
+// Counted, since several sessions may hold one at once.
+WithoutOneDnn::WithoutOneDnn() {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  if (holders_++ == 0) was_on_ = at::globalContext().userEnabledMkldnn();
   at::globalContext().setUserEnabledMkldnn(false);
 }
 
-WithoutOneDnn::~WithoutOneDnn() { at::globalContext().setUserEnabledMkldnn(was_on_); }
+WithoutOneDnn::~WithoutOneDnn() {
+  const std::lock_guard<std::mutex> lock(mutex_);
+  if (--holders_ == 0) at::globalContext().setUserEnabledMkldnn(was_on_);
+}
 
 Json Context(const Settings& settings) {
   Json sdk = {{"path", SdkFolder()}};

@@ -1,6 +1,8 @@
 // The process around the model: its threads, its SDK, and what a report says of them.
 #pragma once
 
+#include <mutex>
+
 #include "common/json.h"
 #include "common/sdk.h"
 #include "common/settings.h"
@@ -17,7 +19,9 @@ class WithoutOneDnn {
   ~WithoutOneDnn();
 
  private:
-  const bool was_on_;
+  static inline std::mutex mutex_;
+  static inline int holders_ = 0;
+  static inline bool was_on_ = true;
 };
 
 int Cores();

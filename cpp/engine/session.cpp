@@ -54,27 +54,44 @@ void Session::Prepare(const Stack& arguments, int threads) {
 }
 
 c10::IValue Session::FirstCall(const Stack& arguments, bool races) {
+  const bool optimises = settings_.optimize == "auto" && !device_;
+  // The reference is exact fp32, and so is what is held against it.
+  std::optional<WithoutOneDnn> exact;
+  if (optimises && !model_.keeps_state() && AsksForFastMath()) exact.emplace();
   const double start = NowMs();
   c10::IValue answer = CallPlain(arguments);
-  const double plain_ms = first_run_ms_ = NowMs() - start;
-  races &= plain_ms < kSlowestRacedMs;
-  if (settings_.optimize == "auto" && !device_) {
+  first_run_ms_ = NowMs() - start;
+  if (optimises) {
     choice_ = Choose(model_, settings_, arguments, answer);
     optimize_ms_ = NowMs() - start - first_run_ms_;
   }
-  if (choice_.variant) {
-    first_run_ms_ = choice_.first_run_ms;
-    answer = std::move(choice_.answer);
-    if (!IsEmulated()) choice_.speedup = races ? Race(model_, *choice_.variant, arguments) : plain_ms / first_run_ms_;
-    if (races && settings_.precision != "fp32" && choice_.speedup.value_or(1) < 1)
-      choice_.warnings.push_back(
-          {"slow_precision", settings_.precision + " is slower than plain fp32 here. Use fp32."});
-    has_raced_ = races;
-    if (!choice_.variant->Shares(model_)) model_.ReleaseWeights();
-    malloc_trim(0);  // the weights lay between blocks that stay
+  if (exact) {
+    exact.reset();
+    choice_.warnings.push_back(
+        {"fast_math", "DNNL_DEFAULT_FPMATH_MODE lowers the precision of what is left to oneDNN."});
   }
+  if (choice_.variant) {
+    answer = std::move(choice_.answer);
+    if (!IsEmulated()) MeasureSpeedup(arguments, races && first_run_ms_ < kSlowestRacedMs);
+    first_run_ms_ = choice_.first_run_ms;
+    model_.ReleaseWeights();
+  }
+  if (optimises) malloc_trim(0);  // what was freed lay between blocks that stay
   ready_ = true;
   return answer;
+}
+
+void Session::MeasureSpeedup(const Stack& arguments, bool races) {
+  choice_.speedup = first_run_ms_ / choice_.first_run_ms;
+  if (!races) return;
+  try {
+    choice_.speedup = Race(model_, *choice_.variant, arguments);
+    has_raced_ = true;
+  } catch (const std::exception& error) {
+    if (!IsOutOfMemory(error)) throw;
+  }
+  if (has_raced_ && settings_.precision != "fp32" && *choice_.speedup < 1)
+    choice_.warnings.push_back({"slow_precision", settings_.precision + " is slower than plain fp32 here. Use fp32."});
 }
 
 c10::IValue Session::CallPlain(const Stack& arguments) const try {
@@ -119,8 +136,8 @@ Json Session::DescribeChoice() const {
           {"layers", layers},
           {"left_to_libtorch", left},
           {"precision", settings_.precision},
-          {"max_abs_error", choice_.difference.max_abs},
-          {"relative_error", choice_.difference.relative}};
+          {"max_abs_error", choice_.comparison.max_abs()},
+          {"relative_error", choice_.comparison.relative()}};
 }
 
 Json Session::Describe(const Settings& settings) const {

@@ -34,6 +34,7 @@ class Session {
 
  private:
   c10::IValue FirstCall(const Stack& arguments, bool races);
+  void MeasureSpeedup(const Stack& arguments, bool races);
   c10::IValue CallPlain(const Stack& arguments) const;
   Error Explain(const std::exception& error, const Stack& arguments) const;
   Json DescribeChoice() const;

@@ -1,6 +1,9 @@
 // Scores exist for a block of queries at a time, and stay in the cache.
 #include "kernels/attention.h"
 
+#include <atomic>
+#include <cmath>
+
 namespace torchrun::kernels {
 namespace {
 
@@ -13,8 +16,14 @@ Grid GridOfHeads(const Context& context, const ProductKernel& kernel, int64_t he
   return {context.threads, {heads, 1, INT64_MAX, rows}, {rows, unit}, heads * (rows + kWorkPerNumber) * work_per_row};
 }
 
+bool IsFinite(const Context& context, const Panels& panels) {
+  const auto [least, greatest] =
+      context.vectors->extremes(reinterpret_cast<float*>(panels.data), panels.depth * panels.padded_columns);
+  return std::isfinite(least) && std::isfinite(greatest);
+}
+
 // `keys` and `values` are this head's.
-void AttendToBlock(const Context& context, const Attention& a, int64_t batch, int64_t head, Range queries,
+bool AttendToBlock(const Context& context, const Attention& a, int64_t batch, int64_t head, Range queries,
                    const Panels& keys, const Panels& values, Out scores, float* output) {
   const int64_t count = Size(queries), seen = a.is_causal ? std::min(a.keys, queries.end) : a.keys;
   Product scoring{Rows::Of({a.query.At(batch, head, queries.begin), a.query.position_step}, count), keys, scores};
@@ -33,11 +42,16 @@ void AttendToBlock(const Context& context, const Attention& a, int64_t batch, in
   Product mixing{Rows::Of(AsInput(scores), count), values, At(rows, batch * a.queries + queries.begin, 0)};
   mixing.depth.end = seen;
   Multiply(context, mixing);
+  // With finite values, whatever went wrong has spoilt its whole row.
+  for (int64_t i = 0; i < count; ++i) {
+    if (!std::isfinite(*At(mixing.output, i, 0).data)) return false;
+  }
+  return true;
 }
 
 }  // namespace
 
-void Attend(const Context& context, const ProductKernel& kernel, const Attention& a, float* output) {
+bool Attend(const Context& context, const ProductKernel& kernel, const Attention& a, float* output) {
   const Panels key_shape = Panels::Of(kernel, 1, a.features, a.keys);
   const Panels value_shape = Panels::Of(kernel, 1, a.keys, a.value_features);
   const int64_t key_floats = key_shape.bytes() / sizeof(float), value_floats = value_shape.bytes() / sizeof(float);
@@ -45,6 +59,7 @@ void Attend(const Context& context, const ProductKernel& kernel, const Attention
   const int64_t work_per_query = a.keys * (a.features + a.value_features + kWorkPerNumber);
   const Grid grid = GridOfHeads(context, kernel, a.batches * a.heads, a.queries, work_per_query);
   const Floats scratch(context, grid.workers(context) * own);
+  std::atomic<bool> is_finite = true;
   grid.Run(context, [&](Range own_heads, Range queries, int worker) {
     const Context alone = context.OnOneThread();
     float* const space = scratch.data() + worker * own;
@@ -58,13 +73,15 @@ void Attend(const Context& context, const ProductKernel& kernel, const Attention
         const int64_t shared = head / a.heads_per_key;
         PackMatrix(alone, a.key.At(batch, shared, 0), a.key.feature_step, a.key.position_step, keys);
         PackMatrix(alone, a.value.At(batch, shared, 0), a.value.position_step, a.value.feature_step, values);
+        if (!IsFinite(alone, keys) || !IsFinite(alone, values)) is_finite = false;
       }
       for (int64_t first = queries.begin; first < queries.end; first += kQueryBlock) {
         const Range block{first, std::min(queries.end, first + kQueryBlock)};
-        AttendToBlock(alone, a, batch, head, block, keys, values, scores, output);
+        if (!AttendToBlock(alone, a, batch, head, block, keys, values, scores, output)) is_finite = false;
       }
     }
   });
+  return is_finite;
 }
 
 void MultiplyHeads(const Context& context, const ProductKernel& kernel, const HeadProducts& p, float* output) {

@@ -24,8 +24,9 @@ struct Attention {
   int64_t heads_per_key = 1;  // that share a head of the key and the value
 };
 
-// The output is [batch][position][head][feature].
-void Attend(const Context& context, const ProductKernel& kernel, const Attention& attention, float* output);
+// The output is [batch][position][head][feature]. False if it, the key or the value has a NaN or an infinity: which
+// queries those reach depends on the order of the work.
+bool Attend(const Context& context, const ProductKernel& kernel, const Attention& attention, float* output);
 
 // For each batch and head, rows x depth times depth x columns. The left side's features are adjacent.
 struct HeadProducts {

@@ -6,7 +6,7 @@
 
 namespace torchrun::kernels {
 
-void Convolve(const Context& context, const Image& given, const Window& given_window, const Weights& weights,
+bool Convolve(const Context& context, const Image& given, const Window& given_window, const Weights& weights,
               Out output, const Epilogue& epilogue, const Quantisation& quantisation) {
   Image input = given;
   Window window = given_window;
@@ -36,6 +36,7 @@ void Convolve(const Context& context, const Image& given, const Window& given_wi
   rows.scales = operand.scales();
   rows.rows_per_scale = height * width;
   Multiply(context, {rows, weights.panels(), output, epilogue});
+  return operand.is_in_range();
 }
 
 }  // namespace torchrun::kernels

@@ -19,13 +19,14 @@ struct Quantisation {
   int zero = 0;  // from 0 to 255
 };
 
-// The output has a row for each pixel.
-void Convolve(const Context& context, const Image& input, const Window& window, const Weights& weights, Out output,
+// The output has a row for each pixel. False if a kernel that scales its input met a NaN or an infinity: that image's
+// output is then all NaN.
+bool Convolve(const Context& context, const Image& input, const Window& window, const Weights& weights, Out output,
               const Epilogue& epilogue = {}, const Quantisation& quantisation = {});
 
-inline void Linear(const Context& context, In input, int64_t rows, const Weights& weights, Out output,
+inline bool Linear(const Context& context, In input, int64_t rows, const Weights& weights, Out output,
                    const Epilogue& epilogue = {}, const Quantisation& quantisation = {}) {
-  Convolve(context, Image::OfRows(input, rows, weights.inputs()), {}, weights, output, epilogue, quantisation);
+  return Convolve(context, Image::OfRows(input, rows, weights.inputs()), {}, weights, output, epilogue, quantisation);
 }
 
 }  // namespace torchrun::kernels

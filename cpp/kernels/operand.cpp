@@ -127,6 +127,7 @@ void Operand::ChooseEncodings(const Context& context, const Image& input, const 
   for (const auto [least, greatest] : extremes) {
     const double range = double{greatest} - least;
     if (!std::isfinite(range)) {
+      is_in_range_ = false;
       add(NAN, 0, count);  // comes back as NaN through its scale, and spoils no other image
     } else if (is_affine) {
       const double step = std::max(range / levels, least_step);

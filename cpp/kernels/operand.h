@@ -17,12 +17,14 @@ class Operand {
   int64_t x_step() const { return x_step_; }
   // One for each image, if the kernel scales.
   const Scale* scales() const { return scales_.empty() ? nullptr : scales_.data(); }
+  bool is_in_range() const { return is_in_range_; }
 
  private:
   void ChooseEncodings(const Context& context, const Image& input, const Quantisation& quantisation);
   void EncodePixels(const float* from, int64_t from_step, int64_t count, const Encoding& encoding, char* to) const;
 
   const Weights& weights_;
+  bool is_in_range_ = true;
   Memory memory_;
   const char* data_;
   int64_t image_step_, y_step_, x_step_;

@@ -36,6 +36,7 @@ struct Sequences {
   float *hidden, *cells;  // the state, with a row for each sequence; only an LSTM has cells
 };
 
-void Recur(const Context& context, const Recurrence& layer, const Sequences& sequences);
+// False as Convolve is.
+bool Recur(const Context& context, const Recurrence& layer, const Sequences& sequences);
 
 }  // namespace torchrun::kernels

@@ -119,9 +119,14 @@ struct WindowStrip {
 
 // One 6x6 patch of Winograd's input, or one 4x4 patch of its output. `points` has a row for each of the 36.
 struct InputPatch {
-  const float* const* pixels;
+  const float* const* pixels;  // the 36, then 4 more: every output's window has one of those
   int64_t channels;
   Out points;
+};
+
+// Sums of squares: of the whole patch, and of each of those four pixels.
+struct PatchEnergy {
+  float all, central[4];
 };
 
 struct OutputPatch {
@@ -160,7 +165,7 @@ struct VectorKernels {
   void (*softmax_row)(const SoftmaxRow&);
   void (*softmax_columns)(In x, Out y, int64_t rows, int64_t columns);
   void (*slide)(const WindowStrip&);
-  void (*transform_input)(const InputPatch&);
+  PatchEnergy (*transform_input)(const InputPatch&);
   void (*transform_output)(const OutputPatch&);
   Extremes (*extremes)(const float* x, int64_t count);
   Encode encode_bytes;

@@ -1,7 +1,11 @@
 // Each 6x6 patch is transformed, multiplied point by point with the transformed filters, which over
 // the channels is 36 matrix products, and transformed back into 4x4 outputs.
+//
+// The transforms mix a patch's pixels, so a NaN, or the rounding error of a huge value, would reach outputs whose
+// window does not hold it. Such a patch is computed again, directly.
 #include "kernels/winograd.h"
 
+#include <cmath>
 #include <cstring>
 
 namespace torchrun::kernels {
@@ -14,6 +18,10 @@ constexpr int64_t kLeastChannels = 16, kLeastPatches = 9;
 // step.
 constexpr int64_t kMostWeightsForOwnPatches = 36 * 80 * 128, kOwnPatches = 12, kBytesForOwnPatches = 256 << 10;
 constexpr int64_t kBytesForSharedPatches = 4 << 20, kLeastSharedPatches = 48;
+
+// The most that a patch's sum of squares may be, over that of the faintest window. It bounds the error of each output
+// near 1e-5 of its own terms.
+constexpr float kMostEnergyRatio = 2048;
 
 using Filters = float __attribute__((vector_size(16)));
 
@@ -29,12 +37,12 @@ void TransformFilters(const Filters* g, int from, Filters* u, int to) {
 
 class Patches {
  public:
-  Patches(const Image& input, const Window& window, const Panels& points, const float* bias, Out output,
+  Patches(const Image& input, const Window& window, const Panels& points, const Panels& direct, Out output,
           const Epilogue& epilogue)
       : input_(input),
         window_(window),
         points_(points),
-        bias_(bias),
+        direct_(direct),
         output_(output),
         epilogue_(epilogue),
         height_(window.y.Outputs(input.height)),
@@ -45,15 +53,22 @@ class Patches {
 
   int64_t count() const { return input_.images * down_ * across_; }
   int64_t ScratchFor(int64_t count) const {
-    return kPoints * (PointStep(count, input_.channels) + PointStep(count, points_.columns));
+    return kPoints * (PointStep(count, input_.channels) + PointStep(count, points_.columns)) +
+           RoundUp(count * parts() * sizeof(PatchEnergy) / sizeof(float), kChannelUnit);
   }
 
   void Run(const Context& context, Range patches, float* scratch) const {
     const int64_t count = Size(patches), channels = input_.channels, filters = points_.columns;
     const Out inputs{scratch, PointStep(count, channels)};
     const Out outputs{scratch + kPoints * inputs.step, PointStep(count, filters)};
+    // Threads may share a patch's channels, so each part has a place.
+    auto* const energies = reinterpret_cast<PatchEnergy*>(outputs.data + kPoints * outputs.step);
+    bool is_split = false;
     ForEachPatch(context, patches, channels, [&](int64_t i, const Place& place, Range own) {
-      Gather(context, place, own, At(inputs, 0, i * channels + own.begin));
+      PatchEnergy* const first = energies + i * parts() + own.begin / kChannelUnit;
+      *first = Gather(context, place, own, At(inputs, 0, i * channels + own.begin));
+      if (Size(own) < channels) std::fill_n(first + 1, Size(own) / kChannelUnit - 1, PatchEnergy{});
+      if (i == 0 && own.begin == 0) is_split = Size(own) < channels;
     });
     Product product{Rows::Of({inputs.data, channels}, count), points_, {outputs.data, filters}};
     product.left.group_step = inputs.step * sizeof(float);
@@ -62,12 +77,38 @@ class Patches {
     ForEachPatch(context, patches, filters, [&](int64_t i, const Place& place, Range own) {
       Scatter(context, place, own, AsInput(At(outputs, 0, i * filters + own.begin)));
     });
+    const auto is_uneven = [&](int64_t i) { return IsUneven(energies + i * parts(), is_split ? parts() : 1); };
+    int64_t uneven = 0;
+    for (int64_t i = 0; i < count; ++i) uneven += is_uneven(i);
+    if (!uneven) return;
+    ForEachBlock(context, {count}, {1}, uneven * 16 * direct_.depth * filters, [&](Range own, Range) {
+      for (int64_t i = own.begin; i < own.end; ++i) {
+        if (is_uneven(i))
+          ConvolveDirectly(context.OnOneThread(), PlaceOf(patches.begin + i), scratch + i * kPoints * channels);
+      }
+    });
   }
 
  private:
   struct Place {
     int64_t image, y, x;
   };
+
+  int64_t parts() const { return input_.channels / kChannelUnit; }
+
+  Place PlaceOf(int64_t patch) const {
+    const int64_t line = patch / across_;
+    return {line / down_, line % down_ * 4, patch % across_ * 4};
+  }
+
+  static bool IsUneven(const PatchEnergy* parts, int64_t count) {
+    PatchEnergy sum = parts[0];
+    for (int64_t part = 1; part < count; ++part) {
+      sum.all += parts[part].all;
+      for (int i = 0; i < 4; ++i) sum.central[i] += parts[part].central[i];
+    }
+    return !std::isfinite(sum.all) || sum.all / kMostEnergyRatio > *std::min_element(sum.central, sum.central + 4);
+  }
 
   // The extra line keeps the 36 points from sharing a set of the cache.
   static int64_t PointStep(int64_t count, int64_t channels) { return (count * channels) | kChannelUnit; }
@@ -77,8 +118,7 @@ class Patches {
     const int64_t count = Size(patches);
     ForEachBlock(context, {count, 1, INT64_MAX, channels}, {channels, kChannelUnit},
                  count * channels * kPoints * kWorkPerNumber, [&](Range own, Range own_channels) {
-                   const int64_t first = patches.begin + own.begin, line = first / across_;
-                   Place place{line / down_, line % down_ * 4, first % across_ * 4};
+                   Place place = PlaceOf(patches.begin + own.begin);
                    for (int64_t i = own.begin; i < own.end; ++i) {
                      work(i, place, own_channels);
                      if ((place.x += 4) >= width_) place.x = 0, place.y += 4;
@@ -87,8 +127,8 @@ class Patches {
                  });
   }
 
-  void Gather(const Context& context, const Place& place, Range channels, Out points) const {
-    const float* pixels[kPoints];
+  // As InputPatch has them.
+  void FindPixels(const Place& place, Range channels, const float** pixels) const {
     const int64_t top = place.y - window_.y.before, left = place.x - window_.x.before;
     const int64_t first = std::max<int64_t>(0, -left), end = input_.width - left;
     for (int64_t i = 0; i < 6; ++i) {
@@ -100,14 +140,41 @@ class Patches {
         pixels[6 * i + j] = is_inside ? input_.data + (line + (left + j) * input_.x_step) : zeros_.data();
       }
     }
-    context.vectors->transform_input({pixels, Size(channels), points});
+    for (int i = 0; i < 4; ++i) {
+      const int64_t y = std::clamp<int64_t>(top + 2 + i / 2, 0, input_.height - 1);
+      const int64_t x = std::clamp<int64_t>(left + 2 + i % 2, 0, input_.width - 1);
+      pixels[kPoints + i] = input_.Pixel(place.image, y, x) + channels.begin;
+    }
+  }
+
+  PatchEnergy Gather(const Context& context, const Place& place, Range channels, Out points) const {
+    const float* pixels[kPoints + 4];
+    FindPixels(place, channels, pixels);
+    return context.vectors->transform_input({pixels, Size(channels), points});
+  }
+
+  // `copy` has room for the patch's pixels.
+  void ConvolveDirectly(const Context& context, const Place& place, float* copy) const {
+    const int64_t channels = input_.channels;
+    const float* pixels[kPoints + 4];
+    FindPixels(place, {0, channels}, pixels);
+    for (int i = 0; i < kPoints; ++i) std::copy_n(pixels[i], channels, copy + i * channels);
+    for (int64_t y = 0; y < std::min<int64_t>(4, height_ - place.y); ++y) {
+      const int64_t pixel = (place.image * height_ + place.y + y) * width_ + place.x;
+      Rows rows = Rows::Of({copy + 6 * y * channels, channels}, std::min<int64_t>(4, width_ - place.x));
+      rows.run_length = 3 * channels;
+      rows.down_step = 6 * rows.x_step;
+      Epilogue epilogue = epilogue_;
+      epilogue.residual = At(epilogue.residual, pixel, 0);
+      Multiply(context, {rows, direct_, At(output_, pixel, 0), epilogue});
+    }
   }
 
   void Scatter(const Context& context, const Place& place, Range filters, In points) const {
     const int64_t pixel = (place.image * height_ + place.y) * width_ + place.x;
     const int64_t lines = std::min<int64_t>(4, height_ - place.y), pixels = std::min<int64_t>(4, width_ - place.x);
     const Out output = At(output_, pixel, filters.begin);
-    context.vectors->transform_output({points, Size(filters), lines, pixels, bias_ + filters.begin,
+    context.vectors->transform_output({points, Size(filters), lines, pixels, direct_.bias + filters.begin,
                                        epilogue_.adds_early() ? At(epilogue_.residual, pixel, filters.begin) : In{},
                                        output, width_, epilogue_.clamps(), epilogue_.activation.low,
                                        epilogue_.activation.high});
@@ -118,7 +185,7 @@ class Patches {
   const Image& input_;
   const Window& window_;
   const Panels& points_;
-  const float* const bias_;
+  const Panels& direct_;
   const Out output_;
   const Epilogue& epilogue_;
   const int64_t height_, width_, down_, across_;  // of the output, in pixels and in patches
@@ -139,7 +206,7 @@ bool Winograd::PaysFor(int64_t images, int64_t height, int64_t width) {
 }
 
 Winograd::Winograd(const Context& context, const Weights& direct)
-    : bias_(direct.panels().bias),
+    : direct_(direct.panels()),
       points_(Panels::Of(direct.kernel(), kPoints, direct.inputs(), direct.outputs())),
       memory_(context.allocate(points_.bytes())) {
   points_.data = static_cast<char*>(memory_.get());
@@ -170,7 +237,7 @@ void Winograd::Convolve(const Context& context, const Image& given, const Window
                         const Epilogue& epilogue) const {
   Floats transposed;
   const Image input = WithAdjacentChannels(context, given, transposed);
-  const Patches patches(input, window, points_, bias_, output, epilogue);
+  const Patches patches(input, window, points_, direct_, output, epilogue);
   const int64_t count = patches.count(), weights = kPoints * points_.depth * points_.columns;
   const int64_t patch_bytes = patches.ScratchFor(1) * sizeof(float);
   if (weights <= kMostWeightsForOwnPatches && count >= 2 * kOwnPatches * context.threads) {

@@ -19,7 +19,7 @@ class Winograd {
                 const Epilogue& epilogue) const;
 
  private:
-  const float* bias_;
+  const Panels& direct_;
   Panels points_;
   Memory memory_;
 };

@@ -1,7 +1,9 @@
 #include "model/adapt.h"
 
+#include <torch/csrc/jit/passes/constant_propagation.h>
+#include <torch/csrc/jit/passes/inliner.h>
+
 #include "common/text.h"
-#include "model/graph_walk.h"
 
 namespace torchrun {
 namespace {
@@ -16,8 +18,7 @@ bool ReplaceInputs(const torch::jit::Module& module, const Replacement& replacem
     ForEachNode(graph->block(), [&](torch::jit::Node* node) {
       for (size_t i = 0; i < node->inputs().size(); ++i) {
         if (const std::optional<c10::IValue> constant = replacement(node, i)) {
-          const torch::jit::WithInsertPoint guard(node);
-          node->replaceInput(i, graph->insertConstant(*constant));
+          node->replaceInput(i, ConstantBefore(node, *constant));
           changed = true;
         }
       }
@@ -38,16 +39,43 @@ std::optional<c10::IValue> OtherDevice(c10::Device device, const torch::jit::Nod
   return std::nullopt;
 }
 
-std::optional<c10::IValue> FalseForTraining(const torch::jit::Node* node, size_t input) {
+std::optional<c10::IValue> AsInEvaluation(const Node* node, size_t input) {
   const c10::FunctionSchema* schema = node->maybeSchema();
-  if (!schema || input >= schema->arguments().size() || node->input(input)->type()->kind() != c10::TypeKind::BoolType)
-    return std::nullopt;
+  const auto given = torch::jit::toIValue(node->input(input));
+  if (!schema || input >= schema->arguments().size() || !given) return std::nullopt;
   const std::string& name = schema->arguments()[input].name();
-  if ((name != "train" && name != "training") || torch::jit::constant_as<bool>(node->input(input)) != true)
+  if (name == "dropout_p" && given->isDouble() && given->toDouble() > 0) return 0.0;
+  if ((name != "train" && name != "training" && name != "use_input_stats") || !given->isBool() || !given->toBool())
     return std::nullopt;
-  // Without running statistics, a batch norm uses the batch's own in evaluation too.
-  if (node->kind() == c10::aten::batch_norm && node->input(3)->mustBeNone()) return std::nullopt;
+  // Without running statistics, a norm uses the input's own in evaluation too.
+  if (node->hasNamedInput("running_mean") && node->namedInput("running_mean")->mustBeNone()) return std::nullopt;
   return false;
+}
+
+// What only ran because of training: a batch norm's count of calls, and stochastic depth's bernoulli_(p).div_(p).
+bool DropTrainingSteps(const GraphPtr& graph) {
+  bool changed = false;
+  for (Node* node : NodesOf(graph, {"aten::add_", "aten::bernoulli_"})) {
+    const Node* source = node->input(0)->node();
+    const auto& uses = node->output()->uses();
+    if (node->kind() == c10::aten::add_) {
+      if (source->kind() != c10::prim::GetAttr || source->s(c10::attr::name) != "num_batches_tracked" || !uses.empty())
+        continue;
+    } else {
+      if (uses.size() != 1 || !Is(uses[0].user, {"aten::div_", "aten::div"}) || uses[0].offset != 0) continue;
+      const torch::jit::WithInsertPoint guard(node);
+      node->output()->replaceAllUsesWith(graph->insert(c10::aten::fill_, {node->input(0), node->input(1)}));
+    }
+    node->destroy();
+    changed = true;
+  }
+  return changed;
+}
+
+// Calling eval() on a trace clears its flags, and not its code. PyTorch's own modules train only because of the flag.
+bool WasTracedInTraining(const torch::jit::Module& part) {
+  const std::string type = part.type()->name()->qualifiedName();
+  return (part.hasattr("training") && part.is_training()) || StartsWith(type, "__torch__.torch.nn.modules.");
 }
 
 }  // namespace
@@ -62,9 +90,31 @@ bool MoveCodeTo(c10::Device device, const torch::jit::Module& module) {
 bool LeaveTracedTrainingMode(const torch::jit::Module& module) {
   bool changed = false;
   for (const torch::jit::Module& part : module.modules()) {
-    if (part.hasattr("training") && part.is_training()) changed |= ReplaceInputs(part, FalseForTraining);
+    if (!WasTracedInTraining(part)) continue;
+    changed |= ReplaceInputs(part, AsInEvaluation);
+    for (const torch::jit::Method& method : part.get_methods())
+      changed |= method.function().isGraphFunction() && DropTrainingSteps(method.graph());
   }
   return changed;
+}
+
+std::optional<c10::IValue> AttributeOrConstant(const Value* value, const torch::jit::Module& module) {
+  const Node* node = value->node();
+  if (node->kind() == c10::prim::Param && value->type() == module.type()) return module._ivalue();
+  if (node->kind() != c10::prim::GetAttr) return torch::jit::toIValue(value);
+  const auto owner = AttributeOrConstant(node->input(), module);
+  if (!owner || !owner->isObject()) return std::nullopt;
+  return owner->toObjectRef().getAttr(node->s(c10::attr::name));
+}
+
+void InlineForEvaluation(GraphPtr graph, const torch::jit::Module& module) {
+  torch::jit::Inline(*graph);
+  for (Node* flag : NodesOf(graph, {"prim::GetAttr"})) {
+    if (flag->s(c10::attr::name) != "training") continue;
+    if (const auto value = AttributeOrConstant(flag->output(), module); value && value->isBool())
+      flag->output()->replaceAllUsesWith(ConstantBefore(flag, *value));
+  }
+  torch::jit::ConstantPropagationImmutableTypes(graph);
 }
 
 }  // namespace torchrun

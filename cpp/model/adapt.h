@@ -3,10 +3,16 @@
 
 #include <torch/csrc/jit/api/module.h>
 
+#include "model/graph_walk.h"
+
 namespace torchrun {
 
 // Each returns whether it changed anything.
 bool MoveCodeTo(c10::Device device, const torch::jit::Module& module);
 bool LeaveTracedTrainingMode(const torch::jit::Module& module);
+
+// Inlines a method's calls, and drops its code for training, which updates statistics and would look like state.
+void InlineForEvaluation(GraphPtr graph, const torch::jit::Module& module);
+std::optional<c10::IValue> AttributeOrConstant(const Value* value, const torch::jit::Module& module);
 
 }  // namespace torchrun

@@ -1,24 +1,17 @@
 #include "model/model.h"
 
 #include <torch/csrc/jit/api/function_impl.h>
-#include <torch/csrc/jit/passes/constant_propagation.h>
-#include <torch/csrc/jit/passes/inliner.h>
 #include <torch/csrc/jit/serialization/import_read.h>
-
-#include <set>
 
 #include "common/model_file.h"
 #include "common/text.h"
 #include "model/adapt.h"
+#include "model/aliases.h"
 #include "model/device.h"
-#include "model/graph_walk.h"
 #include "model/load.h"
 
 namespace torchrun {
 namespace {
-
-using torch::jit::Node;
-using torch::jit::Value;
 
 torch::jit::Function* FindMethod(const torch::jit::Module& module, const Settings& settings) {
   if (const auto method = module.find_method(settings.method)) return &method->function();
@@ -43,90 +36,15 @@ std::optional<Stack> ReadTracedArguments(const Settings& settings) try {
   return std::nullopt;  // the model still runs; the user is asked for --input
 }
 
-// Whether the node's output can be its input's memory, or can hold it.
-bool MayPassOn(const Node* node, size_t input) {
-  const c10::FunctionSchema* schema = node->maybeSchema();
-  if (!schema || schema->is_vararg()) return node->kind().is_prim();
-  return input < schema->arguments().size() && schema->arguments()[input].alias_info();
-}
-
-// The values that `start` flows into, through the nodes that `follows` accepts and through branches and loops.
-template <typename Follows>
-std::set<const Value*> Reachable(const Value* start, const Follows& follows) {
-  std::set<const Value*> reached;
-  for (std::vector<const Value*> pending{start}; !pending.empty();) {
-    const Value* value = pending.back();
-    pending.pop_back();
-    const c10::TypePtr& type = value->type();
-    const bool is_plain = type->isSubtypeOf(*c10::NumberType::get()) || type->kind() == c10::TypeKind::BoolType;
-    if (is_plain || !reached.insert(value).second) continue;
-    for (const torch::jit::Use& use : value->uses()) {
-      const Node* node = use.user;
-      const Node* outer = node->kind() == c10::prim::Return ? node->owningBlock()->owningNode() : nullptr;
-      if (outer && outer->kind() == c10::prim::If) {
-        pending.push_back(outer->output(use.offset));
-      } else if (const Node* loop = outer ? outer : node; loop->kind() == c10::prim::Loop) {
-        const size_t carried = use.offset - (outer ? 1 : 2);
-        if (carried >= loop->outputs().size()) continue;
-        pending.push_back(loop->output(carried));
-        pending.push_back(loop->blocks()[0]->inputs()[carried + 1]);
-      } else if (follows(node, use.offset)) {
-        pending.insert(pending.end(), node->outputs().begin(), node->outputs().end());
-      }
-    }
-  }
-  return reached;
-}
-
-bool IsWritten(const Value* start) {
-  for (const Value* value : Reachable(start, MayPassOn)) {
-    for (const torch::jit::Use& use : value->uses()) {
-      if (use.user->kind() == c10::prim::SetAttr && use.offset == 0) return true;
-      const c10::FunctionSchema* schema = use.user->maybeSchema();
-      if (!schema || use.offset >= schema->arguments().size()) continue;
-      const c10::AliasInfo* alias = schema->arguments()[use.offset].alias_info();
-      if (alias && alias->isWrite()) return true;
-    }
-  }
-  return false;
-}
-
-std::optional<c10::IValue> AttributeOrConstant(const Value* value, const torch::jit::Module& module) {
-  const Node* node = value->node();
-  if (node->kind() == c10::prim::Param && value->type() == module.type()) return module._ivalue();
-  if (node->kind() != c10::prim::GetAttr) return torch::jit::toIValue(value);
-  const auto owner = AttributeOrConstant(node->input(), module);
-  if (!owner || !owner->isObject()) return std::nullopt;
-  return owner->toObjectRef().getAttr(node->s(c10::attr::name));
-}
-
-std::optional<int64_t> FindVocabulary(const Value* argument, const torch::jit::Module& module) {
+std::optional<int64_t> FindVocabulary(const GraphPtr& graph, const Aliases& aliases, const Value* argument,
+                                      const torch::jit::Module& module) {
   std::optional<int64_t> rows;
-  for (const Value* value : Reachable(argument, MayPassOn)) {
-    for (const torch::jit::Use& use : value->uses()) {
-      const c10::Symbol kind = use.user->kind();
-      if (use.offset != 1 || (kind != c10::aten::embedding && kind != c10::aten::embedding_bag)) continue;
-      const auto table = AttributeOrConstant(use.user->input(0), module);
-      if (table && table->isTensor() && table->toTensor().dim() > 0)
-        rows = std::min(table->toTensor().size(0), rows.value_or(INT64_MAX));
-    }
+  for (const Node* lookup : NodesOf(graph, {"aten::embedding", "aten::embedding_bag"})) {
+    const auto table = AttributeOrConstant(lookup->input(0), module);
+    if (aliases.MayBe(lookup->input(1), argument) && table && table->isTensor() && table->toTensor().dim() > 0)
+      rows = std::min(table->toTensor().size(0), rows.value_or(INT64_MAX));
   }
   return rows;
-}
-
-// Drops the code for training, which updates statistics and would look like state.
-void AssumeEvaluation(torch::jit::Graph& graph, const torch::jit::Module& module) {
-  std::vector<Node*> flags;
-  ForEachNode(graph.block(), [&](Node* node) {
-    if (node->kind() == c10::prim::GetAttr && node->output()->type()->kind() == c10::TypeKind::BoolType)
-      flags.push_back(node);
-  });
-  for (Node* flag : flags) {
-    const auto value = AttributeOrConstant(flag->output(), module);
-    if (!value || flag->s(c10::attr::name) != "training") continue;
-    const torch::jit::WithInsertPoint guard(flag);
-    flag->output()->replaceAllUsesWith(graph.insertConstant(*value));
-  }
 }
 
 }  // namespace
@@ -153,14 +71,13 @@ Model::Model(const Settings& settings)
 }
 
 void Model::Inspect() {
-  auto inlined = torch::jit::toGraphFunction(*function_).graph()->copy();
-  torch::jit::Inline(*inlined);
-  AssumeEvaluation(*inlined, module_);
-  torch::jit::ConstantPropagationImmutableTypes(inlined);
-  const auto inputs = inlined->inputs();
-  keeps_state_ = IsWritten(inputs[0]);
-  writes_arguments_ = std::any_of(inputs.begin() + 1, inputs.end(), IsWritten);
-  for (const Value* argument : inputs.slice(1)) vocabularies_.push_back(FindVocabulary(argument, module_));
+  const GraphPtr inlined = torch::jit::toGraphFunction(*function_).graph()->copy();
+  InlineForEvaluation(inlined, module_);
+  const Aliases aliases(inlined);
+  keeps_state_ = aliases.writes_state();
+  writes_arguments_ = aliases.writes_arguments();
+  for (const Value* argument : inlined->inputs().slice(1))
+    vocabularies_.push_back(FindVocabulary(inlined, aliases, argument, module_));
 }
 
 void Model::ReleaseWeights() {

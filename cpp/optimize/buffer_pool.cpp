@@ -63,7 +63,11 @@ class BufferPool final : public c10::Allocator {
       // Buffers for shapes that no longer come must not pile up.
       if (idle_bytes_ > 4 * peak_bytes_) FreeIdle();
       buffer = system_->raw_allocate(size);
+      // Returning it must not allocate, since a tensor's deleter cannot throw.
+      std::unique_ptr<void, c10::DeleterFnPtr> owner(buffer, system_->raw_deleter());
+      idle_[size].reserve(sizes_.size() + 1);
       sizes_[buffer] = size;
+      owner.release();
     }
     used_bytes_ += size;
     peak_bytes_ = std::max(peak_bytes_, used_bytes_);
@@ -84,13 +88,13 @@ class BufferPool final : public c10::Allocator {
   }
 
   void FreeIdle() {
-    for (const auto& [size, buffers] : idle_) {
+    for (auto& [size, buffers] : idle_) {
       for (void* buffer : buffers) {
         sizes_.erase(buffer);
         system_->raw_deallocate(buffer);
       }
+      buffers.clear();
     }
-    idle_.clear();
     idle_bytes_ = 0;
   }
 

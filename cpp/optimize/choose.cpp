@@ -3,6 +3,7 @@
 #include <set>
 
 #include "common/error.h"
+#include "common/host.h"
 #include "common/measure.h"
 #include "common/model_file.h"
 #include "common/text.h"
@@ -10,8 +11,6 @@
 namespace torchrun {
 namespace {
 
-// Sums in another order stay well below this; a wrong rewrite does not.
-constexpr double kMostScaledError = 1e-4;
 // In a model that was saved quantised, a last digit can tip a rounding, and that tips others. So any two engines differ
 // by about as much as quantising cost, and this bound on the relative error catches only gross faults.
 constexpr double kMostQuantisedError = 0.5;
@@ -33,6 +32,15 @@ std::vector<Names> Candidates() {
   return {all, Without(all, rewrite::kWinograd), {rewrite::kReuseBuffers}};
 }
 
+Comparison Compare(const c10::IValue& actual, const c10::IValue& expected) {
+  Result ours, theirs;
+  AddOutput(actual, ours);
+  AddOutput(expected, theirs);
+  Comparison comparison;
+  comparison.Add(ours.values, ours.count, theirs.values, theirs.count);
+  return comparison;
+}
+
 class Chooser {
  public:
   Chooser(const Model& model, const Settings& settings, const Stack& arguments, const c10::IValue& expected)
@@ -47,7 +55,7 @@ class Chooser {
     for (const Names& rewrites : settings_.rewrites.empty() ? Candidates() : std::vector<Names>{settings_.rewrites}) {
       std::optional<FrozenModel> frozen = TryToFreeze();
       if (frozen) Try(*frozen, rewrites);
-      if (!frozen || choice_.variant || lowers_precision_) break;
+      if (!frozen || choice_.variant || lowers_precision_ || is_out_of_memory_) break;
     }
     if (lowers_precision_ && !choice_.variant) {
       throw BadInput(
@@ -67,7 +75,7 @@ class Chooser {
     try {
       return FrozenModel(model_);
     } catch (const std::exception& error) {
-      choice_.dropped.push_back({rewrite::kFreeze, Condense(error.what())});
+      Fail(rewrite::kFreeze, "", error);
       return std::nullopt;
     }
   }
@@ -86,28 +94,38 @@ class Chooser {
       const double start = NowMs();
       Census census = Census::Of([&] { answer = variant->Call(arguments_); });
       const double first_run_ms = NowMs() - start;
-      const Difference difference = Compare(answer, expected_);
-      const bool is_quantised = Has(variant->applied(), rewrite::kPackedQuantized);
-      if (!lowers_precision_ && !difference.same_structure) return drop("its answers differ from the plain model's");
-      if (!lowers_precision_ &&
-          (is_quantised ? difference.relative > kMostQuantisedError : difference.max_scaled > kMostScaledError)) {
-        return drop(Format("its answers differ from the plain model's by %.2g", difference.max_abs));
-      }
+      const Comparison comparison = Compare(answer, expected_);
+      const Names& applied = variant->applied();
+      const bool uses_onednn = Has(applied, rewrite::kOneDnnLinear) || Has(applied, rewrite::kOneDnnConv);
+      const bool is_inexact = Has(applied, rewrite::kPackedQuantized) || (uses_onednn && AsksForFastMath());
+      const bool is_near = comparison.same_structure() && comparison.relative() <= kMostQuantisedError;
+      if (!lowers_precision_ && !(is_inexact ? is_near : comparison.agrees()))
+        return drop("its answers differ from the plain model's: " + comparison.Detail());
       choice_.variant = std::move(variant);
       choice_.answer = std::move(answer);
-      choice_.difference = difference;
+      choice_.comparison = comparison;
       choice_.census = std::move(census);
       choice_.first_run_ms = first_run_ms;
     } catch (const std::exception& error) {
-      drop("it fails: " + Condense(error.what()));
+      Fail(name, "it fails: ", error);
     }
+  }
+
+  void Fail(const std::string& name, const std::string& preface, const std::exception& error) {
+    is_out_of_memory_ = IsOutOfMemory(error);
+    choice_.dropped.push_back(
+        {name, is_out_of_memory_ ? "there is not enough memory" : preface + Condense(error.what())});
+    if (!is_out_of_memory_) return;
+    choice_.warnings.push_back({"out_of_memory",
+                                "There is not enough memory to rewrite the model, so plain libtorch runs it. "
+                                "Rewriting holds up to three copies of the weights for a moment."});
   }
 
   void WarnOfPrecision() {
     const std::string& name = settings_.precision;
     const kernels::Kernel& kernel = *kernels::Select(kernels::Operation::kProduct, precision_);
     const auto& layers = choice_.census.layers;
-    if (!choice_.difference.same_structure) {
+    if (!choice_.comparison.same_structure()) {
       choice_.warnings.push_back(
           {"changed_answers", "At this precision, shapes, whole numbers or NaNs in the answer differ from fp32's."});
     }
@@ -127,6 +145,7 @@ class Chooser {
   const c10::IValue& expected_;
   const kernels::Precision precision_;
   const bool lowers_precision_;
+  bool is_out_of_memory_ = false;
   std::set<std::string> tried_;
   Choice choice_;
 };

@@ -3,9 +3,9 @@
 
 #include <optional>
 
+#include "common/comparison.h"
 #include "common/statistics.h"
 #include "optimize/census.h"
-#include "optimize/difference.h"
 #include "optimize/variant.h"
 
 namespace torchrun {
@@ -20,7 +20,7 @@ struct Choice {
   std::optional<double> speedup;  // over plain; never measured under emulation
   // Of the variant's first call.
   c10::IValue answer;
-  Difference difference;
+  Comparison comparison;
   Census census;
   double first_run_ms = 0;
   std::vector<Warning> warnings;

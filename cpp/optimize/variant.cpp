@@ -4,38 +4,26 @@
 #include <torch/csrc/jit/passes/dead_code_elimination.h>
 #include <torch/csrc/jit/passes/freeze_module.h>
 #include <torch/csrc/jit/passes/frozen_conv_folding.h>
-#include <torch/csrc/jit/passes/inliner.h>
-#include <torch/csrc/jit/passes/remove_dropout.h>
 #include <torch/csrc/jit/runtime/interpreter.h>
 
+#include "model/adapt.h"
 #include "optimize/buffer_pool.h"
 #include "optimize/layers/layers.h"
 #include "optimize/passes/passes.h"
 
 namespace torchrun {
-namespace {
 
-bool WasSavedFrozen(const Model& model) { return !model.module().hasattr("training"); }
-
-torch::jit::Module Freeze(const Model& model) {
-  if (WasSavedFrozen(model)) return model.module();
-  const Names methods = model.method() == "forward" ? Names{} : Names{model.method()};
-  const torch::jit::Module frozen = torch::jit::freeze_module(model.module(), methods);
-  if (NodesOf(frozen.get_method(model.method()).graph(), {"prim::GetAttr"}).empty()) return frozen;
-  // To libtorch, a write into one list's tensor could be to any list's, such as the weights of an LSTM.
-  const torch::jit::Module pure = model.module().clone(/*inplace=*/true);
-  const GraphPtr graph = pure.get_method(model.method()).graph();
-  torch::jit::Inline(*graph);
+FrozenModel::FrozenModel(const Model& model)
+    : module(model.module().clone(/*inplace=*/true)), graph(module.get_method(model.method()).graph()) {
+  if (!module.hasattr("training")) module.register_attribute("training", c10::BoolType::get(), false);  // saved frozen
+  InlineForEvaluation(graph, module);
   RemoveWrites(graph);
-  return torch::jit::freeze_module(pure, methods);
-}
-
-}  // namespace
-
-FrozenModel::FrozenModel(const Model& model) : module(Freeze(model)), graph(module.get_method(model.method()).graph()) {
-  // Otherwise the graph is ours, and a weight is freed as soon as a rewrite has replaced it.
-  if (WasSavedFrozen(model)) graph = graph->copy();
-  torch::jit::removeDropout(graph);
+  // Freezing folds and merges operators by libtorch's own idea of what is written to.
+  if (const Node* hiding = Aliases(graph).FindHiddenWrite())
+    throw std::runtime_error(std::string("the model writes through the result of ") + hiding->kind().toQualString());
+  torch::jit::freeze_module_inplace(&module, model.method() == "forward" ? Names{} : Names{model.method()});
+  if (Aliases(graph).writes_state())
+    throw std::runtime_error("a tensor that the model writes to would become a constant");
   for (bool changed = true; changed;) {
     changed = torch::jit::FoldFrozenConvBatchnorm(graph);
     changed |= torch::jit::FoldFrozenConvAddOrSub(graph);
@@ -50,17 +38,16 @@ Variant::Variant(const Model& model, const FrozenModel& frozen, const Names& rew
       applied_{rewrite::kFreeze} {
   if (reuse_buffers_) applied_.push_back(rewrite::kReuseBuffers);
   const GraphPtr& graph = frozen.graph;
-  if (PrepareForRewrites(graph)) {
-    if (Has(rewrites, rewrite::kPackedAttention) && OpenFusedTransformers(graph)) PrepareForRewrites(graph);
-    if (Has(rewrites, rewrite::kMergeQkv) && MergeSiblingLinears(graph)) applied_.push_back(rewrite::kMergeQkv);
-    Editor editor(graph, rewrites, precision);
-    // Those that take in more operators come first.
-    for (const auto match : {MatchAttention, MatchRecurrentLayers, MatchDenseLayers, MatchQuantisedLayers, MatchPooling,
-                             MatchRowOperators, MatchRearrangements, MatchElementwise})
-      match(editor);
-    applied_.insert(applied_.end(), editor.applied().begin(), editor.applied().end());
-    sites_ = editor.Finish();
-  }
+  if (Has(rewrites, rewrite::kPackedAttention)) OpenFusedTransformers(graph);
+  PrepareForRewrites(graph);
+  if (Has(rewrites, rewrite::kMergeQkv) && MergeSiblingLinears(graph)) applied_.push_back(rewrite::kMergeQkv);
+  Editor editor(graph, rewrites, precision);
+  // Those that take in more operators come first.
+  for (const auto match : {MatchAttention, MatchRecurrentLayers, MatchDenseLayers, MatchQuantisedLayers, MatchPooling,
+                           MatchRowOperators, MatchRearrangements, MatchElementwise})
+    match(editor);
+  applied_.insert(applied_.end(), editor.applied().begin(), editor.applied().end());
+  sites_ = editor.Finish();
   torch::jit::EliminateDeadCode(graph);
   // The bare interpreter: the profiling executor would spend the first calls on a graph that is already final.
   code_ = std::make_unique<torch::jit::Code>(graph, model.method());

@@ -30,8 +30,6 @@ class Variant {
 
   // Those that found something to do, and the precision if it is a lower one and did.
   const Names& applied() const { return applied_; }
-  // Whether it reads the model's own attributes.
-  bool Shares(const Model& model) const { return frozen_self_.is(model.module()._ivalue()); }
   c10::IValue Call(const Stack& arguments) const;
 
  private:

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <list>
 
+#include "common/comparison.h"
 #include "common/error.h"
 #include "common/library.h"
 #include "common/text.h"
@@ -185,5 +186,18 @@ PYBIND11_MODULE(_native, module) {
              return py::make_tuple(py::str(reply->text), ValueOf(reply));
            });
   module.def("open_library", &OpenLibrary, py::call_guard<py::gil_scoped_release>());
+  module.attr("USUAL_SHARE") = kUsualShare;
+  py::class_<Comparison>(module, "Comparison")
+      .def(py::init([](const py::tuple& actual, const py::tuple& expected, double share) {
+        const Arguments ours(actual), theirs(expected);
+        Comparison comparison({share});
+        comparison.Add(ours.inputs().values, ours.inputs().count, theirs.inputs().values, theirs.inputs().count);
+        return comparison;
+      }))
+      .def_property_readonly("agrees", &Comparison::agrees)
+      .def_property_readonly("same_structure", &Comparison::same_structure)
+      .def_property_readonly("max_abs", &Comparison::max_abs)
+      .def_property_readonly("relative", &Comparison::relative)
+      .def_property_readonly("detail", &Comparison::Detail);
   module.def("open_socket", &OpenSocket);
 }

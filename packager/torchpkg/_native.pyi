@@ -1,5 +1,15 @@
 from typing import Any
 
+USUAL_SHARE: float
+
+class Comparison:
+    agrees: bool
+    same_structure: bool
+    max_abs: float
+    relative: float
+    detail: str
+    def __init__(self, actual: tuple[Any, ...], expected: tuple[Any, ...], share: float, /) -> None: ...
+
 class Connection:
     def open(self, options: list[bytes], /) -> None: ...
     def run(self, arguments: tuple[Any, ...], /) -> Any: ...

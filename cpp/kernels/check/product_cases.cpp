@@ -289,6 +289,9 @@ void CheckWinograd(Trial& t) {
   const Image input = is_large ? t.AnyImage(1, t.Between(17, 21), t.Between(19, 23), channels)
                                : t.AnyImage(t.Between(1, 2), t.Between(3, 5), t.Between(3, 6), channels);
   t.Describe("Winograd's convolution", {input.images, input.height, input.width, channels, outputs});
+  const float unusual[] = {0, 0, -9999, 1e30f, INFINITY, NAN};
+  const float* spoilt = input.Pixel(0, t.Between(0, input.height - 1), t.Between(0, input.width - 1));
+  const_cast<float*>(spoilt)[t.Between(0, channels - 1) * input.channel_step] = unusual[t.Between(0, 5)];
   const Image filters = t.AnyImage(outputs, 3, 3, channels, 0.2f);
   const float* bias = t.Numbers(outputs);
   const Kernel& product = t.kernel().product ? t.kernel() : *Select(Operation::kProduct);
@@ -298,7 +301,9 @@ void CheckWinograd(Trial& t) {
   const Epilogue epilogue = t.AnyEpilogue(pixels, outputs);
   Winograd(t.context(), direct).Convolve(t.context(), input, window, output, epilogue);
   t.ExpectRows(output, pixels, outputs, epilogue, [&](int64_t pixel, int64_t filter) {
-    return Trial::Expected{SumAt(input, window, filters, 1, pixel, filter).value + bias[filter], 5e-5};
+    const Sum sum = SumAt(input, window, filters, 1, pixel, filter);
+    return Trial::Expected{sum.value + bias[filter],
+                           5e-5 + (std::isfinite(sum.value) ? 3e-6 * std::sqrt(sum.squares) : 0)};
   });
 }
 

@@ -25,14 +25,17 @@ TORCHRUN_INLINE void TransformOutputLine(const Vec* m, Vec* y, int to) {
   y[3 * to] = difference + 8 * far_difference + m[5];
 }
 
-inline void TransformInput(const InputPatch& given) {
+inline PatchEnergy TransformInput(const InputPatch& given) {
   const InputPatch patch = given;
+  Vec squares[3] = {};
   for (int64_t channel = 0; channel < patch.channels; channel += kLanes) {
     Vec half[36], line[6];
     TORCHRUN_UNROLL
     for (int y = 0; y < 6; ++y) {
       TORCHRUN_UNROLL
       for (int x = 0; x < 6; ++x) line[x] = Load(patch.pixels[6 * y + x] + channel);
+      TORCHRUN_UNROLL
+      for (int x = 0; x < 6; ++x) squares[x % 3] += line[x] * line[x];
       TransformInputLine(line, half + y, 6);
     }
     TORCHRUN_UNROLL
@@ -42,6 +45,14 @@ inline void TransformInput(const InputPatch& given) {
       for (int y = 0; y < 6; ++y) Store(patch.points.data + (6 * y + x) * patch.points.step + channel, line[y]);
     }
   }
+  Vec central[4] = {};
+  for (int64_t channel = 0; channel < patch.channels; channel += kLanes) {
+    TORCHRUN_UNROLL
+    for (int i = 0; i < 4; ++i)
+      central[i] += Load(patch.pixels[36 + i] + channel) * Load(patch.pixels[36 + i] + channel);
+  }
+  return {SumOf(squares[0] + squares[1] + squares[2]),
+          {SumOf(central[0]), SumOf(central[1]), SumOf(central[2]), SumOf(central[3])}};
 }
 
 inline void TransformOutput(const OutputPatch& given) {

@@ -85,8 +85,7 @@ bool Attend(Call& call, const AttentionArguments& given) {
   const int64_t width = a.heads * a.value_features;
   shape.back() = a.value_features;
   call.outputs = {rank == 4 ? NewFloats(shape, {a.queries * width, a.value_features, width, 1}) : NewFloats(shape)};
-  kernels::Attend(call.context, *kernel.product, a, DataOf(call.outputs[0]));
-  return true;
+  return kernels::Attend(call.context, *kernel.product, a, DataOf(call.outputs[0]));
 }
 
 // With the inputs of scaled_dot_product_attention.
@@ -168,8 +167,8 @@ void MatchWrittenOut(Editor& editor, Node* product) {
     chain.nodes.push_back(next);
     next = editor.Next(chain);
   };
-  if (!adds_mask && Is(next, {"aten::mul", "aten::div"}) && next->inputs().size() == 2) {
-    layer.divides = next->kind() == c10::aten::div;
+  if (!adds_mask && (IsArithmetic(next, "mul") || IsArithmetic(next, "div"))) {
+    layer.divides = IsArithmetic(next, "div");
     if (layer.divides && !scores_are_first()) return;
     scale = next->input(scores_are_first());
     advance();

@@ -45,7 +45,7 @@ Layer TransposedLayer(const DenseSpec& spec, const kernels::Kernel& kernel, int6
 // Empty for a layer that oneDNN cannot serve.
 Layer OneDnnLayer(const DenseSpec& spec);
 
-// The residual and the activation, by libtorch's operators.
+// The residual and the activation, by libtorch's operators. It may write to `output`.
 at::Tensor FinishPlainly(at::Tensor output, const c10::IValue& residual, const kernels::Activation& activation,
                          bool residual_is_last);
 

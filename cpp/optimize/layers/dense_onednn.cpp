@@ -7,22 +7,14 @@
 namespace torchrun {
 namespace {
 
-// An activation as those operators spell it.
+// An activation as those operators spell it. Their ReLU and clamp turn NaN into a number, and so are not used.
 struct PostOp {
-  std::string name = "none";
-  c10::List<std::optional<at::Scalar>> scalars;
-  std::string algorithm;
-  kernels::Activation rest;  // what they cannot do
+  std::string name = "none", algorithm;
+  kernels::Activation rest;  // what is left to do
 
   explicit PostOp(const kernels::Activation& activation) {
     using A = kernels::Activation;
-    if (activation.kind == A::kClamp && activation.low == 0 && activation.high == INFINITY) {
-      name = "relu";
-    } else if (activation.kind == A::kClamp && std::isfinite(activation.high - activation.low)) {
-      name = "hardtanh";
-      scalars.push_back(at::Scalar(activation.low));
-      scalars.push_back(at::Scalar(activation.high));
-    } else if (activation.kind == A::kGelu || activation.kind == A::kGeluTanh) {
+    if (activation.kind == A::kGelu || activation.kind == A::kGeluTanh) {
       name = "gelu";
       algorithm = activation.kind == A::kGeluTanh ? "tanh" : "none";
     } else if (activation.kind == A::kSilu) {
@@ -39,15 +31,13 @@ class OneDnnDense {
 
   bool Run(Call& call) const {
     const at::Tensor* input = call.Floats(0);
-    if (!input || !Fits(*input)) return false;
+    if (!input || !Fits(*input) || !(call.inputs[1].isNone() || call.Floats(1))) return false;
     call.Serve(spec_.rank ? "onednn_conv" : "onednn_linear", "onednn");
     const c10::IValue& given = call.inputs[1];
     const at::Tensor* residual = call.Floats(1);
     const bool adds = residual && !spec_.residual_is_last && residual->sizes().equals(OutputShape(*input));
-    // Behind a sum, it fuses a convolution's ReLU alone.
     PostOp post(spec_.activation);
-    const bool activates = adds ? spec_.rank && post.name == "relu" : given.isNone() || spec_.residual_is_last;
-    if (!activates) post = PostOp({}), post.rest = spec_.activation;
+    if (!given.isNone() && !spec_.residual_is_last) post = PostOp({}), post.rest = spec_.activation;
     const at::Tensor* added = adds ? residual : nullptr;
     const at::Tensor output = spec_.rank ? Convolve(*input, added, post) : Multiply(*input, added, post);
     call.outputs = {FinishPlainly(output, adds ? c10::IValue() : given, post.rest, spec_.residual_is_last)};
@@ -76,7 +66,7 @@ class OneDnnDense {
     // The best layout depends on the input, so it is chosen at the first call.
     std::call_once(reordered_, [&] { weight_ = reorder(spec_.filters.weight.contiguous(), rows.size(0)).toTensor(); });
     const c10::IValue output = residual ? binary(rows, residual->reshape({-1, spec_.outputs()}), weight_, bias_, "add")
-                                        : unary(rows, weight_, bias_, post.name, post.scalars, post.algorithm);
+                                        : unary(rows, weight_, bias_, post.name, no_scalars_, post.algorithm);
     return output.toTensor().view(OutputShape(input));
   }
 
@@ -91,18 +81,18 @@ class OneDnnDense {
       weight_ = reorder(spec_.filters.weight, padding, stride, dilation, spec_.groups, image.sizes().vec()).toTensor();
     });
     if (!residual) {
-      return unary(image, weight_, bias_, padding, stride, dilation, spec_.groups, post.name, post.scalars,
+      return unary(image, weight_, bias_, padding, stride, dilation, spec_.groups, post.name, no_scalars_,
                    post.algorithm)
           .toTensor();
     }
     return binary(image, residual->contiguous(at::MemoryFormat::ChannelsLast), weight_, bias_, padding, stride,
-                  dilation, spec_.groups, "add", c10::IValue(),
-                  post.name == "relu" ? c10::IValue("relu") : c10::IValue(), post.scalars, c10::IValue())
+                  dilation, spec_.groups, "add", c10::IValue(), c10::IValue(), no_scalars_, c10::IValue())
         .toTensor();
   }
 
   const DenseSpec spec_;
   const c10::IValue bias_ = spec_.filters.bias.defined() ? c10::IValue(spec_.filters.bias) : c10::IValue();
+  const c10::List<std::optional<at::Scalar>> no_scalars_;
   mutable std::once_flag reordered_;
   mutable at::Tensor weight_;
 };

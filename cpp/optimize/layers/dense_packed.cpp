@@ -24,7 +24,7 @@ at::Tensor ActivatePlainly(const at::Tensor& x, const Activation& activation) {
   // clang-format off
   switch (activation.kind) {
     case Activation::kNone: break;
-    case Activation::kClamp: return x.clamp(activation.low, activation.high);
+    case Activation::kClamp: return x.clamp_(activation.low, activation.high);
     case Activation::kLeakyRelu: return at::leaky_relu(x, activation.slope);
     case Activation::kElu: return at::elu(x, activation.slope);
     case Activation::kGelu: return at::gelu(x);
@@ -71,7 +71,10 @@ class PackedDense {
 
     const at::Tensor* residual = call.Floats(1);
     const bool fuses = call.inputs[1].isNone() || (!is_unbatched && residual && residual->sizes() == output.sizes());
-    if (!is_empty) Compute(call, input, fuses ? residual : nullptr, fuses ? spec_.activation : Activation{}, output);
+    // A sum with another type has rules of its own, which depend on whether it was in place.
+    if (!fuses && call.inputs[1].toTensor().scalar_type() != at::kFloat) return false;
+    if (!is_empty && !Compute(call, input, fuses ? residual : nullptr, fuses ? spec_.activation : Activation{}, output))
+      return false;
     const at::Tensor answer = is_unbatched ? output.squeeze(0) : output;
     call.outputs = {fuses ? answer : FinishPlainly(answer, call.inputs[1], spec_.activation, spec_.residual_is_last)};
     return true;
@@ -100,7 +103,7 @@ class PackedDense {
     return kNames[static_cast<int>(kernel_.precision)][spec_.rank != 0];
   }
 
-  void Compute(Call& call, at::Tensor& input, const at::Tensor* given_residual, const Activation& activation,
+  bool Compute(Call& call, at::Tensor& input, const at::Tensor* given_residual, const Activation& activation,
                const at::Tensor& output) const {
     const bool uses_winograd =
         may_use_winograd_ && kernels::Winograd::PaysFor(output.size(0), output.size(2), output.size(3));
@@ -113,14 +116,15 @@ class PackedDense {
     const kernels::Out out{DataOf(output), outputs_};
     const kernels::Image image =
         spec_.rank ? ImageOf(input) : kernels::Image::OfRows(RowsOf(input), input.numel() / inputs_, inputs_);
-    if (depthwise_) return depthwise_->Convolve(call.context, image, spec_.window, out, epilogue);
-    if (uses_winograd) return Transformed().Convolve(call.context, image, spec_.window, out, epilogue);
+    if (depthwise_) depthwise_->Convolve(call.context, image, spec_.window, out, epilogue);
+    if (uses_winograd) Transformed().Convolve(call.context, image, spec_.window, out, epilogue);
+    if (depthwise_ || uses_winograd) return true;
     kernels::Quantisation quantisation = spec_.quantisation;
     if (const at::Tensor* saved = call.quantised_input) {
       quantisation = {kernels::Quantisation::kFixed, 255, static_cast<float>(saved->q_scale()),
                       static_cast<int>(saved->q_zero_point())};
     }
-    kernels::Convolve(call.context, image, spec_.window, *weights_, out, epilogue, quantisation);
+    return kernels::Convolve(call.context, image, spec_.window, *weights_, out, epilogue, quantisation);
   }
 
   static at::Tensor ChannelsAsLastAxis(const at::Tensor& image) {

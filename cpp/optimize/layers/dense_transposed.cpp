@@ -31,6 +31,8 @@ Layer TransposedLayer(const DenseSpec& spec, const kernels::Kernel& kernel, int6
       return (count - 1) * s.stride - 2 * s.before + s.taps + extra;
     };
     const int64_t height = size(y, rank == 4 ? input->size(2) : 1, extra_y), width = size(x, input->size(-1), extra_x);
+    // The filters were padded with zeros, which would spread a NaN or an infinity.
+    if ((y.taps % y.stride || x.taps % x.stride) && !std::isfinite(input->sum().item<float>())) return false;
     if (height < 1 || width < 1 || !convolve(call)) return false;
     const kernels::Image all = ImageOf(call.outputs[0]);
     const at::Tensor output = NewImage(rank, all.images, outputs, height, width);

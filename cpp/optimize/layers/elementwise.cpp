@@ -85,9 +85,9 @@ Layer ArithmeticLayer(bool multiplies, const kernels::Activation& activation) {
 
 void MatchElementwise(Editor& editor) {
   if (!editor.WantsOurs(rewrite::kVectorOps)) return;
-  for (Node* node : editor.Find({"aten::batch_norm", "aten::add", "aten::mul"})) {
+  for (Node* node : editor.Find({"aten::batch_norm", "aten::add", "aten::mul", "torchrun::add", "torchrun::mul"})) {
     const auto norm = MatchBatchNorm(node);
-    const bool multiplies = node->kind() == c10::aten::mul && node->inputs().size() == 2;
+    const bool multiplies = IsArithmetic(node, "mul");
     const bool is_arithmetic = (multiplies || IsPlainSum(node)) && editor.LooksReal(node->output()) &&
                                !IsOneNumber(node->input(0)) && !IsOneNumber(node->input(1));
     if (!editor.MayChangeLayout(node) || !(norm ? editor.AreStable(node->inputs().slice(1)) : is_arithmetic)) continue;

@@ -35,7 +35,7 @@ class Call {
   std::optional<at::RecordFunction> record_;
 };
 
-// False, with no outputs, for inputs that it does not take.
+// False for inputs that it does not take.
 using Layer = std::function<bool(Call&)>;
 
 }  // namespace torchrun

@@ -58,15 +58,16 @@ class RecurrentLayer {
       const at::Tensor output = NewFloats(shape);
       for (int64_t direction = 0; direction < spec_.directions; ++direction) {
         const size_t index = first + direction;
-        Recur(call.context, parts_[index],
-              {RowsOf(sequence),
-               {DataOf(output) + direction * size, shape.back()},
-               rows,
-               spacing,
-               steps,
-               direction == 1,
-               hidden + index * batch * size,
-               cells + index * batch * parts_[0].cell_size()});
+        if (!Recur(call.context, parts_[index],
+                   {RowsOf(sequence),
+                    {DataOf(output) + direction * size, shape.back()},
+                    rows,
+                    spacing,
+                    steps,
+                    direction == 1,
+                    hidden + index * batch * size,
+                    cells + index * batch * parts_[0].cell_size()}))
+          return false;
       }
       sequence = output;
     }

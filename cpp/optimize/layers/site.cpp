@@ -25,21 +25,24 @@ Node* Site::InsertBefore(Node* next, at::ArrayRef<Value*> inputs) const {
   return graph.insertNode(node)->copyMetadata(next);
 }
 
-void Site::Run(Stack& stack, size_t count) const {
+bool Site::TryLayer(Stack& stack, size_t count) const {
   Call call(torch::jit::last(stack, count));
   Census* census = Census::Current();
   kernels::Split split;
   if (census) call.context.split = &split;
-  if (layer_(call)) {
-    if (census && call.operation && census->counted.insert(this).second)
-      census->layers.push_back({name_, call.operation, call.kernel, call.outputs[0].sizes().vec(), split});
-    torch::jit::drop(stack, count);
-    for (at::Tensor& output : call.outputs) stack.emplace_back(std::move(output));
-    return;
-  }
+  if (!layer_(call)) return false;
+  if (census && call.operation && census->counted.insert(this).second)
+    census->layers.push_back({name_, call.operation, call.kernel, call.outputs[0].sizes().vec(), split});
+  torch::jit::drop(stack, count);
+  for (at::Tensor& output : call.outputs) stack.emplace_back(std::move(output));
+  return true;
+}
+
+void Site::Run(Stack& stack, size_t count) const {
+  if (TryLayer(stack, count)) return;
   if (!original_) {
     throw std::runtime_error("the layer " + name_ + " does not take (" +
-                             Join(DescribeArguments(call.inputs.vec()), ", ") + ")");
+                             Join(DescribeArguments(torch::jit::last(stack, count).vec()), ", ") + ")");
   }
   std::call_once(compiled_, [&] { original_code_.emplace(original_, name_); });
   torch::jit::InterpreterState(*original_code_).run(stack);

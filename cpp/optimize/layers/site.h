@@ -21,6 +21,7 @@ class Site {
   Node* InsertBefore(Node* next, at::ArrayRef<Value*> inputs) const;
 
  private:
+  bool TryLayer(torch::jit::Stack& stack, size_t count) const;
   void Run(torch::jit::Stack& stack, size_t count) const;
 
   const std::string name_;

@@ -1,7 +1,5 @@
 #include "optimize/passes/analysis.h"
 
-#include "model/graph_walk.h"
-
 namespace torchrun {
 namespace {
 
@@ -10,15 +8,35 @@ bool IsConvolution(const Node* node) {
                    "aten::conv_transpose1d", "aten::conv_transpose2d"});
 }
 
-bool MayLeaveStandardLayout(const Node* node) {
-  if (Is(node, {"aten::permute", "aten::transpose", "aten::transpose_", "aten::movedim", "aten::moveaxis",
-                "aten::swapaxes", "aten::swapdims", "aten::mT", "aten::numpy_T", "aten::einsum", "prim::Loop"}))
-    return true;
-  const c10::FunctionSchema* schema = node->maybeSchema();
-  const auto format = schema ? schema->argumentIndexWithName("memory_format") : std::nullopt;
-  if (format && !node->input(*format)->mustBeNone() && !IsConstant(node->input(*format), 0)) return true;
-  const at::Tensor constant = node->kind() == c10::prim::Constant ? FloatConstant(node->output()) : at::Tensor();
-  return constant.defined() && constant.dim() > 2 && constant.suggest_memory_format() != at::MemoryFormat::Contiguous;
+// Whether libtorch lays its result out in the standard way, if its inputs are.
+bool KeepsStandardLayout(const Node* node) {
+  if (node->kind() == c10::prim::Constant) {
+    const at::Tensor constant = FloatConstant(node->output());
+    return constant.defined() && constant.is_contiguous() &&
+           constant.suggest_memory_format() == at::MemoryFormat::Contiguous;
+  }
+  return IsConvolution(node) || MatchActivation(node) || IsArithmetic(node, "add") || IsArithmetic(node, "mul") ||
+         IsArithmetic(node, "div") ||
+         Is(node,
+            {"aten::batch_norm", "aten::max_pool2d", "aten::avg_pool2d", "aten::adaptive_avg_pool2d", "aten::cat",
+             "aten::upsample_nearest2d", "aten::upsample_bilinear2d", "aten::pad", "aten::sub", "prim::ListConstruct"});
+}
+
+// Whether its result depends on how its first input is laid out, beyond being a view of it or a copy.
+bool ReadsLayout(const Node* node) {
+  const bool changes_type = node->kind() == c10::aten::view && node->input(1)->type()->kind() == c10::TypeKind::IntType;
+  return changes_type ||
+         Is(node, {"aten::as_strided", "aten::as_strided_", "aten::as_strided_copy", "aten::as_strided_scatter",
+                   "aten::stride", "aten::storage_offset", "aten::is_contiguous", "aten::view_as_complex",
+                   "aten::resize_", "aten::resize_as_", "aten::set_", "aten::_unsafe_view"});
+}
+
+bool IsViewOrCopy(const Node* node) {
+  // `to` has a layout of its own only if it is given one.
+  if (node->kind() == c10::aten::to)
+    return node->hasNamedInput("memory_format") && !node->namedInput("memory_format")->mustBeNone();
+  return Is(node, {"aten::view", "aten::view_as", "aten::reshape", "aten::reshape_as", "aten::flatten", "aten::ravel",
+                   "aten::contiguous"});
 }
 
 bool MayHoldTensors(const Value* value) {
@@ -30,10 +48,13 @@ bool MayHoldTensors(const Value* value) {
 }  // namespace
 
 Analysis::Analysis(const GraphPtr& graph) : aliases_(graph) {
-  bool is_standard = true;
+  standard_.insert(graph->inputs().begin(), graph->inputs().end());  // arguments come as dense arrays
   ForEachNode(graph->block(), [&](Node* node) {
-    is_standard = is_standard && !MayLeaveStandardLayout(node);
-    if (is_standard && IsConvolution(node)) standard_.insert(node);
+    const auto is_standard = [&](const Value* input) {
+      return standard_.count(input) || (!MayHoldTensors(input) && !IsTensor(input));
+    };
+    if (KeepsStandardLayout(node) && std::all_of(node->inputs().begin(), node->inputs().end(), is_standard))
+      standard_.insert(node->output());
     const bool makes_reals = IsConvolution(node) || MatchActivation(node) || node->kind() == c10::prim::If ||
                              Is(node, {"aten::linear", "aten::embedding", "aten::layer_norm", "aten::batch_norm",
                                        "aten::lstm", "aten::gru"});
@@ -44,12 +65,14 @@ Analysis::Analysis(const GraphPtr& graph) : aliases_(graph) {
       if (MayHoldTensors(output)) real_.insert(output);
     }
   });
-  for (Node* view : NodesOf(graph, {"aten::view", "aten::view_as", "aten::reshape", "aten::reshape_as", "aten::flatten",
-                                    "aten::ravel", "aten::contiguous", "aten::to"})) {
-    // `to` has a layout of its own only if it is given one, and then it is last.
-    const bool keeps_any_layout = view->kind() == c10::aten::to && view->inputs().back()->mustBeNone();
-    if (!keeps_any_layout && aliases_.hasWriters(view)) Pin(view->input(0));
-  }
+  ForEachNode(graph->block(), [&](Node* node) {
+    if (!ReadsLayout(node) && !IsForeign(node) && !(IsViewOrCopy(node) && aliases_.IsWritten(node->output()))) return;
+    for (const Value* input : node->inputs()) Pin(input);
+  });
+}
+
+bool Analysis::HasStandardLayout(const Node* node) const {
+  return IsConvolution(node) && standard_.count(node->output());
 }
 
 // Pins whatever the value's layout could have come from.

@@ -1,24 +1,16 @@
 #include "optimize/passes/match.h"
 
-#include "model/graph_walk.h"
+#include "model/aliases.h"
 
 namespace torchrun {
 
-bool Is(const Node* node, Kinds kinds) {
-  return node && std::count(kinds.begin(), kinds.end(), node->kind().toQualString()) > 0;
+Node* Respell(Node* old, const std::string& kind, at::ArrayRef<Value*> inputs) {
+  Node* node = old->owningGraph()->create(c10::Symbol::fromQualString(kind), inputs)->insertBefore(old);
+  node->copyMetadata(old);
+  old->output()->replaceAllUsesWith(node->output()->setType(c10::TensorType::get()));
+  old->destroy();
+  return node;
 }
-
-std::vector<Node*> NodesOf(const GraphPtr& graph, Kinds kinds) {
-  std::vector<c10::Symbol> symbols;
-  for (std::string_view kind : kinds) symbols.push_back(c10::Symbol::fromQualString(std::string(kind)));
-  std::vector<Node*> found;
-  ForEachNode(graph->block(), [&](Node* node) {
-    if (std::count(symbols.begin(), symbols.end(), node->kind())) found.push_back(node);
-  });
-  return found;
-}
-
-bool IsTensor(const Value* value) { return value->type()->kind() == c10::TypeKind::TensorType; }
 
 bool IsConstant(const Value* value, const c10::IValue& expected) {
   const auto constant = torch::jit::toIValue(value);
@@ -117,9 +109,14 @@ std::optional<ChannelMap> MatchBatchNorm(const Node* node) {
   return ChannelMap{factor, bias.defined() ? bias.sub(mean.mul(factor)) : mean.mul(factor).neg()};
 }
 
+bool IsArithmetic(const Node* node, std::string_view name) {
+  return node && node->kind().toUnqualString() == name && !IsForeign(node) &&
+         !Is(node, {"quantized::add", "quantized::mul"}) && node->inputs().size() == (name == "add" ? 3 : 2);
+}
+
 bool IsPlainSum(const Node* node) {
-  return node && node->kind() == c10::aten::add && node->inputs().size() == 3 && IsTensor(node->input(0)) &&
-         IsTensor(node->input(1)) && IsConstant(node->input(2), 1);
+  return IsArithmetic(node, "add") && IsTensor(node->input(0)) && IsTensor(node->input(1)) &&
+         IsConstant(node->input(2), 1);
 }
 
 }  // namespace torchrun

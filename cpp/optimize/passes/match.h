@@ -1,21 +1,13 @@
 // Reading nodes and constants.
 #pragma once
 
-#include <torch/csrc/jit/ir/ir.h>
-
 #include "kernels/strips.h"
+#include "model/graph_walk.h"
 
 namespace torchrun {
 
-using GraphPtr = std::shared_ptr<torch::jit::Graph>;
-using torch::jit::Node;
-using torch::jit::Value;
-using Kinds = std::initializer_list<std::string_view>;
-
-bool Is(const Node* node, Kinds kinds);
-// In program order.
-std::vector<Node*> NodesOf(const GraphPtr& graph, Kinds kinds);
-bool IsTensor(const Value* value);
+// Puts a node of another kind in the place of one with one result, a tensor.
+Node* Respell(Node* old, const std::string& kind, at::ArrayRef<Value*> inputs);
 
 bool IsConstant(const Value* value, const c10::IValue& expected);
 std::optional<double> NumberConstant(const Value* value);
@@ -34,6 +26,8 @@ struct ChannelMap {
 };
 
 std::optional<ChannelMap> MatchBatchNorm(const Node* node);
+// "add", "mul" or "div", as libtorch has it or as RemoveWrites leaves its in-place form.
+bool IsArithmetic(const Node* node, std::string_view name);
 // Of two tensors, with no factor.
 bool IsPlainSum(const Node* node);
 

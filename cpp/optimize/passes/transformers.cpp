@@ -47,9 +47,9 @@ def encoder(x, size: int, heads: int, weight, bias, out_weight, out_bias, uses_g
 
 }  // namespace
 
-bool OpenFusedTransformers(const GraphPtr& graph) {
+void OpenFusedTransformers(const GraphPtr& graph) {
   const auto nodes = NodesOf(graph, {"aten::_native_multi_head_attention", "aten::_transformer_encoder_layer_fwd"});
-  if (nodes.empty() || !NodesOf(graph, {"aten::_nested_tensor_from_mask"}).empty()) return false;
+  if (nodes.empty() || !NodesOf(graph, {"aten::_nested_tensor_from_mask"}).empty()) return;
   // Never destroyed: the nodes that come from it point to its functions.
   static const torch::jit::CompilationUnit* functions = [] {
     auto* unit = new torch::jit::CompilationUnit;
@@ -68,7 +68,6 @@ bool OpenFusedTransformers(const GraphPtr& graph) {
   }
   GraphPtr same = graph;
   torch::jit::ConstantPropagation(same, /*ignore_custom_classes=*/true);
-  return true;
 }
 
 }  // namespace torchrun

@@ -6,6 +6,7 @@ import click
 from torchpkg.cli.common import EXISTING_FILE, PATH, input_option, json_option, show, table
 from torchpkg.comparison.ratios import LEAST_ROUNDS
 from torchpkg.errors import InputError
+from torchpkg.runner.answers import TOLERANCE
 from torchpkg.sdk.folder import Sdk
 from torchpkg.system.files import write_atomically
 
@@ -19,9 +20,7 @@ from torchpkg.system.files import write_atomically
 @click.option("--optimize", type=click.Choice(["none", "auto"]), default="none", help="auto may bypass the SDKs' BLAS.")
 @click.option("--rounds", type=click.IntRange(LEAST_ROUNDS, 1000), default=15)
 @click.option("--round-seconds", type=click.FloatRange(0, 3600, min_open=True), default=0.3, help="For each SDK.")
-@click.option(
-    "--tolerance", type=click.FloatRange(min=0), default=1e-4, help="As a share of each output's largest value."
-)
+@click.option("--tolerance", type=click.FloatRange(min=0), default=TOLERANCE, help="As a share of each output's scale.")
 @click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Write a page with plots.")
 @json_option
 def command(model: Path, folders: tuple[Path, ...], html: Path | None, as_json: bool, **options: Any) -> int:

@@ -5,6 +5,7 @@ import click
 
 from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, Positive, input_option, json_option, sdk_option, show
 from torchpkg.cli.search_options import check_output, coverage, outcome_json, search_options
+from torchpkg.runner.answers import TOLERANCE
 from torchpkg.sdk.folder import Sdk
 from torchpkg.system.files import write_atomically
 from torchpkg.system.user_files import read_document
@@ -19,7 +20,7 @@ from torchpkg.tuning.search import Limits, Strategy
 @click.option("--operator", metavar="NAME", help="[default: the one that SOURCE registers; with none, it is a program]")
 @input_option
 @click.option("--reference", metavar="NAME", help="Check against this operator.  [default: SOURCE as it is]")
-@click.option("--tolerance", type=click.FloatRange(min=0), default=1e-4, help="As a share of the largest value.")
+@click.option("--tolerance", type=click.FloatRange(min=0), default=TOLERANCE, help="As a share of the answer's scale.")
 @click.option("--script", type=EXISTING_FILE, help="Build each variant by SCRIPT SOURCE OUTPUT.")
 @click.option("--flag", "flags", multiple=True, metavar="FLAG", help="For the compiler.")
 @click.option("--threads", type=click.IntRange(min=1), metavar="N", help="For the operator.")

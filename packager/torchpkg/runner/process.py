@@ -15,6 +15,7 @@ from torchpkg.sdk.launch import runs_natively
 from torchpkg.system import process
 from torchpkg.system.cache import scratch
 
+_FAST_MATH_VARIABLES = ("DNNL_DEFAULT_FPMATH_MODE", "ONEDNN_DEFAULT_FPMATH_MODE")
 # An SDK whose runner does not list its rewrites has these.
 _FIRST_REWRITES = (
     "freeze reuse-buffers merge-qkv packed-linear packed-conv winograd packed-attention onednn-linear onednn-conv"
@@ -27,10 +28,12 @@ class Ran:
     outputs: list[NDArray[Any]]
 
 
-def run_runner(sdk: Sdk, arguments: Sequence[str | Path], *, timeout: float = 3600) -> Ran:
+def run_runner(sdk: Sdk, arguments: Sequence[str | Path], *, timeout: float = 3600, exact: bool = False) -> Ran:
+    """`exact` is for a reference: oneDNN then multiplies in fp32, whatever the environment says."""
+    environment = process.environment_without(*_FAST_MATH_VARIABLES) if exact else None
     with scratch() as folder:
         command = [sdk.path / RUNNER_PROGRAM, "--json", "--output", folder / "out", *arguments]
-        finished = process.run(command, check=False, timeout=timeout)
+        finished = process.run(command, check=False, env=environment, timeout=timeout)
         try:
             report = json.loads(finished.stdout)
         except ValueError as error:

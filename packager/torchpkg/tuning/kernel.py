@@ -119,7 +119,8 @@ class _Kernel:
         self._builder = KernelBuilder(source, request.sdk, request.script, request.flags, shared, folder)
         self._expected = request.expected
         if request.reference and isinstance(self._way, AsOperator):
-            self._expected = run_runner(request.sdk, [f"--operator={request.reference}", *self._way.arguments]).outputs
+            arguments = [f"--operator={request.reference}", *self._way.arguments]
+            self._expected = run_runner(request.sdk, arguments, exact=True).outputs
         self._builder.precompile_headers(content)
         with step(f"Building and running {request.source.name} as it is"):
             try:

@@ -65,7 +65,7 @@ class _Model:
             )
 
     def _plain(self, *more: str) -> Ran:
-        return run_runner(self._request.sdks[0], [*self._request.arguments, "--optimize=none", *more])
+        return run_runner(self._request.sdks[0], [*self._request.arguments, "--optimize=none", *more], exact=True)
 
     def usable_rewrites(self, sdk: Sdk, known: Sequence[str]) -> set[str]:
         """Where two could serve a layer only one is applied, so ours and oneDNN's are probed apart."""
