@@ -26,6 +26,7 @@ torchrun_result* Answer(const Work& work) {
     return failed;
   };
   try {
+    const WholeTeams whole_teams;
     work(*result);
     return result.release();
   } catch (const Error& error) {

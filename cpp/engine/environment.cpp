@@ -8,7 +8,12 @@
 #include "common/text.h"
 #include "optimize/rewrites.h"
 
-extern "C" int omp_get_num_places() noexcept;
+extern "C" {
+int omp_get_num_places() noexcept;
+int omp_get_active_level() noexcept;
+int omp_get_max_active_levels() noexcept;
+void omp_set_max_active_levels(int) noexcept;
+}
 
 namespace torchrun {
 namespace {
@@ -43,6 +48,17 @@ void UseThreads(int count) {
     // Without /sys, as on AWS Lambda, XNNPACK's pool cannot be sized. OpenMP's already is by then.
     if (at::get_num_threads() != count) throw;
   }
+}
+
+WholeTeams::WholeTeams() : levels_before_(omp_get_max_active_levels()) {
+#ifdef __aarch64__
+  if (const int level = omp_get_active_level(); level > 0 && level >= levels_before_)
+    omp_set_max_active_levels(level + 1);
+#endif
+}
+
+WholeTeams::~WholeTeams() {
+  if (omp_get_max_active_levels() != levels_before_) omp_set_max_active_levels(levels_before_);
 }
 
 // Counted, since several sessions may hold one at once.

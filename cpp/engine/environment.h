@@ -12,6 +12,17 @@ namespace torchrun {
 // OpenMP keeps the count for each calling thread, so this comes before every call. It is cheap.
 void UseThreads(int count);
 
+// Inside a caller's OpenMP region, a team has one thread. ACL counts on all that it asks for, and gives wrong answers
+// without them. While one of these exists, this thread's teams are whole.
+class WholeTeams {
+ public:
+  WholeTeams();
+  ~WholeTeams();
+
+ private:
+  const int levels_before_;
+};
+
 // While one exists, matrix products go to the BLAS even where libtorch would prefer oneDNN.
 class WithoutOneDnn {
  public:

@@ -8,33 +8,20 @@ namespace torchrun {
 namespace {
 
 bool HidesAnAlias(const Node* node) {
-  return StartsWith(node->kind().toUnqualString(), "_cast_") || Is(node, {"aten::dropout",
-                                                                          "aten::feature_dropout",
-                                                                          "aten::alpha_dropout",
-                                                                          "aten::feature_alpha_dropout",
-                                                                          "aten::unsafe_chunk",
-                                                                          "aten::unsafe_split",
-                                                                          "aten::unsafe_split_with_sizes",
-                                                                          "aten::_unsafe_view",
-                                                                          "aten::atleast_1d",
-                                                                          "aten::atleast_2d",
-                                                                          "aten::atleast_3d",
-                                                                          "aten::broadcast_tensors",
-                                                                          "aten::meshgrid",
-                                                                          "aten::cartesian_prod",
-                                                                          "aten::type_as",
-                                                                          "aten::einsum",
-                                                                          "aten::sum_to_size",
-                                                                          "aten::conj_physical",
-                                                                          "aten::to_dense",
-                                                                          "aten::dequantize",
-                                                                          "aten::data",
-                                                                          "aten::lift",
-                                                                          "aten::diff",
-                                                                          "aten::_reshape_from_tensor",
-                                                                          "aten::flatten_dense_tensors",
-                                                                          "aten::unflatten_dense_tensors",
-                                                                          "aten::_saturate_weight_to_fp16"});
+  if (node->kind() == c10::aten::einsum) {  // of one operand, it may only permute
+    const Value* operands = node->input(1);
+    return operands->node()->kind() != c10::prim::ListConstruct || operands->uses().size() > 1 ||
+           operands->node()->inputs().size() < 2;
+  }
+  // clang-format off
+  return StartsWith(node->kind().toUnqualString(), "_cast_") || Is(node, {
+      "aten::dropout", "aten::feature_dropout", "aten::alpha_dropout", "aten::feature_alpha_dropout",
+      "aten::unsafe_chunk", "aten::unsafe_split", "aten::unsafe_split_with_sizes", "aten::_unsafe_view",
+      "aten::atleast_1d", "aten::atleast_2d", "aten::atleast_3d", "aten::broadcast_tensors", "aten::meshgrid",
+      "aten::cartesian_prod", "aten::type_as", "aten::sum_to_size", "aten::conj_physical", "aten::to_dense",
+      "aten::dequantize", "aten::data", "aten::lift", "aten::diff", "aten::_reshape_from_tensor",
+      "aten::flatten_dense_tensors", "aten::unflatten_dense_tensors", "aten::_saturate_weight_to_fp16"});
+  // clang-format on
 }
 
 // With running statistics, which its schema does not say that it updates.

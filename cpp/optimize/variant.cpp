@@ -17,6 +17,7 @@ FrozenModel::FrozenModel(const Model& model)
     : module(model.module().clone(/*inplace=*/true)), graph(module.get_method(model.method()).graph()) {
   if (!module.hasattr("training")) module.register_attribute("training", c10::BoolType::get(), false);  // saved frozen
   InlineForEvaluation(graph, module);
+  UnwrapTracedNumbers(graph);
   RemoveWrites(graph);
   // Freezing folds and merges operators by libtorch's own idea of what is written to.
   if (const Node* hiding = Aliases(graph).FindHiddenWrite())
@@ -49,6 +50,7 @@ Variant::Variant(const Model& model, const FrozenModel& frozen, const Names& rew
   applied_.insert(applied_.end(), editor.applied().begin(), editor.applied().end());
   sites_ = editor.Finish();
   torch::jit::EliminateDeadCode(graph);
+  ForgetCallStacks(graph);
   // The bare interpreter: the profiling executor would spend the first calls on a graph that is already final.
   code_ = std::make_unique<torch::jit::Code>(graph, model.method());
 }

@@ -14,6 +14,8 @@ KINDS = {
 }
 PACKED = ["reuse-buffers", "merge-qkv", "packed-linear", "packed-conv", "winograd", "packed-attention"]
 ONEDNN = ["merge-qkv", "onednn-linear", "onednn-conv"]
+LEFT_BY_ONEDNN = {"aten::scaled_dot_product_attention", "aten::conv_transpose2d", "aten::_convolution"}
+REPLACED = LEFT_BY_ONEDNN | {f"aten::{name}" for name in ("linear", "addmm", "matmul", "conv2d", "batch_norm")}
 IDLE = {"convolutions": {"merge-qkv", "packed-attention"}, "transformer": {"packed-conv", "winograd", "onednn-conv"}}
 
 
@@ -31,14 +33,13 @@ def saved(kind, how, folder):
 
 def check(sdk, kind, how, rewrites, folder, **options):
     model, path, examples = saved(kind, how, folder)
+    left = LEFT_BY_ONEDNN if rewrites is ONEDNN else set()
     with Runner(path, sdk, rewrites=rewrites, threads=2, **options) as runner:
         for example in examples:
             np.testing.assert_allclose(runner.run(*models.arrays(example)), models.answer(model, example), atol=2e-5)
             # A rewritten model that failed would hand the call to the plain one, whose operators would show.
             used = {row["name"] for row in runner.profile(*models.arrays(example), iterations=1)["operators"]}
-            assert not used & {"aten::linear", "aten::addmm", "aten::matmul"} and any(
-                name.startswith("torchrun::") for name in used
-            )
+            assert not used & (REPLACED - left) and any(name.startswith("torchrun::") for name in used)
         optimization = runner.describe()["optimization"]
     assert set(optimization["applied"]) == {"freeze", *rewrites} - IDLE[kind], optimization
 

@@ -53,7 +53,7 @@ def test_threads_help_until_the_memory_is_the_limit():
 
 
 @pytest.mark.parametrize("options", [{}, {"export_params": False}, {"opset_version": 14}, {"opset_version": 17}])
-def test_exported_models_are_fused_as_the_runner_fuses_them_with_or_without_weights(options):
+def test_exported_models_are_fused_with_or_without_weights(options):
     image, dynamic = (
         torch.zeros(1, 3, 40, 40),
         {"dynamic_axes": {"x": {0: "batch"}}, "input_names": ["x"], "dynamo": False},

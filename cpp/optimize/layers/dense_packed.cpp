@@ -71,8 +71,7 @@ class PackedDense {
 
     const at::Tensor* residual = call.Floats(1);
     const bool fuses = call.inputs[1].isNone() || (!is_unbatched && residual && residual->sizes() == output.sizes());
-    // A sum with another type has rules of its own, which depend on whether it was in place.
-    if (!fuses && call.inputs[1].toTensor().scalar_type() != at::kFloat) return false;
+    if (!fuses && !SumsToFloats(call.inputs[1].toTensor())) return false;
     if (!is_empty && !Compute(call, input, fuses ? residual : nullptr, fuses ? spec_.activation : Activation{}, output))
       return false;
     const at::Tensor answer = is_unbatched ? output.squeeze(0) : output;
@@ -159,6 +158,10 @@ kernels::Weights Pack(const Filters& filters, const kernels::Kernel& kernel, int
 
 Layer PackedLayer(const DenseSpec& spec, const kernels::Kernel& kernel, bool winograd) {
   return [layer = std::make_shared<PackedDense>(spec, kernel, winograd)](Call& call) { return layer->Run(call); };
+}
+
+bool SumsToFloats(const at::Tensor& residual) {
+  return residual.scalar_type() == at::kFloat || c10::isIntegralType(residual.scalar_type(), /*includeBool=*/true);
 }
 
 at::Tensor FinishPlainly(at::Tensor output, const c10::IValue& residual, const Activation& activation,

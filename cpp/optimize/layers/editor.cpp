@@ -1,6 +1,7 @@
 #include "optimize/layers/editor.h"
 
 #include "common/text.h"
+#include "optimize/passes/passes.h"
 
 namespace torchrun {
 namespace {
@@ -34,6 +35,7 @@ GraphPtr CopyOf(const Chain& chain) {
     return copies.at(value);
   };
   for (Value* output : chain.nodes.back()->outputs()) graph->registerOutput(copy_of(output));
+  ForgetCallStacks(graph);
   return graph;
 }
 

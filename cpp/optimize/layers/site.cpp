@@ -5,6 +5,7 @@
 #include "common/text.h"
 #include "model/convert.h"
 #include "optimize/census.h"
+#include "optimize/layers/tensors.h"
 
 namespace torchrun {
 
@@ -41,6 +42,9 @@ bool Site::TryLayer(Stack& stack, size_t count) const {
 void Site::Run(Stack& stack, size_t count) const {
   if (TryLayer(stack, count)) return;
   if (!original_) {
+    const at::Tensor* input = UsualFloats(torch::jit::last(stack, count)[0]);
+    if (input && !input->isfinite().all().item<bool>())
+      throw std::runtime_error("the layer " + name_ + " gets a NaN or an infinity from this input");
     throw std::runtime_error("the layer " + name_ + " does not take (" +
                              Join(DescribeArguments(torch::jit::last(stack, count).vec()), ", ") + ")");
   }

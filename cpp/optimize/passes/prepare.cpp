@@ -1,3 +1,4 @@
+#include <torch/csrc/jit/api/function_impl.h>
 #include <torch/csrc/jit/passes/dead_code_elimination.h>
 
 #include "optimize/passes/analysis.h"
@@ -37,6 +38,26 @@ Value* GatedBySelf(Node* product, const Analysis& analysis) {
 }
 
 }  // namespace
+
+void UnwrapTracedNumbers(const GraphPtr& graph) {
+  for (Node* node :
+       NodesOf(graph, {"aten::add", "aten::sub", "aten::mul", "aten::div", "aten::add_", "aten::mul_", "aten::div_"})) {
+    const c10::FunctionSchema* schema = node->maybeSchema();
+    if (!schema || schema->overload_name() != "Tensor") continue;
+    const auto other = torch::jit::constant_as<at::Tensor>(node->input(1));
+    if (other && other->dim() == 0) node->replaceInput(1, ConstantBefore(node, other->item()));
+  }
+}
+
+void ForgetCallStacks(const GraphPtr& graph) {
+  static auto* const lasting =
+      new torch::jit::GraphFunction("rewritten", std::make_shared<torch::jit::Graph>(), nullptr);
+  const auto stack = c10::make_intrusive<torch::jit::InlinedCallStack>(lasting, torch::jit::SourceRange());
+  ForEachNode(graph->block(), [&](Node* node) {
+    node->setCallStack(stack);
+    if (node->hasAttribute(c10::attr::Subgraph)) ForgetCallStacks(node->g(c10::attr::Subgraph));
+  });
+}
 
 void PrepareForRewrites(const GraphPtr& graph) {
   SpellProductsAsLinear(graph);

@@ -70,6 +70,11 @@ void RemoveWrites(const GraphPtr& graph) {
     dropout->output()->replaceAllUsesWith(dropout->input(0));
     dropout->destroy();
   }
+  // The same, by an operator whose schema admits that it may return its input.
+  for (Node* cast : NodesOf(graph, {"aten::type_as"})) {
+    Value* no = ConstantBefore(cast, false);
+    Respell(cast, "aten::to", {cast->input(0), cast->input(1), no, no, ConstantBefore(cast, {})});
+  }
   for (Node* write : NodesOf(
            graph, {"aten::relu_", "aten::relu6_", "aten::hardtanh_", "aten::clamp_", "aten::leaky_relu_", "aten::elu_",
                    "aten::gelu_", "aten::silu_", "aten::mish_", "aten::sigmoid_", "aten::tanh_", "aten::hardswish_",

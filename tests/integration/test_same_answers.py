@@ -1,0 +1,186 @@
+"""Models and inputs on which a rewrite could go wrong after passing its check on the first call."""
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+from torch.nn import functional as F
+
+from random_models.worker import Worker
+from support import layers, models
+from torchpkg import InputError, Runner
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    torch.manual_seed(0)
+    with torch.no_grad():
+        yield
+
+
+@pytest.fixture(scope="module", params=["native_sdk", "arm_sdk"])
+def worker(request):
+    """It also checks that the arguments and the earlier results are unchanged."""
+    with Worker(request.getfixturevalue(request.param).path) as started:
+        yield started
+
+
+def answers(worker, path, inputs, **options):
+    ran = worker.run({"model": path, **options}, [[x.numpy()] for x in inputs])
+    assert ran.fault is None
+    return [outputs[0] for outputs in ran.answers], ran.report
+
+
+def with_convolution(body, path):
+    module = torch.jit.script(type("WithConvolution", (nn.Module,), {"__init__": add_convolution})().eval())
+    module.define("def forward(self, x):\n  " + body.replace("; ", "\n  ") + "\n")
+    module.save(path)
+    return module
+
+
+def add_convolution(self):
+    nn.Module.__init__(self)
+    self.weight = nn.Parameter(torch.randn(16, 16, 3, 3) / 12)
+
+
+CONVOLVED = "torch.conv2d(x, self.weight, None, [1, 1], [1, 1])"
+WRITES = {
+    "dropout returns its input": f"y = torch.dropout(x, 0.5, False).relu_(); return (y + {CONVOLVED},)",
+    "through a list": f"xs = [x + 1]; xs.append(x); xs[1].add_(1); return ({CONVOLVED},)",
+    "through a dict": f"d = {{'a': x + 1}}; d['x'] = x; d['x'].add_(1); return ({CONVOLVED},)",
+    "through type_as": f"y = x.type_as(x).mul_(2); return (y + {CONVOLVED},)",
+    "a view stays one": f"y = {CONVOLVED}.sigmoid(); f = y.flatten(1); f[f > 0.9] = 0.9; return (y,)",
+    "a copy stays one": f"y = {CONVOLVED}; y.permute(0, 2, 3, 1).contiguous().clamp_(-1, 1); return (y,)",
+    "between siblings": f"y = {CONVOLVED}; x.clamp_(-1, 1); return (y + {CONVOLVED},)",
+    "into an einsum": f"y = torch.einsum('nchw,nchw->nchw', [{CONVOLVED}, x]); y[:, 0] += 1; return (y,)",
+    "a sum with integers": f"y = {CONVOLVED}; y += (x > 0).long(); return (y.relu(),)",
+}
+
+
+@pytest.mark.parametrize("case", WRITES)
+def test_a_write_that_the_first_input_does_not_show(worker, tmp_path, case):
+    model = with_convolution(WRITES[case], tmp_path / "m.pt")
+    inputs = [torch.randn(1, 16, 12, 12) * scale for scale in (0.01, 5, 5)]
+    actual, report = answers(worker, tmp_path / "m.pt", inputs)
+    with torch.jit.optimized_execution(False):
+        for ours, x in zip(actual, inputs, strict=True):
+            np.testing.assert_allclose(ours, model(x.clone())[0], atol=2e-3)
+    assert "winograd" in report["optimization"]["applied"]
+
+
+def test_a_write_that_libtorch_cannot_see_leaves_the_model_plain(worker, tmp_path):
+    with_convolution(f"y = torch.atleast_2d(x).add_(1); return (y + {CONVOLVED},)", tmp_path / "m.pt")
+    report = answers(worker, tmp_path / "m.pt", [torch.randn(1, 16, 5, 5)])[1]
+    assert "aten::atleast_2d" in report["optimization"]["dropped"][0]["reason"]
+
+
+def test_trial_calls_leave_no_trace_in_state_that_is_written_through_an_alias(worker, tmp_path):
+    class Counter(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.register_buffer("calls", torch.zeros(1))
+
+        def forward(self, x):
+            return (x + F.dropout(self.calls, 0.5, False).add_(1),)
+
+    actual, _ = answers(worker, models.scripted(Counter(), tmp_path / "m.pt"), [torch.zeros(1)] * 3)
+    assert np.concatenate(actual).tolist() == [1, 2, 3]
+
+
+def test_a_traced_number_widens_nothing(worker, tmp_path):
+    model = layers.Function(lambda x, layer: (layer(x + (1 - (x > 0).long()) * -2.5),), nn.Linear(4, 4))
+    x = torch.randn(3, 4)
+    (ours,), report = answers(worker, models.traced(model, x, tmp_path / "m.pt"), [x])
+    np.testing.assert_allclose(ours, model(x)[0].numpy(), atol=1e-5, strict=True)
+    assert "packed-linear" in report["optimization"]["applied"]
+
+
+@pytest.mark.parametrize("activation", [F.relu, F.relu6, F.silu], ids=["relu", "relu6", "silu"])
+@pytest.mark.parametrize("rewrite", ["winograd", "packed-conv", "onednn-conv", "packed-linear", "onednn-linear"])
+def test_an_unusual_value_neither_vanishes_nor_spreads(worker, tmp_path, rewrite, activation):
+    layer = nn.Linear(16, 16) if "linear" in rewrite else nn.Conv2d(16, 16, 3, padding=1)
+    model = layers.Function(lambda x, layer: (activation(layer(x)),), layer)
+    inputs = torch.randn(1, 16, 16, 16).repeat(5, 1, 1, 1, 1)
+    inputs[1:, 0, 0, 5, 5] = torch.tensor([np.nan, np.inf, -9999, torch.finfo(torch.float32).min])
+    actual, report = answers(worker, models.traced(model, inputs[0], tmp_path / "m.pt"), inputs, rewrites=rewrite)
+    for ours, x in zip(actual, inputs, strict=True):
+        np.testing.assert_allclose(ours, model(x)[0], rtol=1e-4, atol=3e-5)
+    assert rewrite in report["optimization"]["applied"]
+
+
+@pytest.mark.parametrize("precision", ["fp16", "bf16", "int8"])
+def test_a_nan_stays_in_its_row_at_a_lower_precision(worker, tmp_path, precision):
+    model = layers.Function(lambda x, layer: (layer(x).relu(),), nn.Linear(32, 32))
+    inputs = torch.randn(2, 4, 32)
+    inputs[1, 2, 7] = np.nan
+    actual, _ = answers(worker, models.traced(model, inputs[0], tmp_path / "m.pt"), inputs, precision=precision)
+    np.testing.assert_allclose(actual[1], model(inputs[1])[0], atol=0.05)
+
+
+def test_int8_refuses_a_first_input_with_a_nan_and_takes_the_next(native_sdk, tmp_path):
+    runner = Runner(models.scripted(nn.Linear(3, 3), tmp_path / "m.pt"), native_sdk, precision="int8")
+    with pytest.raises(InputError, match="gets a NaN"):
+        runner.run(np.full(3, np.nan, np.float32))
+    runner.run(np.ones(3, np.float32))
+    assert "int8" in runner.describe()["optimization"]["applied"]
+
+
+class StochasticDepth(nn.Module):
+    def forward(self, x):
+        return x * x.new_empty(x.size(0), 1, 1).bernoulli_(0.5).div_(0.5) if self.training else x
+
+
+TRAINED = {
+    "attention": lambda: nn.TransformerEncoderLayer(16, 4, 32, dropout=0.3, batch_first=True),
+    "recurrent": lambda: layers.Function(lambda x, layer: layer(x)[0], nn.GRU(16, 8, 2, dropout=0.5)),
+    "instance norm": lambda: nn.InstanceNorm1d(6, track_running_stats=True, momentum=0),
+    "batch norm": lambda: nn.Sequential(nn.Linear(16, 4), nn.BatchNorm1d(6, momentum=0)),
+    "dropouts": lambda: nn.Sequential(nn.Dropout1d(), nn.AlphaDropout(), nn.RReLU(), StochasticDepth()),
+}
+
+
+@pytest.mark.parametrize("kind", TRAINED)
+def test_training_mode_is_undone_wherever_it_was_traced(worker, tmp_path, kind):
+    model, x = layers.Function(lambda x, inner: (inner(x),), TRAINED[kind]()), torch.randn(5, 6, 16)
+    actual, report = answers(worker, models.traced(model.train(), x, tmp_path / "m.pt"), [x, x])
+    np.testing.assert_allclose(actual, [model.eval()(x)[0]] * 2, atol=1e-5)
+    assert "traced_in_training" in {warning["code"] for warning in report["warnings"]}
+    assert report["optimization"]["dropped"] == []
+
+
+@pytest.mark.parametrize("save", [models.traced, lambda model, _, path: models.scripted(model, path)])
+def test_a_frozen_model_gets_the_same_kernels(native_sdk, tmp_path, save):
+    (x,) = models.image()
+    path = save(models.Convolutions().eval(), x, tmp_path / "m.pt")
+    torch.jit.freeze(torch.jit.load(path)).save(tmp_path / "frozen.pt")
+    served = []
+    for each in (path, tmp_path / "frozen.pt"):
+        report = Runner(each, native_sdk).bench(x.numpy(), iterations=1)["optimization"]
+        served.append((report["applied"], [layer["operation"] for layer in report["layers"]]))
+    assert served[0] == served[1] and "packed_conv3x3" in served[1][1]
+
+
+def test_fast_math_in_the_environment_does_not_cost_the_exact_kernels(arm_sdk, tmp_path, monkeypatch):
+    monkeypatch.setenv("DNNL_DEFAULT_FPMATH_MODE", "BF16")
+    model, x = nn.Sequential(nn.Conv2d(32, 32, 3), nn.Flatten(2), nn.Linear(100, 128)), torch.randn(1, 32, 12, 12)
+    with Runner(models.traced(model, x, tmp_path / "m.pt"), arm_sdk, emulate="graviton4") as runner:
+        np.testing.assert_allclose(runner.run(x.numpy()), model(x), atol=1e-5)
+        report = runner.describe()
+    assert "packed-linear" in report["optimization"]["applied"] and report["warnings"][-1]["code"] == "fast_math"
+
+
+def test_rounding_passes_the_default_expect_and_not_a_tight_one(torchrun, tmp_path):
+    stage = lambda: (nn.Conv2d(64, 64, 3, padding=1), nn.BatchNorm2d(64, momentum=1.0), nn.SiLU())  # noqa: E731
+    model, x = nn.Sequential(*(part for _ in range(8) for part in stage())), torch.randn(1, 64, 32, 32)
+    model(x)
+    np.save("x.npy", x)
+    np.save("y.npy", model.eval()(x))
+    arguments = (models.traced(model, x, tmp_path / "m.pt"), "--input=x.npy", "--expect=y.npy")
+    assert torchrun(*arguments)["expect"]["passed"]
+    assert not torchrun(*arguments, "--rtol=1e-6", "--atol=1e-7", status=1)["expect"]["passed"]
+
+
+def test_a_masked_logit_does_not_blind_the_check(torchrun, tmp_path):
+    source = "def forward(self, x):\n  y = x + torch.rand_like(x)\n  y[0] = -1e30\n  return y"
+    report = torchrun(models.from_source(source, tmp_path / "m.pt"), "--input=100")
+    assert "answers differ" in report["optimization"]["dropped"][0]["reason"]

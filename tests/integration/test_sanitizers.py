@@ -1,0 +1,48 @@
+"""The whole runner, rebuilt with a sanitizer, on the native SDK's libtorch."""
+
+import shutil
+
+import pytest
+
+from random_models.trial import Trial
+from random_models.worker import Worker
+from support.callers import call_concurrently
+from support.commands import ROOT, SCRIPTS, run
+from support.sdks import linked_copy, own
+from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM
+from torchpkg.system.cmake import configure_command
+
+pytestmark = pytest.mark.extended
+
+
+def sanitized(sdk, folder, flags):
+    copy = linked_copy(sdk, folder / "sdk")
+    options = {
+        "TORCHRUN_TORCH": copy.path,
+        "TORCHRUN_TORCH_DEFINITIONS": ";".join(sdk.manifest.compile_definitions),
+        "CMAKE_CXX_STANDARD": sdk.manifest.cxx_standard,
+        "CMAKE_CXX_FLAGS": " ".join(["-O1", "-g1", *flags]),
+        "CMAKE_SHARED_LINKER_FLAGS": f"-Wl,--allow-shlib-undefined,-rpath,{copy.path}/lib",
+    }
+    run(*configure_command(ROOT / "cpp", folder / "build", *(f"-D{name}={value}" for name, value in options.items())))
+    run(SCRIPTS / "cmake", "--build", folder / "build", "-j2")
+    for name in (RUNNER_LIBRARY, RUNNER_PROGRAM):
+        shutil.copy(folder / "build" / name.rpartition("/")[2], own(copy, name))
+    return copy
+
+
+def test_random_models_under_address_and_undefined_behaviour_sanitizers(native_sdk, tmp_path, monkeypatch):
+    # libtorch hides the type information of some classes, which the check of virtual tables needs.
+    flags = ["-fsanitize=address,undefined", "-fno-sanitize=vptr", "-fno-sanitize-recover=all"]
+    sdk = sanitized(native_sdk, tmp_path, flags)
+    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")  # libtorch keeps its registries until the end
+    call_concurrently(sdk, tmp_path, "openmp", "threads=2", flags)
+    with Worker(sdk.path, isolate=True) as worker:
+        assert next(Trial(worker).failures(range(1000, 1300)), None) is None
+
+
+def test_concurrent_calls_under_thread_sanitizer(native_sdk, tmp_path):
+    sdk = sanitized(native_sdk, tmp_path, ["-fsanitize=thread"])
+    # It cannot see how libtorch and libgomp synchronise. So it watches our code, with one thread in each call.
+    options = {"TSAN_OPTIONS": "ignore_noninstrumented_modules=1 halt_on_error=1"}
+    call_concurrently(sdk, tmp_path, "pthreads", "threads=1", ["-fsanitize=thread"], env=options)

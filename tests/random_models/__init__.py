@@ -1,0 +1,1 @@
+"""Seeded random models, run on an SDK and held against Python's PyTorch. See docs/developing.md."""

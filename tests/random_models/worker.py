@@ -1,0 +1,101 @@
+"""Calls models for a parent that has imported torch, and so could not have the runner in its own process."""
+
+import copy
+import json
+import os
+import pickle
+import subprocess
+import sys
+from dataclasses import dataclass
+from subprocess import PIPE
+
+import numpy as np
+
+from torchpkg import Sdk, TorchpkgError
+from torchpkg.runner.api import encode_options
+from torchpkg.runner.connection import connect
+
+REFUSALS = (
+    *("has no layer that it serves", "changes its own state", "writes through the result", "gets a NaN or an infinity"),
+    "a newer one saved it",
+)
+
+
+class Worker:
+    def __init__(self, sdk, cpu=None, isolate=False):
+        self._command, self._process = [sys.executable, __file__, sdk, cpu or "", "isolate" * isolate], None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.close()
+
+    def run(self, options, calls):
+        if not self._process:
+            # glibc then spoils memory that is new or freed, so that reading it shows.
+            environment = os.environ | {"MALLOC_PERTURB_": "1"}
+            self._process = subprocess.Popen(self._command, stdin=PIPE, stdout=PIPE, env=environment)
+        pickle.dump((options, calls), self._process.stdin)
+        self._process.stdin.flush()
+        try:
+            ran = Ran(**pickle.load(self._process.stdout))
+        except EOFError:
+            ran = Ran([], {}, f"the runner ended with status {self._process.wait()}")
+        if ran.fault and not ran.is_refused:
+            self.close()
+        return ran
+
+    def close(self):
+        if self._process:
+            self._process.communicate()
+            self._process = None
+
+
+@dataclass(frozen=True)
+class Ran:
+    answers: list
+    report: dict
+    fault: str | None = None
+
+    @property
+    def is_refused(self):
+        """For a lower precision that this model or first input cannot have, or an operator newer than the SDK."""
+        return any(reason in (self.fault or "") for reason in REFUSALS)
+
+
+def are_same(arrays, others):
+    return all(np.array_equal(a, b, equal_nan=True) for a, b in zip(arrays, others, strict=True))
+
+
+def call_model(connection, options, calls):
+    connection.open(encode_options(options))
+    originals, results, answers = copy.deepcopy(calls), [], []
+    for index, arguments in enumerate(calls):
+        # Every other result is written over, which later answers must not notice.
+        results.append(connection.run(tuple(copy.deepcopy(arguments) if index % 2 else arguments)))
+        answers.append([output.copy() for output in results[-1]])
+        for output in results[-1] if index % 2 else ():
+            output.fill(123)
+    report = json.loads(connection.request("describe", [], ())[0])
+    if not all(map(are_same, calls, originals)):
+        return Ran(answers, report, "an argument was changed")
+    if not all(map(are_same, results[::2], answers[::2])):
+        return Ran(answers, report, "an earlier result was changed")
+    return Ran(answers, report)
+
+
+def serve(sdk, cpu, isolate):
+    # One connection for all models, since libtorch takes seconds to start under QEMU.
+    link = connect(Sdk.open(sdk), cpu or isolate or None, cpu or None)
+    while sys.stdin.buffer.peek(1):
+        try:
+            ran = call_model(link.connection, *pickle.load(sys.stdin.buffer))
+        except TorchpkgError as error:
+            ran = Ran([], {}, str(error))
+        pickle.dump(vars(ran), sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    serve(*sys.argv[1:])
