@@ -1,5 +1,6 @@
 #include "kernels/rows.h"
 
+#include <atomic>
 #include <utility>
 
 namespace torchrun::kernels {
@@ -39,11 +40,14 @@ void Map(const Context& context, const Elementwise& e, float* output) {
                });
 }
 
-void LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, const float* weight, const float* bias,
+bool LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, const float* weight, const float* bias,
                float epsilon, float* output) {
+  std::atomic<bool> is_in_range{true};
   ForEachRow(context, rows, rows * columns * kWorkPerNumber, [&](int64_t row) {
-    context.vectors->normalise(input.data + row * input.step, weight, bias, epsilon, output + row * columns, columns);
+    const float* x = input.data + row * input.step;
+    if (!context.vectors->normalise(x, weight, bias, epsilon, output + row * columns, columns)) is_in_range = false;
   });
+  return is_in_range;
 }
 
 void Softmax(const Context& context, const float* input, int64_t outer, int64_t count, int64_t inner, float* output) {

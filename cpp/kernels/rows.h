@@ -20,7 +20,8 @@ struct Elementwise {
 
 // Outputs are dense.
 void Map(const Context& context, const Elementwise& operation, float* output);
-void LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, const float* weight, const float* bias,
+// False if a row's variance is not finite. The answer then depends on the order of the sums.
+bool LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, const float* weight, const float* bias,
                float epsilon, float* output);
 // Along the middle axis of a dense [outer][count][inner].
 void Softmax(const Context& context, const float* input, int64_t outer, int64_t count, int64_t inner, float* output);

@@ -108,6 +108,16 @@ def test_an_unusual_value_neither_vanishes_nor_spreads(worker, tmp_path, rewrite
     assert rewrite in report["optimization"]["applied"]
 
 
+@pytest.mark.parametrize("layer", [nn.LayerNorm(64), nn.Hardswish()], ids=["layer norm", "hard swish"])
+def test_what_overflows_in_libtorch_does_so_here(worker, tmp_path, layer):
+    inputs = torch.randn(2, 3, 64)
+    inputs[1, :2, 5] = torch.tensor([3e38, 1e30])
+    path = models.traced(layers.Function(lambda x, layer: (layer(x),), layer), inputs[0], tmp_path / "m.pt")
+    (_, ours), report = answers(worker, path, inputs)
+    np.testing.assert_allclose(ours, answers(worker, path, inputs, optimize="none")[0][1], rtol=1e-5, atol=1e-5)
+    assert "vector-ops" in report["optimization"]["applied"]
+
+
 @pytest.mark.parametrize("precision", ["fp16", "bf16", "int8"])
 def test_a_nan_stays_in_its_row_at_a_lower_precision(worker, tmp_path, precision):
     model = layers.Function(lambda x, layer: (layer(x).relu(),), nn.Linear(32, 32))

@@ -9,7 +9,7 @@ from torch.utils._pytree import tree_map_only
 
 # Of each operand: a few of the format's last digits, or for int8 half a step of the tensor's range.
 NOISE = {"fp32": 2e-6, "fp16": 1e-3, "bf16": 4e-3, "int8": 4e-3}
-SHARE, FLOOR, MARGIN = 1e-4, 1e-7, 10
+SHARE, MARGIN = 1e-4, 10
 PRODUCTS = {
     *("linear", "matmul", "addmm", "conv1d", "conv2d", "conv_transpose1d", "conv_transpose2d", "lstm", "gru"),
     *("rnn_tanh", "rnn_relu", "lstm_cell", "gru_cell", "rnn_tanh_cell", "rnn_relu_cell"),
@@ -55,8 +55,12 @@ def spreads(model, calls, precision, count=2):
     exact = answers(copy.deepcopy(model), calls)
     with Rounding(precision):
         trials = [answers(copy.deepcopy(model), calls) for _ in range(count)]
+    least = NOISE[precision] / 200  # for an answer that is exactly 0, such as a convolution of padding
     return [
-        [max(largest(trial[call][index] - output) for trial in trials) for index, output in enumerate(outputs)]
+        [
+            max(least, *(largest(trial[call][index] - output) for trial in trials))
+            for index, output in enumerate(outputs)
+        ]
         for call, outputs in enumerate(exact)
     ]
 
@@ -68,5 +72,5 @@ def difference(actual, expected, spread):
     for kind in (np.isnan, np.isposinf, np.isneginf):
         if (kind(actual) != kind(expected)).any():
             return f"has {kind.__name__} at {kind(actual).sum()} places, and Python's at {kind(expected).sum()}"
-    error, allowed = largest(actual - expected), SHARE * largest(expected) + MARGIN * spread + FLOOR
+    error, allowed = largest(actual - expected), SHARE * largest(expected) + MARGIN * spread
     return f"is off by {error:.3g}, where {allowed:.3g} is allowed" if error > allowed else None

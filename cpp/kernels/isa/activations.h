@@ -58,6 +58,8 @@ TORCHRUN_INLINE Vec Mish(Vec x) {
 }
 
 TORCHRUN_INLINE Vec HardSigmoid(Vec x) { return Clamp(x + 3, Vec{}, Splat(6)) * (1.f / 6); }
+// In libtorch's order, so that the same values overflow.
+TORCHRUN_INLINE Vec HardSwish(Vec x) { return x * Clamp(x + 3, Vec{}, Splat(6)) * (1.f / 6); }
 
 template <typename Function>
 __attribute__((noinline)) void MapRows(In x, Out y, int64_t rows, int64_t columns, Function function) {
@@ -90,7 +92,7 @@ inline void Activate(In input, Out output, int64_t rows, int64_t columns, const 
     case Activation::kTanh:
       return map([](Vec x) TORCHRUN_LAMBDA { return Tanh(x); });
     case Activation::kHardSwish:
-      return map([](Vec x) TORCHRUN_LAMBDA { return x * HardSigmoid(x); });
+      return map([](Vec x) TORCHRUN_LAMBDA { return HardSwish(x); });
     case Activation::kHardSigmoid:
       return map([](Vec x) TORCHRUN_LAMBDA { return HardSigmoid(x); });
   }

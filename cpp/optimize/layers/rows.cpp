@@ -25,9 +25,8 @@ bool RunLayerNorm(Call& call) {
   call.Serve("layer_norm");
   at::Tensor input = axes == 1 ? *given : given->flatten(-axes);
   call.outputs = {NewFloats(given->sizes())};
-  kernels::LayerNorm(call.context, RowsOf(input), given->numel() / weight.numel(), weight.numel(), DataOf(weight),
-                     DataOf(bias), call.inputs[4].toDouble(), DataOf(call.outputs[0]));
-  return true;
+  return kernels::LayerNorm(call.context, RowsOf(input), given->numel() / weight.numel(), weight.numel(),
+                            DataOf(weight), DataOf(bias), call.inputs[4].toDouble(), DataOf(call.outputs[0]));
 }
 
 bool RunSoftmax(Call& call) {
