@@ -111,7 +111,7 @@ void Operand::ChooseEncodings(const Context& context, const Image& input, const 
   encodings_.reserve(input.images);
   const auto add = [&](float step, float zero, int64_t count) {
     const int stored_zero = is_affine ? static_cast<int>(zero) + kernel.lowest_left : 0;
-    scales_.insert(scales_.end(), count, {step, -step * stored_zero});
+    scales_.insert(scales_.end(), count, {step, static_cast<float>(-stored_zero)});
     encodings_.insert(encodings_.end(), count, {1 / step, -zero, levels - zero, stored_zero});
   };
   if (quantisation.kind == Quantisation::kFixed) return add(quantisation.step, quantisation.zero, input.images);

@@ -47,7 +47,7 @@ struct Encoding {
   int zero = 0;
 };
 
-// The way back: x = stored * step + offset.
+// The way back: x = (stored + offset) * step. In that order, a row of zeros gives exactly 0.
 struct Scale {
   float step = 1, offset = 0;
 };

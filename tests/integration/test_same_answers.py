@@ -51,6 +51,10 @@ WRITES = {
     "through type_as": f"y = x.type_as(x).mul_(2); return (y + {CONVOLVED},)",
     "a view stays one": f"y = {CONVOLVED}.sigmoid(); f = y.flatten(1); f[f > 0.9] = 0.9; return (y,)",
     "a copy stays one": f"y = {CONVOLVED}; y.permute(0, 2, 3, 1).contiguous().clamp_(-1, 1); return (y,)",
+    "behind a convolution that is left to libtorch": (
+        f"y = torch.conv_transpose2d({CONVOLVED}, self.weight, None, [1, 1], [0, 0], [0, 0], 2).sigmoid(); "
+        "y.flatten(1).clamp_(0.1, 0.9); return (y,)"
+    ),
     "between siblings": f"y = {CONVOLVED}; x.clamp_(-1, 1); return (y + {CONVOLVED},)",
     "into an einsum": f"y = torch.einsum('nchw,nchw->nchw', [{CONVOLVED}, x]); y[:, 0] += 1; return (y,)",
     "a sum with integers": f"y = {CONVOLVED}; y += (x > 0).long(); return (y.relu(),)",
@@ -125,6 +129,13 @@ def test_a_nan_stays_in_its_row_at_a_lower_precision(worker, tmp_path, precision
     inputs[1, 2, 7] = np.nan
     actual, _ = answers(worker, models.traced(model, inputs[0], tmp_path / "m.pt"), inputs, precision=precision)
     np.testing.assert_allclose(actual[1], model(inputs[1])[0], atol=0.05)
+
+
+def test_in_int8_what_sees_only_padding_is_exactly_zero(worker, tmp_path):
+    model = layers.Function(lambda x, layer: (layer(x),), nn.Conv2d(16, 32, 1, padding=1, bias=False))
+    x = torch.randn(1, 16, 5, 5)
+    (ours,), _ = answers(worker, models.traced(model, x, tmp_path / "m.pt"), [x], precision="int8")
+    assert not ours[:, :, 0].any() and ours[:, :, 1:-1, 1:-1].all()
 
 
 def test_int8_refuses_a_first_input_with_a_nan_and_takes_the_next(native_sdk, tmp_path):

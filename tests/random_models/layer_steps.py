@@ -56,6 +56,9 @@ def transposed_convolution(d):
     x = d.pick(has_channels)
     stride = d.one_of(1, 2, 2, 3)
     window = f"{d.one_of(1, 2, 3, 4)}, {stride}, {d.one_of(0, 1)}, {d.random.randrange(stride)}"
+    if x.size(1) % 2 == 0 and d.one_of(True, False, False):  # left to libtorch
+        d.let(f"{d.part(f'nn.ConvTranspose{x.rank - 2}d({x.size(1)}, 8, {window}, groups=2)')}({x})")
+        return
     apply_shared(d, d.part(f"nn.ConvTranspose{x.rank - 2}d({x.size(1)}, {d.one_of(*WIDTHS)}, {window})"), x)
 
 

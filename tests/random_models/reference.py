@@ -55,7 +55,7 @@ def spreads(model, calls, precision, count=2):
     exact = answers(copy.deepcopy(model), calls)
     with Rounding(precision):
         trials = [answers(copy.deepcopy(model), calls) for _ in range(count)]
-    least = NOISE[precision] / 200  # for an answer that is exactly 0, such as a convolution of padding
+    least = NOISE["fp32"] / 200  # for an answer that Python rounds to 0, such as GELU's tail
     return [
         [
             max(least, *(largest(trial[call][index] - output) for trial in trials))

@@ -94,7 +94,7 @@ def written_attention(x, layer):
     q, k, v = heads(x, layer)
     added = (q @ k.transpose(-1, -2) / math.sqrt(6) + x[:, None, None, :, 0]).softmax(-1) @ v
     filled = (0.3 * (q @ k.transpose(2, 3))).masked_fill(x[:, None, None, :, 0] > 0, -1e9).softmax(3, torch.float32) @ v
-    seen = (q @ k.transpose(2, 3)).softmax(-1)  # weights that are an answer too
+    seen = (k @ q.transpose(2, 3)).softmax(-1)  # weights that are an answer too
     return (
         added,
         filled,
@@ -147,7 +147,7 @@ IMAGES, SEQUENCES = [(1, 3, 20, 22), (3, 3, 14, 16)], [(2, 9, 12), (1, 70, 12)]
 MASKING = frozenset({"aten::gt", "aten::__and__", "aten::ne", "aten::masked_fill", "aten::masked_fill_"})
 ATTENTION = {"packed_linear", "packed_attention"}
 KINDS = {
-    "convolutions": Kind(convolutions, IMAGES, {"packed_conv", "depthwise_conv"}),
+    "convolutions": Kind(convolutions, IMAGES, {"packed_conv", "depthwise_conv"}, frozenset({"aten::sum"})),
     "sound": Kind(sound, [(1, 5, 40), (2, 5, 17)], {"packed_conv", "depthwise_conv", "max_pool", "upsample"}),
     "pyramid": Kind(
         with_pyramid, IMAGES, {"packed_conv3x3", "batch_norm", "average_pool", "multiply", "concatenate", "softmax"}
@@ -173,7 +173,7 @@ KINDS = {
                 "remainder",
                 "sort",
                 "index_select",
-                "scatter",
+                "scatter_",
                 "_pack_padded_sequence",
             )
         ),

@@ -35,10 +35,10 @@ __attribute__((noinline)) void MultiplyTiles(const ProductStrip& s, int64_t row,
     if constexpr (!Tile::kContinuesSums) {
       TORCHRUN_FOR_TILE(kRows, kVectors) {
         Vec sum = sums[i][j];
-        if constexpr (Tile::kScaling != Scaling::kNone) sum *= s.row_scales[row + i].step;
         if constexpr (Tile::kScaling == Scaling::kAffine)
           sum += s.row_scales[row + i].offset * Load(s.column_sums + j * kLanes);
-        if constexpr (Tile::kScaling != Scaling::kNone) sum *= Load(s.column_scales + j * kLanes);
+        if constexpr (Tile::kScaling != Scaling::kNone)
+          sum = sum * s.row_scales[row + i].step * Load(s.column_scales + j * kLanes);
         sums[i][j] = sum + Load(start + i * s.start.step + j * kLanes);
       }
     }

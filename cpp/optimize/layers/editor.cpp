@@ -82,6 +82,14 @@ void Editor::Note(const char* applied) {
 }
 
 std::vector<std::unique_ptr<Site>> Editor::Finish() {
+  // libtorch lays a convolution out as its input is, and that may now be channels-last.
+  ForEachNode(graph_->block(), [&](Node* node) {
+    if (taken_.count(node) || MayChangeLayout(node) || !HasStandardLayout(node)) return;
+    const torch::jit::WithInsertPoint guard(node->next());
+    Value* standard = graph_->insert(c10::aten::contiguous, {node->output()});
+    node->output()->replaceAllUsesAfterNodeWith(standard->node(), standard);
+    for (Chain& chain : chains_) std::replace(chain.inputs.begin(), chain.inputs.end(), node->output(), standard);
+  });
   std::vector<Node*> calls;
   for (size_t i = 0; i < sites_.size(); ++i)
     calls.push_back(sites_[i]->InsertBefore(chains_[i].nodes.back(), chains_[i].inputs));
