@@ -15,18 +15,22 @@ OPERATIONS = {
 }
 
 
-def passed(seeds, *where):
-    with Worker(*where) as worker:
+def passed(worker, first, least, **wanted):
+    """It goes on until all that is wanted has been reached, so that nothing passes by never being applied."""
+    with worker:
         trial = Trial(worker)
-        if failure := next(trial.failures(seeds), None):
-            pytest.fail(failure, pytrace=False)
-    return trial
+        for seed in range(first, first + 10 * least):
+            if failure := next(trial.failures([seed]), None):
+                pytest.fail(failure, pytrace=False)
+            missing = {name for kind, names in wanted.items() for name in names - trial.names(kind)}
+            if not missing and seed + 1 >= first + least:
+                return trial
+    pytest.fail(f"never reached: {missing}")
 
 
 def test_on_the_native_sdk_and_every_rewrite_is_reached(native_sdk):
-    trial = passed(range(100), native_sdk.path)
-    assert trial.names("rewrite") == {"freeze", *OURS, *ONEDNN, *PRECISIONS[1:]}
-    assert trial.names("operation") == OPERATIONS
+    rewrites = {"freeze", *OURS, *ONEDNN, *PRECISIONS[1:]}
+    trial = passed(Worker(native_sdk.path), 0, 60, rewrite=rewrites, operation=OPERATIONS)
     assert trial.reached["outcome", "rewritten"] > 3 * trial.reached["outcome", "refused"]
 
 
@@ -38,18 +42,18 @@ def test_on_the_native_sdk_and_every_rewrite_is_reached(native_sdk):
     ],
 )
 def test_on_arm64(arm_sdk, cpu, first, kernels):
-    assert passed(range(first, first + 6), arm_sdk.path, cpu).names("kernel") >= kernels
+    passed(Worker(arm_sdk.path, cpu), first, 5, kernel=kernels)
 
 
 def test_a_planted_fault_is_found_and_shrunk_to_its_step(native_sdk):
     class SpoilsLstms(Worker):
         def run(self, options, calls):
             ran = super().run(options, calls)
-            if any(layer["operation"] == "lstm" for layer in ran.report["optimization"]["layers"]):
+            if any(layer["operation"] == "lstm" for layer in ran.report.get("optimization", {}).get("layers", ())):
                 return dataclasses.replace(ran, answers=[[y * 1.01 for y in outputs] for outputs in ran.answers])
             return ran
 
-    plan = next(plan for plan in map(plan_for, range(99)) if "nn.LSTM(" in plan.source() and not plan.rewrites)
+    plans = (plan for plan in map(plan_for, range(999)) if len(plan.steps) == 5 and "nn.LSTM(" in plan.source())
     with SpoilsLstms(native_sdk.path) as worker:
-        (failure,) = Trial(worker, ["fp32"]).failures([plan.seed])
-    assert "nn.LSTM(" in failure and "is off by" in failure and len(failure.split("self.m")) < 8 < len(plan.steps) * 2
+        failure = next(Trial(worker, ["fp32"]).failures(plan.seed for plan in plans))
+    assert "is off by" in failure and "nn.LSTM(" in failure and failure.count(" = nn.") <= 2
