@@ -73,7 +73,7 @@ foreach(part torchrun_optimize torchrun_engine)
   target_include_directories(${part} SYSTEM PRIVATE
     "${TORCHRUN_TORCH}/include" "${TORCHRUN_TORCH}/include/torch/csrc/api/include")
   # These only steer, so they compile at a level that takes half as long. They collect garbage early, so that two
-  # compilers together stay under 2 GB.
+  # compilers together take about 2 GB.
   target_compile_options(${part} PRIVATE -O1 --param=ggc-min-expand=20 --param=ggc-min-heapsize=393216)
 endforeach()
 
