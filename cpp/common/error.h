@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "common/text.h"
 #include "torchrun.h"
 
 namespace torchrun {
@@ -29,8 +30,7 @@ inline Error Failed(const std::string& cause, const std::string& next_step) {
 // libtorch's allocator and its interpreter say so only in their text.
 inline bool IsOutOfMemory(const std::exception& error) {
   const std::string_view text = error.what();
-  return text.find("bad_alloc") != text.npos || text.find("allocate memory") != text.npos ||
-         text.find("not enough memory") != text.npos;
+  return Contains(text, "bad_alloc") || Contains(text, "allocate memory") || Contains(text, "not enough memory");
 }
 
 }  // namespace torchrun

@@ -108,9 +108,10 @@ class Trial:
             for call, index in itertools.product(range(len(calls)), range(len(expected[0]))):
                 output, spread = ran.answers[call][index], spreads(precision, 2)[call][index]
                 like = ["Python's"]
-                if reference.difference(output, expected[call][index], spread):
-                    spread = spreads(precision, 40)[call][index]  # two trials may miss a softmax that tips
                 if fault := reference.difference(output, expected[call][index], spread):
+                    spread = spreads(precision, 40)[call][index]  # two trials may miss a softmax that tips
+                    fault = reference.difference(output, expected[call][index], spread)
+                if fault:
                     others = other_engines().items()
                     like = [name for name, its in others if not reference.difference(output, its[call][index], spread)]
                 if not like:

@@ -45,8 +45,6 @@ Layer TransposedLayer(const DenseSpec& spec, const kernels::Kernel& kernel, int6
 // Empty for a layer that oneDNN cannot serve.
 Layer OneDnnLayer(const DenseSpec& spec);
 
-// Otherwise the sum's type depends on whether it was in place.
-bool SumsToFloats(const at::Tensor& residual);
 // The residual and the activation, by libtorch's operators. It may write to `output`.
 at::Tensor FinishPlainly(at::Tensor output, const c10::IValue& residual, const kernels::Activation& activation,
                          bool residual_is_last);

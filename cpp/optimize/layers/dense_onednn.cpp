@@ -32,9 +32,8 @@ class OneDnnDense {
   bool Run(Call& call) const {
     const at::Tensor* input = call.Floats(0);
     if (!input || !Fits(*input) || !(call.inputs[1].isNone() || call.Floats(1))) return false;
-    const c10::IValue& given = call.inputs[1];
-    if (!given.isNone() && !SumsToFloats(given.toTensor())) return false;
     call.Serve(spec_.rank ? "onednn_conv" : "onednn_linear", "onednn");
+    const c10::IValue& given = call.inputs[1];
     const at::Tensor* residual = call.Floats(1);
     const bool adds = residual && !spec_.residual_is_last && residual->sizes().equals(OutputShape(*input));
     PostOp post(spec_.activation);

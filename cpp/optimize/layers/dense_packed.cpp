@@ -40,6 +40,11 @@ at::Tensor ActivatePlainly(const at::Tensor& x, const Activation& activation) {
   return x;
 }
 
+// Otherwise the sum's type depends on whether it was in place.
+bool SumsToFloats(const at::Tensor& residual) {
+  return residual.scalar_type() == at::kFloat || c10::isIntegralType(residual.scalar_type(), /*includeBool=*/true);
+}
+
 kernels::Image ImageOfWeight(const at::Tensor& weight) {
   return ImageOf(weight.dim() == 2 ? weight.unsqueeze(2) : weight);
 }
@@ -158,10 +163,6 @@ kernels::Weights Pack(const Filters& filters, const kernels::Kernel& kernel, int
 
 Layer PackedLayer(const DenseSpec& spec, const kernels::Kernel& kernel, bool winograd) {
   return [layer = std::make_shared<PackedDense>(spec, kernel, winograd)](Call& call) { return layer->Run(call); };
-}
-
-bool SumsToFloats(const at::Tensor& residual) {
-  return residual.scalar_type() == at::kFloat || c10::isIntegralType(residual.scalar_type(), /*includeBool=*/true);
 }
 
 at::Tensor FinishPlainly(at::Tensor output, const c10::IValue& residual, const Activation& activation,
