@@ -10,10 +10,11 @@ pybind11_add_module(_native NO_EXTRAS
   cpp/python/remote.cpp
   cpp/common/comparison.cpp
   cpp/common/library.cpp
+  cpp/common/options.cpp
   cpp/common/text.cpp
   cpp/common/values.cpp
   cpp/common/wire.cpp)
 target_compile_features(_native PRIVATE cxx_std_17)
-target_include_directories(_native PRIVATE cpp cpp/include)
+target_include_directories(_native PRIVATE cpp cpp/include cpp/third_party)
 target_link_libraries(_native PRIVATE ${CMAKE_DL_LIBS})
 install(TARGETS _native DESTINATION torchpkg)

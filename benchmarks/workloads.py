@@ -18,7 +18,7 @@ SIZES = {
     "Detector": (160, 640),
     "LSTM": (20, 100),
 }
-_TEXT = "People who deploy inference on ARM servers compile the library for hours and copy folders that break. " * 9
+TEXT = "People who deploy inference on ARM servers compile the library for hours and copy folders that break. " * 9
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def _export(target: Workload, size: int) -> None:
     model = makers[target.name]().eval()
     if target.name == "MiniLM":
         tokenizer = hub.AutoTokenizer.from_pretrained("sentence-transformers/all-MiniLM-L6-v2")
-        tokens = tokenizer(_TEXT, max_length=size, truncation=True, return_tensors="pt")
+        tokens = tokenizer(TEXT, max_length=size, truncation=True, return_tensors="pt")
         inputs = {key: tokens[key] for key in ("input_ids", "attention_mask")}
     elif target.name == "LSTM":
         inputs = {"frames": torch.randn(1, size, 80)}

@@ -46,6 +46,7 @@ else()
 endif()
 
 torchrun_part(common common)
+torchrun_part(reader model/reader)
 torchrun_part(kernels kernels kernels/check ${instruction_sets})
 target_compile_options(torchrun_kernels PRIVATE -fopenmp -ffp-contract=fast -fno-math-errno)
 
@@ -68,8 +69,9 @@ if(NOT TORCHRUN_TORCH)
 endif()
 
 torchrun_part(optimize optimize optimize/layers optimize/passes)
-torchrun_part(engine engine model)
-foreach(part torchrun_optimize torchrun_engine)
+torchrun_part(model model model/exported)
+torchrun_part(engine engine)
+foreach(part torchrun_optimize torchrun_model torchrun_engine)
   target_include_directories(${part} SYSTEM PRIVATE
     "${TORCHRUN_TORCH}/include" "${TORCHRUN_TORCH}/include/torch/csrc/api/include")
   # These only steer, so they compile at a level that takes half as long. They collect garbage early, so that two
@@ -81,7 +83,12 @@ add_library(torchrun SHARED)
 target_link_options(torchrun PRIVATE LINKER:--no-undefined)
 target_link_directories(torchrun PRIVATE "${TORCHRUN_TORCH}/lib")
 target_link_libraries(torchrun PRIVATE
-  torchrun_engine torchrun_optimize torchrun_kernels torchrun_common torch_cpu c10 ${TORCHRUN_OPENMP})
+  torchrun_engine torchrun_optimize torchrun_model torchrun_reader torchrun_kernels torchrun_common torch_cpu c10 ${TORCHRUN_OPENMP})
+
+# Empty. It stands in for PyTorch's Python bindings, to which libraries of operators are linked without using them.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(torch_python SHARED "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+target_link_options(torch_python PRIVATE -nostdlib)
 
 torchrun_part(cli cli)
 add_executable(torchrun-cpp)

@@ -8,20 +8,17 @@
 
 #include "cli/command_line.h"
 #include "cli/outputs.h"
-#include "cli/placement.h"
 #include "cli/report.h"
 #include "cli/serve.h"
 #include "common/error.h"
 #include "common/library.h"
 #include "common/model_file.h"
+#include "common/options.h"
+#include "common/placement.h"
 #include "common/text.h"
 
 namespace torchrun {
 namespace {
-
-constexpr char kUsage[] =
-#include "cli/usage.inc"
-    ;
 
 // Libraries print to stdout as they load, and models may too. All that goes to stderr; this is the real one.
 int report_descriptor = STDOUT_FILENO;
@@ -41,7 +38,9 @@ void OnCrash(int number) {
                                            : "Check the SDK with --self-test, and the model with --optimize none.";
   for (const char* part : {"error: ", cause, "\n", next_step, "\n"}) Write(STDERR_FILENO, part);
   if (wants_json) {
-    for (const char* part : {"{\"error\": {\"cause\": \"", cause, "\", \"next_step\": \"", next_step, "\"}}\n"})
+    for (const char* part :
+         {"{\"error\": {\"cause\": \"", cause, "\", \"next_step\": \"", next_step, "\", \"code\": \"",
+          number == SIGILL ? code::kIllegalInstruction : code::kCrashed, "\"}}\n"})
       Write(report_descriptor, part);
   }
   _exit(TORCHRUN_FAILED);
@@ -69,39 +68,40 @@ std::string LibraryPath(const std::string& named_sdk) {
 }
 
 Json RunModel(Connection& runner, const CommandLine& line) {
+  const Settings& settings = line.settings;
   runner.Open(line.options);
-  // Measuring comes first, so that --warmup 0 sees a model that has run but once.
-  Json report = line.bench ? Json::parse(runner.Request("bench", {}, {})->text) : Json::object();
-  const Reply reply = runner.Request("run", {}, {});
-  if (!line.bench) report = Json::parse(reply->text);
+  const Reply reply = runner.Request(settings.bench ? "run-and-bench" : "run", {}, {});
+  Json report = Json::parse(reply->text);
   const std::vector<Output> outputs = Leaves(*reply);
   report["outputs"] = SummariseOutputs(outputs);
-  if (!line.expect.empty()) report["expect"] = CompareOutputs(outputs, line);
-  if (!line.output.empty()) SaveOutputs(outputs, line.output);
-  if (line.profile) {
+  if (!settings.expect.empty()) report["expect"] = CompareOutputs(outputs, settings);
+  if (!settings.output.empty()) SaveOutputs(outputs, settings.output);
+  if (settings.profile) {
     Json profiled = Json::parse(runner.Request("profile", {}, {})->text);
     report["profile"] = profiled["profile"];
-    if (!line.trace.empty()) WriteFile(line.trace, {Dump(profiled["trace"])});
+    if (settings.trace && !settings.trace->empty()) WriteFile(*settings.trace, {Dump(profiled["trace"])});
   }
   return report;
 }
 
-int Run(const CommandLine& line) {
-  if (line.help) return Write(report_descriptor, kUsage) ? TORCHRUN_OK : TORCHRUN_FAILED;
-  if (line.serve) {
-    ServeSocket(*line.serve, LibraryPath(line.sdk));
+int Run(CommandLine line) {
+  const Settings& settings = line.settings;
+  if (settings.help) return Write(report_descriptor, Usage()) ? TORCHRUN_OK : TORCHRUN_FAILED;
+  if (settings.serve) {
+    ServeSocket(*settings.serve, LibraryPath(settings.sdk));
     return TORCHRUN_OK;
   }
-  const bool has_model = line.settings.HasModel();
-  if (!line.settings.model.empty()) CheckModelFile(line.settings.model);
-  ApplyPlacement(line.settings);
+  if (!settings.model.empty()) CheckModelFile(settings.model);
+  PrepareProcess(settings);
+  line.options.push_back(kPlacedOption);
   // Never destroyed: the process ends without the seconds that libtorch's teardown can take.
-  Connection& runner = *OpenLibrary(LibraryPath(line.sdk)).release();
-  const Json report = has_model
-                          ? RunModel(runner, line)
-                          : Json::parse(runner.Request(line.self_test ? "self-test" : "gemm", line.options, {})->text);
-  if (!line.settings.device.empty()) runner.Close();  // a device is shut down with its last model
-  if (!Write(report_descriptor, line.json ? Dump(report, 2) + "\n" : ReportText(report))) {
+  Connection& runner = *OpenLibrary(LibraryPath(settings.sdk)).release();
+  const Json report =
+      settings.HasModel()
+          ? RunModel(runner, line)
+          : Json::parse(runner.Request(settings.self_test ? "self-test" : "gemm", line.options, {})->text);
+  if (!settings.device.empty()) runner.Close();  // a device is shut down with its last model
+  if (!Write(report_descriptor, settings.json ? Dump(report, 2) + "\n" : ReportText(report))) {
     throw Failed(std::string("Cannot write the report: ") + std::strerror(errno) + ".", "Check where stdout goes.");
   }
   for (const Json& warning : report.value("warnings", Json::array())) {
@@ -111,13 +111,15 @@ int Run(const CommandLine& line) {
   return passed ? TORCHRUN_OK : TORCHRUN_FAILED;
 }
 
-int Fail(int status, const std::string& text) {
+int Fail(const Error& failure) {
+  const std::string text = failure.what();
   Write(STDERR_FILENO, "error: " + text + "\n");
   const size_t last_line = text.rfind('\n');
   const Json error = {{"cause", text.substr(0, last_line)},
-                      {"next_step", last_line == text.npos ? "" : text.substr(last_line + 1)}};
+                      {"next_step", last_line == text.npos ? "" : text.substr(last_line + 1)},
+                      {"code", failure.code()}};
   if (wants_json) Write(report_descriptor, Dump({{"error", error}}, 2) + "\n");
-  return status;
+  return failure.status();
 }
 
 int Main(int argc, char** argv) {
@@ -129,9 +131,9 @@ int Main(int argc, char** argv) {
   try {
     return Run(ParseCommandLine(argc, argv));
   } catch (const Error& error) {
-    return Fail(error.status(), error.what());
+    return Fail(error);
   } catch (const std::exception& error) {
-    return Fail(TORCHRUN_FAILED, error.what());
+    return Fail(Error(TORCHRUN_FAILED, error.what(), code::kFailed));
   }
 }
 

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "common/comparison.h"
 #include "common/error.h"
 #include "common/npy.h"
 #include "common/text.h"
@@ -126,10 +127,12 @@ void SaveOutputs(const std::vector<Output>& outputs, const std::string& folder) 
   }
 }
 
-Json CompareOutputs(const std::vector<Output>& outputs, const CommandLine& line) {
+Json CompareOutputs(const std::vector<Output>& outputs, const Settings& settings) {
+  const Tolerance tolerance{settings.rtol || settings.atol ? 0 : kUsualShare, settings.rtol.value_or(1e-4),
+                            settings.atol.value_or(1e-5)};
   std::vector<std::string> files;
   std::error_code ignored;
-  for (const std::string& path : line.expect) {
+  for (const std::string& path : settings.expect) {
     if (!fs::is_directory(path, ignored)) files.push_back(path);
     for (size_t i = 0; fs::exists(OutputFile(path, i), ignored); ++i) files.push_back(OutputFile(path, i));
   }
@@ -143,14 +146,14 @@ Json CompareOutputs(const std::vector<Output>& outputs, const CommandLine& line)
   for (size_t i = 0; i < files.size(); ++i) {
     Array expected = ReadNpyFile(files[i]);
     Json result = {{"name", tensors[i].name}, {"file", files[i]}};
-    result.update(Compare(tensors[i].value, expected.View(), line.tolerance));
+    result.update(Compare(tensors[i].value, expected.View(), tolerance));
     passed &= result["passed"].get<bool>();
     results.push_back(result);
   }
   return {{"passed", passed},
-          {"share", line.tolerance.share},
-          {"rtol", line.tolerance.rtol},
-          {"atol", line.tolerance.atol},
+          {"share", tolerance.share},
+          {"rtol", tolerance.rtol},
+          {"atol", tolerance.atol},
           {"outputs", results}};
 }
 

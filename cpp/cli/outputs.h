@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/command_line.h"
 #include "common/json.h"
+#include "common/settings.h"
 #include "torchrun.h"
 
 namespace torchrun {
@@ -21,7 +21,7 @@ Json SummariseOutputs(const std::vector<Output>& outputs);
 
 // These two take tensors and numbers, in order, and pass over strings and None.
 void SaveOutputs(const std::vector<Output>& outputs, const std::string& folder);
-Json CompareOutputs(const std::vector<Output>& outputs, const CommandLine& line);
+Json CompareOutputs(const std::vector<Output>& outputs, const Settings& settings);
 
 // The file appears whole or not at all.
 void WriteFile(const std::string& path, const std::vector<std::string_view>& parts);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cstdint>
 #include <string>
 
 namespace torchrun {
@@ -17,6 +18,8 @@ class HeldFile {
   HeldFile(const HeldFile&) = delete;
   ~HeldFile() { close(descriptor_); }
 
+  int descriptor() const { return descriptor_; }
+  uint64_t size() const { return opened_.st_size; }
   std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
 
   bool IsUnchanged() const {

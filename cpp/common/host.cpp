@@ -1,7 +1,9 @@
 #include "common/host.h"
 
+#include <elf.h>
 #include <sched.h>
 #include <strings.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -88,6 +90,34 @@ bool IsEmulated() {
            readlink("/proc/thread-self/exe", real, sizeof real - 1) > 0 && std::string(shown) != real;
   }();
   return emulated;
+}
+
+std::string ForeignMachineOf(std::string_view start) {
+#ifdef __aarch64__
+  constexpr int kOurs = EM_AARCH64;
+#else
+  constexpr int kOurs = EM_X86_64;
+#endif
+  if (!StartsWith(start, ELFMAG) || start.size() < 20) return "";
+  const int machine = static_cast<uint8_t>(start[18]) | static_cast<uint8_t>(start[19]) << 8;
+  return machine == kOurs        ? ""
+         : machine == EM_X86_64  ? "x86_64"
+         : machine == EM_AARCH64 ? "arm64"
+                                 : "another kind of CPU";
+}
+
+bool LacksVectorUnit(const std::string& name) {
+#ifdef __aarch64__
+  constexpr int kGetSveLength = 51, kSveLengthBits = 0xffff;  // glibc 2.17's headers lack them
+  const int answer = prctl(kGetSveLength, 0, 0, 0, 0), bits = answer < 0 ? 0 : 8 * (answer & kSveLengthBits);
+  // The code is for one length of vector.
+  return StartsWith(name, "SVE") && bits != ParseInteger(name.substr(3)).value_or(256);
+#else
+  if (name == "AVX2") return !__builtin_cpu_supports("avx2");
+  if (name == "AVX512") return !__builtin_cpu_supports("avx512bw");
+  if (name == "AVX512_VNNI") return !__builtin_cpu_supports("avx512vnni");
+  return name == "AMX_TILE" && !Contains(ReadText("/proc/cpuinfo").value_or("amx_tile"), "amx_tile");
+#endif
 }
 
 bool AsksForFastMath() {

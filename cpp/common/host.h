@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace torchrun {
@@ -14,6 +15,10 @@ std::optional<double> CpuQuota(const std::string& root = "");
 int UsableCores(const std::string& root = "");
 std::string CpuName(const std::string& root = "");
 bool IsEmulated();
+// The CPU that the ELF file which starts with these bytes is for, if that is not this kind.
+std::string ForeignMachineOf(std::string_view start);
+// By AOTInductor's name for it, such as "AVX512". False for a name that is not known.
+bool LacksVectorUnit(const std::string& name);
 // Whether the environment lets oneDNN multiply fp32 numbers in fewer bits.
 bool AsksForFastMath();
 double PeakMemoryMb();

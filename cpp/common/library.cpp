@@ -33,6 +33,9 @@ class Library final : public Connection {
     request_ = Find<decltype(torchrun_request)>("torchrun_request");
     release_ = Find<decltype(torchrun_release)>("torchrun_release");
     close_ = Find<decltype(torchrun_close)>("torchrun_close");
+    // Older SDKs lack these.
+    call_ = reinterpret_cast<decltype(call_)>(dlsym(handle_, "torchrun_call"));
+    error_code_ = reinterpret_cast<decltype(error_code_)>(dlsym(handle_, "torchrun_error_code"));
   }
 
   ~Library() override { close_(session_); }
@@ -45,7 +48,12 @@ class Library final : public Connection {
 
   void Close() override { close_(std::exchange(session_, nullptr)); }
 
-  Reply Run(Inputs inputs) override { return Checked(run_(session_, inputs.values, inputs.count)); }
+  Reply Run(const std::string& method, Inputs inputs) override {
+    if (method.empty()) return Checked(run_(session_, inputs.values, inputs.count));
+    return Checked(call_(session_, method.c_str(), inputs.values, inputs.count));
+  }
+
+  bool IsFirstVersion() override { return !call_; }
 
   Reply Request(const std::string& command, const std::vector<std::string>& options, Inputs inputs) override {
     return Checked(request_(session_, command.c_str(), NullTerminated(options).data(), inputs.values, inputs.count));
@@ -62,7 +70,7 @@ class Library final : public Connection {
 
   Reply Checked(torchrun_result* result) const {
     Reply reply(result, release_);
-    if (reply->status != TORCHRUN_OK) throw Error(reply->status, reply->text);
+    if (reply->status != TORCHRUN_OK) throw Error(reply->status, reply->text, error_code_ ? error_code_(result) : "");
     return reply;
   }
 
@@ -73,6 +81,8 @@ class Library final : public Connection {
   decltype(torchrun_request)* request_;
   decltype(torchrun_release)* release_;
   decltype(torchrun_close)* close_;
+  decltype(torchrun_call)* call_;
+  decltype(torchrun_error_code)* error_code_;
 };
 
 }  // namespace

@@ -12,25 +12,12 @@
 namespace torchrun {
 namespace {
 
-constexpr char kHowToExport[] = "Export the model in Python: torch.jit.trace(model.eval(), example).save(\"model.pt\")";
-constexpr char kCopyAgain[] = "Copy or download it again.";
-constexpr int64_t kZipDirectoryBytes = 16 << 20;
+constexpr char kHowToExport[] =
+    "Export the model in Python: torch.export.save(torch.export.export(model.eval(), (example,)), \"model.pt2\")";
+constexpr char kExportAgain[] = "Export the model again, with PyTorch 2.9 or later.";
 
-// A negative `size` reads that much from the end.
-std::string ReadPart(const std::string& path, int64_t size) {
-  std::ifstream file(path, std::ios::binary | std::ios::ate);
-  const int64_t total = std::max<int64_t>(file.tellg(), 0);
-  std::string part(std::min(std::abs(size), total), '\0');
-  file.seekg(size < 0 ? total - static_cast<int64_t>(part.size()) : 0).read(part.data(), part.size());
-  return part;
-}
-
-std::string WordAfter(const std::string& text, const std::string& marker) {
-  const size_t at = text.find(marker);
-  if (at == text.npos) return "";
-  std::string word = Split(Split(text.substr(at + marker.size()), '\n')[0], ' ')[0];
-  while (EndsWith(word, ".") || EndsWith(word, "'") || EndsWith(word, ":")) word.pop_back();
-  return word;
+Error NotAModel(const std::string& path, const std::string& kind, const std::string& next_step = kHowToExport) {
+  return BadInput(path + " is " + kind + ".", next_step, code::kNotAModel);
 }
 
 }  // namespace
@@ -40,55 +27,55 @@ void CheckModelFile(const std::string& path) {
   if (stat(path.c_str(), &status) != 0 || (S_ISREG(status.st_mode) && !std::ifstream(path))) {
     throw BadInput("Cannot read " + path + ": " + std::strerror(errno) + ".", "Check the path.");
   }
-  if (!S_ISREG(status.st_mode)) throw BadInput(path + " is a folder or a device, not a model file.", kHowToExport);
-  const std::string head = ReadPart(path, 64);
-  if (head.empty()) throw BadInput(path + " is empty.", kCopyAgain);
-  if (StartsWith(head, "version https://git-lfs")) {
-    throw BadInput(path + " is a Git LFS pointer, not the model itself.", "Fetch it with `git lfs pull`.");
+  if (!S_ISREG(status.st_mode)) throw NotAModel(path, "a folder or a device, not a model file");
+  if (status.st_size == 0) throw BadInput(path + " is empty.", "Copy or download it again.", code::kDamagedModel);
+  std::string head(512, '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), head.size());
+  const auto has = [&](size_t at, std::string_view mark) { return head.compare(at, mark.size(), mark) == 0; };
+  if (has(0, "PK")) return;
+  if (has(0, "version https://git-lfs"))
+    throw NotAModel(path, "a Git LFS pointer, not the model itself", "Fetch it with `git lfs pull`.");
+  if (has(0, "\x1f\x8b")) throw NotAModel(path, "compressed with gzip", "Unpack it first.");
+  if (has(257, "ustar")) throw NotAModel(path, "a tar archive", "Unpack it first.");
+  if (has(4, "PTMF"))
+    throw NotAModel(path, "a flatbuffer for PyTorch Mobile", "Save the same module with torch.jit.save.");
+  if (has(0,
+          "\x7f"
+          "ELF")) {
+    throw NotAModel(path, "a library, as torch._inductor.aot_compile writes, or a program",
+                    "Package a model with torch._inductor.aoti_compile_and_package. Operators go to --load-library.");
   }
-  if (StartsWith(head, "PK")) {
-    if (Contains(ReadPart(path, -70000), "PK\x05\x06")) return;
-    throw BadInput(path + " is cut short: the end of the archive is missing.", kCopyAgain);
-  }
-  if (StartsWith(head, "\x1f\x8b")) throw BadInput(path + " is compressed with gzip.", "Unpack it first.");
-  const char* kind = head.size() > 9 && head.substr(8, 2) == "{\"" ? "safetensors weights"
-                     : head[0] == '\x80'                           ? "a checkpoint or a Python pickle"
-                     : head[0] == '\x08'                           ? "an ONNX model"
-                                                                   : "a file of an unknown kind";
-  throw BadInput(path + " is " + kind + ", not TorchScript.", kHowToExport);
+  const char* kind = has(4, "ET")          ? "an ExecuTorch program"
+                     : has(0, "GGUF")      ? "GGUF weights"
+                     : has(0, "\x93NUMPY") ? "a NumPy array"
+                     : has(8, "{\"")       ? "safetensors weights"
+                     : has(0, "\x80")      ? "a checkpoint or a Python pickle"
+                     : has(0, "\x08")      ? "an ONNX model"
+                                           : "a file of an unknown kind";
+  throw NotAModel(path, kind + std::string(", not TorchScript or an exported model"));
 }
 
-Error ExplainLoadFailure(const std::string& path, const std::string& message, const std::string& torch_version) {
-  const std::string newer =
-      "Make an SDK of the PyTorch that saved it (torchpkg build --torch VERSION), or export it with " + torch_version +
-      ".";
-  const std::string names = ReadPart(path, -kZipDirectoryBytes);
-  if (!Contains(names, "constants.pkl")) {
-    if (Contains(names, "archive_format") || Contains(names, "serialized_exported_program") ||
-        Contains(names, "aotinductor")) {
-      return BadInput(path + " is a .pt2 archive from torch.export, not TorchScript.", kHowToExport);
-    }
-    if (Contains(names, "data.pkl")) {
-      return BadInput(path + " is a checkpoint from torch.save: it has weights but no TorchScript code.", kHowToExport);
-    }
-    return BadInput(path + " is a zip archive, but not TorchScript.", kHowToExport);
-  }
-  if (Contains(message, "maximum supported version") || Contains(message, "kMaxSupportedFileFormatVersion")) {
-    return BadInput(path + " was saved by a newer PyTorch than this SDK's " + torch_version + ".", newer);
-  }
-  std::string missing = WordAfter(message, "Unknown builtin op: ");
-  if (missing.empty()) missing = WordAfter(message, "Unknown type name '__torch__.torch.classes.");
-  if (StartsWith(missing, "aten::") || StartsWith(missing, "prim::")) {
-    return BadInput(path + " uses " + missing + ", which PyTorch " + torch_version + " lacks: a newer one saved it.",
-                    newer);
-  }
-  if (!missing.empty()) {
-    return BadInput(path + " uses the unknown operator or class " + missing + ".",
-                    "Pass the library that registers it, built against this SDK, with --load-library FILE.");
-  }
-  if (Contains(message, "PytorchStreamReader")) return BadInput(path + " is damaged: " + Condense(message), kCopyAgain);
-  return BadInput("PyTorch " + torch_version + " cannot load " + path + ": " + Condense(message),
-                  "If the file is whole, a newer PyTorch may have saved it. " + newer);
+Error ExplainOtherArchive(const std::string& path, const std::vector<std::string>& members) {
+  const auto has = [&](const char* name) {
+    return std::any_of(members.begin(), members.end(),
+                       [&](const std::string& member) { return StartsWith(member, name); });
+  };
+  const auto old = [&](const char* kind) {
+    return BadInput(path + " is " + kind + ".", kExportAgain, code::kUnsupportedModel);
+  };
+  if (has("serialized_exported_program")) return old("in the layout that torch.export wrote up to PyTorch 2.7");
+  if (has("data/weights/model.pt")) return old("in the layout that torch.export wrote in PyTorch 2.8");
+  if (has("model.json")) return old("TorchScript from PyTorch 1.1 or 1.2, which no libtorch of today reads");
+  if (has("data/executorch/")) return NotAModel(path, "a .pt2 archive that holds only an ExecuTorch program");
+  if (has("archive_format")) return NotAModel(path, "a .pt2 archive that holds no program");
+  if (has(".data/extern_modules")) return NotAModel(path, "from torch.package, and holds Python code");
+  if (has("data.pkl"))
+    return NotAModel(path, "a checkpoint from torch.save: it has weights, but no code that runs without Python");
+  return NotAModel(path, "a zip archive, but not TorchScript or an exported model");
+}
+
+bool IsOfNewerPyTorch(const std::string& message) {
+  return Contains(message, "maximum supported version") || Contains(message, "kMaxSupportedFileFormatVersion");
 }
 
 std::string Condense(const std::string& message) {

@@ -1,16 +1,19 @@
-// What to tell the user about a file that is not a TorchScript model, or does not run.
+// What to tell the user about a file that is not a model, or does not run.
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "common/error.h"
 
 namespace torchrun {
 
-// Refuses, without libtorch, a file that cannot be a TorchScript archive.
+// Refuses, without libtorch, a file that is not a zip archive.
 void CheckModelFile(const std::string& path);
-// `message` is libtorch's.
-Error ExplainLoadFailure(const std::string& path, const std::string& message, const std::string& torch_version);
+// Of an archive in none of the formats that run.
+Error ExplainOtherArchive(const std::string& path, const std::vector<std::string>& members);
+// Whether libtorch says that the archive's version is beyond it.
+bool IsOfNewerPyTorch(const std::string& message);
 // The few lines of a libtorch message that say what went wrong, without its stacks.
 std::string Condense(const std::string& message);
 

@@ -9,100 +9,121 @@
 
 #include "common/error.h"
 #include "common/host.h"
+#include "common/options.h"
 #include "common/text.h"
 
 namespace torchrun {
 namespace {
 
-constexpr int kMaxThreads = 1024;
-constexpr int64_t kMaxCalls = 100'000'000;
-constexpr double kMaxSeconds = 86400;
-
-constexpr char kConfig[] = "config=";
-
-bool NamesConfig(const std::string& option) { return StartsWith(option, kConfig); }
-
-struct Option {
-  std::string name, value;
+// Reads a value into a field of each type.
+struct OptionReader {
+  const Option& option;
+  const std::string& value;
 
   Error Refused(const std::string& wanted) const {
-    return BadInput("--" + name + " cannot be '" + value + "'.", "Give " + wanted + ".");
+    return BadInput(Format("--%s cannot be '%s'.", option.name, value.c_str()), "Give " + wanted + ".",
+                    code::kBadOption);
   }
 
-  int64_t Integer(int64_t least, int64_t most) const {
+  void Read(int64_t& field) const {
+    const auto [least, most] = option.range;
     const auto number = ParseInteger(value);
-    if (!number || *number < least || *number > most) {
+    if (!number || *number < least || *number > most)
       throw Refused(Format("a whole number from %" PRId64 " to %" PRId64, least, most));
-    }
-    return *number;
+    field = *number;
   }
 
-  double Seconds() const {
-    const auto seconds = ParseReal(value);
-    if (!seconds || *seconds <= 0 || *seconds > kMaxSeconds) throw Refused("seconds, above 0 and up to 86400");
-    return *seconds;
+  void Read(int& field) const {
+    int64_t wide;
+    Read(wide);
+    field = static_cast<int>(wide);
   }
 
-  const std::string& OneOf(const std::vector<std::string>& choices) const {
-    if (!std::count(choices.begin(), choices.end(), value)) throw Refused("one of: " + Join(choices, ", "));
-    return value;
+  void Read(double& field) const {
+    const bool is_time = option.value == std::string("SECONDS");
+    const auto number = ParseReal(value);
+    if (!number || *number < 0 || (is_time && (*number == 0 || *number > option.range.most)))
+      throw Refused(is_time ? Format("seconds, above 0 and up to %" PRId64, option.range.most)
+                            : "a number such as 1e-3");
+    field = *number;
   }
 
-  std::vector<int> Cpus() const {
+  void Read(std::string& field) const {
+    const std::vector<std::string> choices = Split(option.value, '|');
+    if (choices.size() > 1 && !std::count(choices.begin(), choices.end(), value))
+      throw Refused("one of: " + Join(choices, ", "));
+    field = value;
+  }
+
+  void Read(bool& field) const {
+    std::string word = value;
+    if (option.value) Read(word);
+    field = word != "off" && word != "false" && word != "False" && word != "0";
+  }
+
+  void Read(std::vector<int>& field) const {
     const auto cpus = ParseCpuList(value);
     if (!cpus) throw Refused("CPU numbers and ranges, such as 0-3,8");
-    return *cpus;
+    field = *cpus;
+  }
+
+  void Read(std::vector<std::string>& field) const {
+    option.IsCommaList() ? void(field = Split(value, ',')) : field.push_back(value);
+  }
+
+  template <typename T>
+  void Read(std::optional<T>& field) const {
+    Read(field.emplace());
   }
 };
 
+void SetFromText(Settings& settings, const std::string& text) {
+  const size_t equals = text.find('=');
+  const std::string name = text.substr(0, equals);
+  const Option* option = FindOption(name);
+  if (!option || option->scope == Scope::kCommand) {
+    throw BadInput("This SDK's runner has no option '" + name + "'.",
+                   "Check it, or make the SDK again with a newer torchpkg.", code::kUnknownOption);
+  }
+  settings.Set(*option, equals == text.npos ? "" : text.substr(equals + 1));
+}
+
 }  // namespace
 
-void Settings::Set(const std::string& text) {
-  const size_t equals = text.find('=');
-  const Option option{text.substr(0, equals), equals == text.npos ? "" : text.substr(equals + 1)};
-  const std::string& name = option.name;
-  // clang-format off
-  if (name == "model") model = option.value;
-  else if (name == "script") script = option.value;
-  else if (name == "operator") operator_name = option.value;
-  else if (name == "weight") weights.push_back(option.value);
-  else if (name == "device") device = option.value == "cpu" ? "" : option.value;
-  else if (name == "onednn") onednn = option.OneOf({"on", "off"}) == "on";
-  else if (name == "method") method = option.value;
-  else if (name == "input") inputs.push_back(option.value);
-  else if (name == "load-library") libraries.push_back(option.value);
-  else if (name == "seed") seed = option.Integer(0, INT64_MAX);
-  else if (name == "optimize") optimize = option.OneOf({"none", "auto"});
-  else if (name == "precision") precision = option.OneOf({"fp32", "fp16", "bf16", "int8"});
-  else if (name == "rewrites") rewrites = Split(option.value, ',');
-  else if (name == "threads") threads = option.Integer(1, kMaxThreads);
-  else if (name == "streams") streams = option.Integer(1, kMaxThreads);
-  else if (name == "cpus") cpus = option.Cpus();
-  else if (name == "numa-node") numa_node = option.Integer(0, 1023);
-  else if (name == "huge-pages") huge_pages = true;
-  else if (name == "warmup") warmup = option.Integer(0, kMaxCalls);
-  else if (name == "iterations") iterations = option.Integer(1, kMaxCalls);
-  else if (name == "duration") duration = option.Seconds();
-  else if (name == "gemm") gemm = option.Integer(1, 65536);
-  else if (name == "trace") trace = true;
-  else throw BadInput("This SDK's runner has no option '" + name + "'.", "Check it, or make the SDK again with a newer torchpkg.");
-  // clang-format on
+void Settings::Set(const Option& option, const std::string& value) {
+  std::visit([&](auto field) { OptionReader{option, value}.Read(this->*field); }, option.field);
+  if (device == "cpu") device.clear();
+}
+
+Settings Settings::ForRequest(const std::vector<std::string>& options) const {
+  Settings changed = *this;
+  changed.SetAll(options);
+  // Libraries and weights are only ever added to, so naming them again asks for nothing.
+  const auto unique = [](const std::vector<std::string>& list) { return std::set(list.begin(), list.end()); };
+  if (unique(changed.libraries) == unique(libraries)) changed.libraries = libraries;
+  if (unique(changed.weights) == unique(weights)) changed.weights = weights;
+  for (const Option& option : Options()) {
+    const bool is_fixed = option.scope == Scope::kModel || option.scope == Scope::kProcess;
+    if (is_fixed && std::visit([&](auto field) { return changed.*field != this->*field; }, option.field)) {
+      throw BadInput(Format("A request cannot change '%s' of a model that is open.", option.name),
+                     "Give it when you open the model.", code::kBadOption);
+    }
+  }
+  return changed;
 }
 
 void Settings::SetAll(const std::vector<std::string>& options) {
-  for (const std::string& option : options) {
-    if (NamesConfig(option)) tuned = ReadTuned(option.substr(sizeof kConfig - 1));
-  }
-  if (std::any_of(options.begin(), options.end(), NamesConfig)) {
+  Settings given;
+  for (const std::string& option : options) SetFromText(given, option);
+  if (given.config) {
+    tuned = ReadTuned(*given.config);
     try {
-      for (const std::string& option : tuned->OptionsBeside(options)) Set(option);
+      for (const std::string& option : tuned->OptionsBeside(options)) SetFromText(*this, option);
     } catch (const Error& error) {
-      throw Error(error.status(), "In " + tuned->path + ": " + error.what());
+      throw error.After("In " + tuned->path + ": ");
     }
   }
-  for (const std::string& option : options) {
-    if (!NamesConfig(option)) Set(option);
-  }
+  for (const std::string& option : options) SetFromText(*this, option);
   if (!model.empty() + !script.empty() + !operator_name.empty() > 1)
     throw BadInput("A model file, --script and --operator each say what to run.", "Give one.");
   if (!weights.empty() && script.empty()) throw BadInput("--weight is for --script.", "Leave it out.");

@@ -1,4 +1,4 @@
-// The runner's options. Both fronts pass "name=value" strings, which are checked here alone.
+// The values of the runner's options. Every front passes "name=value" strings, which are checked here alone.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,10 @@
 #include "common/tuned.h"
 
 namespace torchrun {
+
+struct Option;
+
+constexpr int kMaxThreads = 1024;
 
 struct Settings {
   // What to run: a saved model, TorchScript source with random weights, or one operator.
@@ -29,24 +33,33 @@ struct Settings {
   int streams = 1;
   std::vector<int> cpus;
   std::optional<int> numa_node;
-  bool huge_pages = false;
+  bool huge_pages = false, is_placed = false;
 
   std::optional<int64_t> warmup;  // when absent, until the times are stable
   std::optional<int64_t> iterations;
   std::optional<double> duration;
   int64_t gemm = 0;
-  bool trace = false;
+  std::optional<std::string> trace;
 
+  std::optional<std::string> config;
   std::optional<Tuned> tuned;
 
-  bool HasModel() const { return !model.empty() || !script.empty() || !operator_name.empty(); }
-  // The options of a "config" come first, so that the others override them.
-  void SetAll(const std::vector<std::string>& options);
+  // Those of torchrun-cpp alone.
+  bool help = false, json = false, bench = false, profile = false, self_test = false;
+  std::string sdk, output;
+  std::vector<std::string> expect;
+  std::optional<double> rtol, atol;
+  std::optional<int> serve;  // the socket on which torchpkg.Runner drives this process
 
+  bool HasModel() const { return !model.empty() || !script.empty() || !operator_name.empty(); }
   // Threads for each stream: as asked, else OMP_NUM_THREADS, else a share of the usable cores.
   int ThreadCount() const;
 
-  void Set(const std::string& option);
+  void Set(const Option& option, const std::string& value);
+  // The library's options. Those of a "config" come first, so that the others override them.
+  void SetAll(const std::vector<std::string>& options);
+  // These, with the options of a request to a model that is open.
+  Settings ForRequest(const std::vector<std::string>& options) const;
 };
 
 // "0-3,8" gives 0, 1, 2, 3, 8.

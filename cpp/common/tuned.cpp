@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "common/json.h"
+#include "common/options.h"
 #include "common/text.h"
 
 namespace torchrun {
@@ -16,9 +17,6 @@ using Fields = std::map<std::string, std::string>;
 constexpr int kTunedFormat = 1, kMostTunedNesting = 16;
 constexpr size_t kMostTunedBytes = 1 << 20;
 constexpr char kTuneAgain[] = "Correct it, or write it again with `torchpkg tune`.";
-// None of these names a file, so a configuration cannot make the runner load code.
-const std::vector<std::string> kTunable = {"threads",  "streams",   "cpus",   "numa-node", "huge-pages",
-                                           "optimize", "precision", "onednn", "rewrites"};
 
 std::string FieldText(const Json& value) {
   if (!value.is_array()) return value.is_string() ? value.get<std::string>() : value.is_null() ? "" : Dump(value);
@@ -81,11 +79,15 @@ Tuned ReadTuned(const std::string& path) {
   }
   Tuned tuned{path, FieldsOf(document, "options", path), FieldsOf(document, "environment", path),
               FieldsOf(document, "cpu", path), FieldsOf(document, "sdk", path)};
+  std::vector<std::string> tunable;
+  for (const Option& option : Options()) {
+    if (option.is_tunable) tunable.emplace_back(option.name);
+  }
   for (const auto& [name, value] : tuned.options) {
-    if (!std::count(kTunable.begin(), kTunable.end(), name))
-      throw BadInput(path + " sets '" + name + "'.", "A configuration can set: " + Join(kTunable, ", ") + ".");
-    if (name == "huge-pages" && value != "true" && value != "false")
-      throw BadInput(path + " sets huge-pages to '" + value + "'.", "Write true or false.");
+    if (!std::count(tunable.begin(), tunable.end(), name))
+      throw BadInput(path + " sets '" + name + "'.", "A configuration can set: " + Join(tunable, ", ") + ".");
+    if (!FindOption(name)->value && value != "true" && value != "false")
+      throw BadInput(path + " sets " + name + " to '" + value + "'.", "Write true or false.");
   }
   for (const auto& [name, value] : tuned.environment) {
     // OMP_TOOL_LIBRARIES is one that names code to load.
@@ -104,8 +106,7 @@ std::vector<std::string> Tuned::OptionsBeside(const std::vector<std::string>& gi
   for (const auto& [name, value] : options) {
     const bool contradicted = name == "optimize" ? has("rewrites=") || has("precision=")
                                                  : plain && (name == "rewrites" || name == "precision");
-    if (!contradicted && !value.empty() && (name != "huge-pages" || value == "true"))
-      kept.push_back(name + "=" + value);
+    if (!contradicted && !value.empty()) kept.push_back(name + "=" + value);
   }
   return kept;
 }

@@ -73,6 +73,8 @@ class Result : public torchrun_result {
   // Uninitialised, and aligned for any element type.
   void* Allocate(size_t bytes);
 
+  std::string error_code;
+
  private:
   std::string text_;
   std::vector<torchrun_value> values_;

@@ -1,5 +1,5 @@
-// The C interface over a socket, for a runner in a child process. SDKs outlive the Python package
-// that built them, so this layout changes only with TORCHRUN_ABI_VERSION.
+// The C interface over a socket, for a runner in a child process. Either end may be the older one, since SDKs outlive
+// the Python package that built them. So the layout of a message never changes, and the first one agrees on a version.
 #pragma once
 
 #include <memory>
@@ -10,6 +10,12 @@
 #include "common/values.h"
 
 namespace torchrun {
+
+// A client opens with this command and the option "wire=N", and the reply's text is the version that both then speak.
+// Version 1 has no greeting, and refuses that option before it does anything.
+// From version 2, an error's text starts with its code and a NUL, and "call" may name a method as its one option.
+constexpr char kGreeting[] = "hello";
+constexpr int kWireVersion = 2;
 
 // A reply's text is the result's. A request's is its command and options, each ended by a NUL.
 struct Message {

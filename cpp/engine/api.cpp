@@ -1,6 +1,4 @@
 // The C interface. No exception leaves it.
-#include <c10/core/InferenceMode.h>
-
 #include "common/error.h"
 #include "common/model_file.h"
 #include "engine/bench.h"
@@ -20,9 +18,10 @@ namespace {
 template <typename Work>
 torchrun_result* Answer(const Work& work) {
   auto result = std::make_unique<Result>();
-  const auto failure = [](int status, const std::string& text) {
+  const auto failure = [](const Error& error) {
     auto* failed = new Result;
-    failed->SetText(status, text);
+    failed->SetText(error.status(), error.what());
+    failed->error_code = error.code();
     return failed;
   };
   try {
@@ -30,18 +29,24 @@ torchrun_result* Answer(const Work& work) {
     work(*result);
     return result.release();
   } catch (const Error& error) {
-    return failure(error.status(), error.what());
-  } catch (const std::bad_alloc&) {
-    return failure(TORCHRUN_BAD_INPUT, "There is not enough memory.\nUse a smaller input or model.");
+    return failure(error);
   } catch (const std::exception& error) {
-    return failure(TORCHRUN_FAILED, Condense(error.what()) + "\n`torchpkg verify` tells whether the SDK is sound.");
+    if (IsOutOfMemory(error))
+      return failure(BadInput("There is not enough memory.", "Use a smaller input or model.", code::kOutOfMemory));
+    return failure(Failed(Condense(error.what()), "`torchpkg verify` tells whether the SDK is sound."));
   }
 }
 
-Settings With(Settings settings, const char* const* options) {
+std::vector<std::string> Listed(const char* const* options) {
   std::vector<std::string> texts;
   for (; options && *options; ++options) texts.emplace_back(*options);
-  settings.SetAll(texts);
+  return texts;
+}
+
+Settings Applied(const char* const* options) {
+  Settings settings;
+  settings.SetAll(Listed(options));
+  ApplyToProcess(settings);
   return settings;
 }
 
@@ -61,17 +66,18 @@ Json Serve(torchrun_session* handle, const std::string& command, const Settings&
   Session& session = Opened(handle);
   if (command == "describe") return session.Describe(settings);
 
-  const c10::InferenceMode no_gradients;
+  Routine& routine = session.Find(settings.method);
+  const WithoutGradients no_gradients(session.model());
   const Stack arguments =
-      inputs.count ? ToArguments(inputs, session.model().schema()) : ExampleInputs(session.model(), settings);
+      inputs.count ? ToArguments(inputs, routine.method().schema()) : ExampleInputs(routine.method(), settings);
   Json report;
   if (command == "run") {
-    AddOutput(session.Call(arguments, settings.ThreadCount()), result);
+    AddOutput(Routine::Turn(routine, settings.ThreadCount()).Call(arguments), result);
     report = session.Describe(settings);
   } else if (command == "inputs") {
     AddOutput(c10::ivalue::Tuple::create(arguments), result);
-  } else if (command == "bench") {
-    report = Bench(session, settings, arguments);
+  } else if (command == "bench" || command == "run-and-bench") {
+    report = Bench(session, settings, arguments, command == "bench" ? nullptr : &result);
   } else if (command == "profile") {
     report = Profile(session, settings, arguments);
   } else {
@@ -91,14 +97,21 @@ int32_t torchrun_abi_version() { return TORCHRUN_ABI_VERSION; }
 
 torchrun_result* torchrun_open(const char* const* options, torchrun_session** session) {
   *session = nullptr;
-  return Answer([&](Result&) { *session = new torchrun_session(torchrun::With({}, options)); });
+  return Answer([&](Result&) { *session = new torchrun_session(torchrun::Applied(options)); });
 }
 
 torchrun_result* torchrun_run(torchrun_session* handle, const torchrun_value* inputs, int64_t count) {
+  return torchrun_call(handle, nullptr, inputs, count);
+}
+
+torchrun_result* torchrun_call(torchrun_session* handle, const char* method, const torchrun_value* inputs,
+                               int64_t count) {
   return Answer([&](Result& result) {
     torchrun::Session& session = torchrun::Opened(handle);
-    const c10::InferenceMode no_gradients;
-    const c10::IValue output = session.Call(torchrun::ToArguments({inputs, count}, session.model().schema()));
+    torchrun::Routine& routine = method ? session.Find(method) : session.Find(session.settings().method);
+    const torchrun::WithoutGradients no_gradients(session.model());
+    const c10::IValue output = torchrun::Routine::Turn(routine, session.threads())
+                                   .Call(torchrun::ToArguments({inputs, count}, routine.method().schema()));
     torchrun::AddOutput(output, result);
   });
 }
@@ -106,9 +119,14 @@ torchrun_result* torchrun_run(torchrun_session* handle, const torchrun_value* in
 torchrun_result* torchrun_request(torchrun_session* session, const char* command, const char* const* options,
                                   const torchrun_value* inputs, int64_t count) {
   return Answer([&](Result& result) {
-    const torchrun::Settings settings = torchrun::With(session ? session->settings() : torchrun::Settings(), options);
+    const torchrun::Settings settings =
+        session ? session->settings().ForRequest(torchrun::Listed(options)) : torchrun::Applied(options);
     result.SetText(TORCHRUN_OK, torchrun::Dump(torchrun::Serve(session, command, settings, {inputs, count}, result)));
   });
+}
+
+const char* torchrun_error_code(const torchrun_result* result) {
+  return static_cast<const Result*>(result)->error_code.c_str();
 }
 
 void torchrun_release(torchrun_result* result) { delete static_cast<Result*>(result); }

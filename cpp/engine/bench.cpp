@@ -2,7 +2,6 @@
 
 #include <ATen/ops/empty.h>
 #include <ATen/ops/mm.h>
-#include <c10/core/InferenceMode.h>
 
 #include "common/host.h"
 #include "common/measure.h"
@@ -50,14 +49,19 @@ void AddMeasurement(Json& report, const Measurement& measurement, const Settings
 
 }  // namespace
 
-Json Bench(Session& session, const Settings& settings, const Stack& given) {
+Json Bench(Session& session, const Settings& settings, const Stack& given, Result* first_answer) {
   const int threads = settings.ThreadCount();
-  const Stack arguments = session.Placed(given);
-  session.Prepare(arguments, threads);
+  Routine& routine = session.Find(settings.method);
+  const Stack arguments = routine.Placed(given);
+  if (!routine.is_ready() || first_answer) {
+    const c10::IValue answer = Routine::Turn(routine, threads, Routine::Purpose::kRace).Call(arguments);
+    if (first_answer) AddOutput(answer, *first_answer);
+  }
   const auto call = [&](int) {
-    const c10::InferenceMode no_gradients;
+    const WithoutGradients no_gradients(session.model());
+    Routine::Turn turn(routine, threads, Routine::Purpose::kTrial);
     const double start = NowMs();
-    session.Call(arguments, threads);
+    turn.Call(arguments);
     return NowMs() - start;
   };
   const Measurement measurement = Measure(call, settings);

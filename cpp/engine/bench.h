@@ -4,7 +4,7 @@
 
 namespace torchrun {
 
-Json Bench(Session& session, const Settings& settings, const Stack& arguments);
+Json Bench(Session& session, const Settings& settings, const Stack& arguments, Result* first_answer);
 Json BenchGemm(const Settings& settings);
 
 }  // namespace torchrun

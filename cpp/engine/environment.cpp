@@ -2,9 +2,13 @@
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
+#include <c10/core/CPUAllocator.h>
 #include <unistd.h>
 
+#include "common/error.h"
 #include "common/host.h"
+#include "common/options.h"
+#include "common/placement.h"
 #include "common/text.h"
 #include "optimize/rewrites.h"
 
@@ -33,7 +37,39 @@ Json TuningVariables() {
   return variables;
 }
 
+template <typename T>
+Json OrNull(const T& value) {
+  return value;
+}
+
+Json DescribeSettings(const Settings& settings) {
+  Json described = Json::object();
+  for (const Option& option : Options()) {
+    if (option.key)
+      described[option.key] = std::visit([&](auto field) { return OrNull(settings.*field); }, option.field);
+  }
+  described.update({{"threads", settings.ThreadCount()}, {"environment", TuningVariables()}});
+  return described;
+}
+
+// libtorch reads its variable once, and aligns large blocks to pages if that was set.
+bool UsesHugePages() {
+  const at::DataPtr blocks[] = {c10::GetCPUAllocator()->allocate(2 << 20),
+                                c10::GetCPUAllocator()->allocate((2 << 20) + 64)};
+  return std::all_of(std::begin(blocks), std::end(blocks),
+                     [](const at::DataPtr& block) { return reinterpret_cast<uintptr_t>(block.get()) % 4096 == 0; });
+}
+
 }  // namespace
+
+void ApplyToProcess(const Settings& settings) {
+  ApplyPlacement(settings);
+  if (settings.huge_pages && !settings.is_placed && !UsesHugePages()) {
+    throw BadInput("It is too late for huge-pages: libtorch has already allocated memory in this process.",
+                   "Give it to the first model, or start the process with THP_MEM_ALLOC_ENABLE=1.", code::kBadOption);
+  }
+  if (!settings.onednn) at::globalContext().setUserEnabledMkldnn(false);
+}
 
 int Cores() {
   // Under OMP_PROC_BIND, the OpenMP runtime has narrowed this thread to one of its places.
@@ -83,25 +119,7 @@ Json Context(const Settings& settings) {
       {"cpu", {{"name", CpuName()}, {"cores", Cores()}, {"allowed", AllowedCpus()}, {"quota", OrNull(CpuQuota())}}},
       {"sdk", sdk},
       {"known_rewrites", RewriteNames()},
-      {"settings",
-       {{"method", settings.method},
-        {"inputs", settings.inputs},
-        {"seed", settings.seed},
-        {"libraries", settings.libraries},
-        {"optimize", settings.optimize},
-        {"precision", settings.precision},
-        {"rewrites", settings.rewrites},
-        {"onednn", settings.onednn},
-        {"config", settings.tuned ? Json(settings.tuned->path) : Json()},
-        {"threads", settings.ThreadCount()},
-        {"streams", settings.streams},
-        {"cpus", settings.cpus},
-        {"numa_node", OrNull(settings.numa_node)},
-        {"huge_pages", settings.huge_pages},
-        {"warmup", OrNull(settings.warmup)},
-        {"iterations", OrNull(settings.iterations)},
-        {"duration", OrNull(settings.duration)},
-        {"environment", TuningVariables()}}},
+      {"settings", DescribeSettings(settings)},
   };
 }
 

@@ -36,6 +36,8 @@ class WithoutOneDnn {
 };
 
 int Cores();
+// The options whose scope is the process.
+void ApplyToProcess(const Settings& settings);
 
 // The CPU, the SDK and every setting.
 Json Context(const Settings& settings);

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "model/model.h"
+#include "common/settings.h"
+#include "model/method.h"
 
 namespace torchrun {
 
-// Arguments from --input, or else of the shapes and types that the model was traced with.
+// Arguments from --input, or else like those that the method was traced or exported with.
 // The same seed gives the same numbers on every machine and PyTorch release.
-Stack ExampleInputs(const Model& model, const Settings& settings);
+Stack ExampleInputs(const Method& method, const Settings& settings);
 
 }  // namespace torchrun

@@ -131,11 +131,12 @@ Json Ranked(const Recorder::Totals& totals, int64_t calls, double total_ms) {
 
 Json Profile(Session& session, const Settings& settings, const Stack& given) {
   const int threads = settings.ThreadCount();
-  const Stack arguments = session.Placed(given);
+  Routine& routine = session.Find(settings.method);
+  const Stack arguments = routine.Placed(given);
   for (int64_t i = 0; i < std::max<int64_t>(1, settings.warmup.value_or(kProfileWarmup)); ++i)
-    session.Call(arguments, threads);
+    Routine::Turn(routine, threads, Routine::Purpose::kTrial).Call(arguments);
 
-  Recorder recorder(settings.trace, session.device());
+  Recorder recorder(settings.trace.has_value(), session.device());
   int64_t calls = 0;
   double total_ms = 0;
   const auto wants_more = [&] {
@@ -143,7 +144,8 @@ Json Profile(Session& session, const Settings& settings, const Stack& given) {
     return calls < kLeastProfiledCalls || total_ms < (settings.duration ? 1000 * *settings.duration : kProfileMs);
   };
   for (; calls < kMostProfiledCalls && wants_more(); ++calls) {
-    total_ms += recorder.TimeCall([&] { session.Call(arguments, threads); });
+    Routine::Turn turn(routine, threads, Routine::Purpose::kTrial);
+    total_ms += recorder.TimeCall([&] { turn.Call(arguments); });
   }
 
   Json report = session.Describe(settings);

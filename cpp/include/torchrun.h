@@ -26,7 +26,8 @@ enum torchrun_kind {
   TORCHRUN_TENSOR = 5,  /* dtype; count sizes at shape; contiguous elements at data */
   TORCHRUN_TUPLE = 6,   /* count items follow */
   TORCHRUN_LIST = 7,    /* count items follow */
-  TORCHRUN_DICT = 8     /* count pairs of key and item follow */
+  TORCHRUN_DICT = 8,    /* count pairs of key and item follow */
+  TORCHRUN_KEYWORDS = 9 /* as a dict, but of arguments by name. It may follow the positional ones */
 };
 
 enum torchrun_dtype {
@@ -66,18 +67,27 @@ typedef struct torchrun_session torchrun_session;
 
 TORCHRUN_API int32_t torchrun_abi_version(void);
 
-/* Loads the model that the option "model", "script" or "operator" names. `options` ends with NULL. */
+/* Loads the model that the option "model", "script" or "operator" names. `options` ends with NULL.
+ * "cpus", "numa-node", "huge-pages" and "onednn" apply to the whole process. */
 TORCHRUN_API torchrun_result* torchrun_open(const char* const* options, torchrun_session** session);
 
 /* Calls the model. `inputs` is one tree for each argument; tensors are read in place, and copied
  * only for a model that writes to them or keeps them. Safe from several threads. */
 TORCHRUN_API torchrun_result* torchrun_run(torchrun_session* session, const torchrun_value* inputs, int64_t count);
 
+/* The same, for any method that the model exports. All of them act on one instance, and so share its state. */
+TORCHRUN_API torchrun_result* torchrun_call(torchrun_session* session, const char* method, const torchrun_value* inputs,
+                                            int64_t count);
+
 /* With a session: "describe", "run", "bench" or "profile", on `inputs` if count is not 0, else on
- * the inputs that the options or the model's trace describe. "inputs" returns those, as a tuple.
+ * the inputs that the options or the model's example describe. "inputs" returns those, as a tuple.
+ * "run-and-bench" gives the values of "run" and the report of "bench". Only "run" changes a model's state.
  * With NULL: "self-test" or "gemm". */
 TORCHRUN_API torchrun_result* torchrun_request(torchrun_session* session, const char* command,
                                                const char* const* options, const torchrun_value* inputs, int64_t count);
+
+/* A word such as "damaged_model" that tells one failure from another, or "" for success. */
+TORCHRUN_API const char* torchrun_error_code(const torchrun_result* result);
 
 TORCHRUN_API void torchrun_release(torchrun_result* result);
 TORCHRUN_API void torchrun_close(torchrun_session* session);

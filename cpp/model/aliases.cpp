@@ -33,7 +33,8 @@ bool UpdatesStatistics(const Node* node) {
 // One of the dispatcher's, as opposed to the interpreter's own, which handle lists and dicts.
 bool IsTensorOperator(const Node* node) {
   const torch::jit::Operator* found = node->maybeOperator();
-  return found && (found->isC10Op() || StartsWith(node->kind().toQualString(), "torchrun::"));
+  return found && (found->isC10Op() ||
+                   (StartsWith(node->kind().toQualString(), "torchrun::") && !Is(node, {"torchrun::assign"})));
 }
 
 bool IsImmutable(const c10::TypePtr& type) {
@@ -66,6 +67,7 @@ bool IsPure(const Node* node) {
 
 Aliases::Aliases(const GraphPtr& graph) {
   holds_[kStateContainers] = {kStateTensors, kStateContainers};
+  holds_[kConstantContainers] = {kConstantTensors, kConstantContainers};
   Flow(graph->inputs()[0], {kStateContainers});
   Origins arguments;
   for (const Value* argument : graph->inputs().slice(1)) {
@@ -81,7 +83,7 @@ Aliases::Aliases(const GraphPtr& graph) {
 }
 
 Aliases::Origin Aliases::OriginOf(const Value* value) {
-  return own_.emplace(value, static_cast<Origin>(2 * own_.size() + 2)).first->second;
+  return own_.emplace(value, static_cast<Origin>(2 * own_.size() + kFirstOwn)).first->second;
 }
 
 void Aliases::Add(Origins& to, const Origins& more) {
@@ -127,7 +129,8 @@ void Aliases::Write(const Value* value, const Node* node) {
 
 void Aliases::Visit(Node* node) {
   const c10::Symbol kind = node->kind();
-  if (kind == c10::prim::Constant) return Flow(node->output(), {kStateTensors, kStateContainers});
+  if (kind == c10::prim::Constant) return Flow(node->output(), {kConstantTensors, kConstantContainers});
+  if (Is(node, {"torchrun::state"})) return Flow(node->output(), {kStateContainers});
   if (kind == c10::prim::If) {
     for (torch::jit::Block* branch : node->blocks()) Flow(node->outputs(), branch->outputs());
   } else if (kind == c10::prim::Loop) {
@@ -160,7 +163,7 @@ void Aliases::VisitOperator(const Node* node) {
   for (size_t i = 0; i < node->inputs().size(); ++i) {
     const c10::AliasInfo* alias =
         schema && i < schema->arguments().size() ? schema->arguments()[i].alias_info() : nullptr;
-    if (writes_all || (alias && alias->isWrite()) || (node->kind() == c10::prim::SetAttr && i == 0) ||
+    if (writes_all || (alias && alias->isWrite()) || (i == 0 && Is(node, {"prim::SetAttr", "torchrun::assign"})) ||
         ((i == 3 || i == 4) && UpdatesStatistics(node)))
       Write(node->input(i), node);
     if (alias || !is_declared) passed.push_back(node->input(i));
@@ -187,8 +190,22 @@ void Aliases::VisitOperator(const Node* node) {
 bool Aliases::IsWritten(const Value* value) const {
   const Origins origins = Within({value});
   return std::any_of(origins.begin(), origins.end(), [&](Origin origin) {
-    return written_.count(origin) || (origin > kStateContainers && suspected_.count(origin));
+    return written_.count(origin) || (origin >= kFirstOwn && suspected_.count(origin));
   });
+}
+
+bool Aliases::keeps_constants() const {
+  const Origins& kept = holds_.at(kStateContainers);
+  return kept.count(kConstantTensors) || kept.count(kConstantContainers);
+}
+
+bool Aliases::BecomesState(const Value* attribute) const {
+  const auto own = own_.find(attribute);
+  if (own == own_.end()) return false;
+  const auto becomes = [&](Origin origin) {
+    return written_.count(origin) || holds_.at(kStateContainers).count(origin);
+  };
+  return becomes(own->second) || becomes(own->second + 1);
 }
 
 bool Aliases::MayBe(const Value* value, const Value* argument) const {

@@ -26,7 +26,14 @@ class Aliases {
   bool MayBe(const Value* value, const Value* argument) const;
 
   // Attributes or constants.
-  bool writes_state() const { return written_.count(kStateTensors) || written_.count(kStateContainers); }
+  bool writes_state() const {
+    return written_.count(kStateTensors) || written_.count(kStateContainers) || writes_constants();
+  }
+  bool writes_constants() const { return written_.count(kConstantTensors) || written_.count(kConstantContainers); }
+  // Puts one into the state, where another call could write to it.
+  bool keeps_constants() const;
+  // Whether what this attribute holds is written to, or is put into another, through which it could be.
+  bool BecomesState(const Value* attribute) const;
   bool writes_arguments() const { return writes_arguments_; }
   // An operator that returns its input without saying so, where that memory is written to. Null if there is none.
   const Node* FindHiddenWrite() const;
@@ -35,7 +42,8 @@ class Aliases {
   // A tensor's memory or a container, by where it was made. Containers have the odd numbers.
   using Origin = int;
   using Origins = std::set<Origin>;
-  static constexpr Origin kStateTensors = 0, kStateContainers = 1;
+  static constexpr Origin kStateTensors = 0, kStateContainers = 1, kConstantTensors = 2, kConstantContainers = 3,
+                          kFirstOwn = 4;
 
   Origin OriginOf(const Value* value);
   void Add(Origins& to, const Origins& more);

@@ -1,6 +1,8 @@
 #include "model/convert.h"
 
+#include <ATen/core/enum_type.h>
 #include <ATen/ops/from_blob.h>
+#include <ATen/ops/scalar_tensor.h>
 
 #include "common/error.h"
 #include "common/text.h"
@@ -27,12 +29,27 @@ class ArgumentReader {
   explicit ArgumentReader(Inputs inputs) : next_(inputs.values), end_(inputs.values + inputs.count) {}
   bool AtEnd() const { return next_ >= end_; }
 
+  bool AtKeywords() const { return next_->kind == TORCHRUN_KEYWORDS; }
+
+  void ReadKeywords(const c10::FunctionSchema& schema, std::vector<std::optional<c10::IValue>>& arguments) {
+    for (int64_t left = next_++->count; left > 0; --left) {
+      const std::string name = ReadItem(c10::StringType::get(), 0).toStringRef();
+      const size_t index = IndexOfArgument(schema, name);
+      arguments.resize(std::max(arguments.size(), index + 1));
+      if (arguments[index])
+        throw BadInput("The argument '" + name + "' is given twice.", "Give it once.", code::kBadArguments);
+      arguments[index] = Read(schema.arguments()[index + 1].type());
+    }
+    if (!AtEnd()) throw BadInput("An argument follows the keywords.", "Put them last.", code::kBadArguments);
+  }
+
   // A value that does not suit `type` is passed on as it is, for the schema to refuse by name.
   c10::IValue Read(c10::TypePtr type, int depth = 0) {
     CheckNesting(depth);
     if (AtEnd()) throw BadInput("A container has fewer items than its count says.", "Check the torchrun_value array.");
-    const torchrun_value& value = *next_++;
     if (const auto optional = type->cast<c10::OptionalType>()) type = optional->getElementType();
+    if (type->kind() == c10::TypeKind::UnionType) type = MemberForNext(type);
+    const torchrun_value& value = *next_++;
     switch (value.kind) {
       case TORCHRUN_NONE:
         return {};
@@ -44,7 +61,7 @@ class ArgumentReader {
       case TORCHRUN_REAL:
         return value.real;
       case TORCHRUN_STRING:
-        return std::string(static_cast<const char*>(value.data), value.count);
+        return FromText(std::string(static_cast<const char*>(value.data), value.count), type);
       case TORCHRUN_TENSOR:
         return BorrowTensor(value);
       case TORCHRUN_TUPLE:
@@ -57,6 +74,15 @@ class ArgumentReader {
   }
 
  private:
+  // Only a container needs its type to be read.
+  c10::TypePtr MemberForNext(const c10::TypePtr& type) const {
+    for (const c10::TypePtr& member : type->containedTypes()) {
+      const bool is_sequence = member->kind() == c10::TypeKind::ListType || member->kind() == c10::TypeKind::TupleType;
+      if (next_->kind == TORCHRUN_DICT ? member->kind() == c10::TypeKind::DictType : is_sequence) return member;
+    }
+    return c10::AnyType::get();
+  }
+
   c10::IValue ReadItem(const c10::TypePtr& type, int depth) {
     c10::IValue item = Read(type, depth);
     if (!item.type()->isSubtypeOf(*type)) {
@@ -82,7 +108,8 @@ class ArgumentReader {
   }
 
   c10::IValue ReadDict(int64_t count, const c10::TypePtr& type, int depth) {
-    const auto dict_type = type->cast<c10::DictType>();
+    const auto dict_type =
+        type->kind() == c10::TypeKind::AnyType ? c10::DictType::create(type, type) : type->cast<c10::DictType>();
     if (!dict_type)
       throw BadInput("A dict was given for a " + type->annotation_str() + ".",
                      "Pass what the model's signature asks for.");
@@ -120,6 +147,9 @@ void AddValue(const c10::IValue& value, bool shared, int depth, Result& result) 
   if (value.isBool()) return result.Add({TORCHRUN_BOOLEAN, 0, 0, nullptr, nullptr, value.toBool(), 0});
   if (value.isInt()) return result.Add({TORCHRUN_INTEGER, 0, 0, nullptr, nullptr, value.toInt(), 0});
   if (value.isDouble()) return result.Add({TORCHRUN_REAL, 0, 0, nullptr, nullptr, 0, value.toDouble()});
+  if (value.isComplexDouble()) return AddTensor(at::scalar_tensor(value.toScalar(), at::kComplexDouble), false, result);
+  if (value.isDevice()) return result.AddString(value.toDevice().str());
+  if (value.isEnum()) return result.AddString(value.toEnumHolder()->name());
   if (value.isString()) return result.AddString(value.toStringRef());
   shared = shared || value.use_count() > 1;
   if (value.isTuple() || value.isList()) {
@@ -156,7 +186,10 @@ at::ScalarType ScalarTypeNamed(const std::string& name) {
   for (const DType& dtype : kDTypes) {
     if (name == dtype.name) return kScalarTypes[dtype.code];
   }
-  return at::kBFloat16;  // the one other name that a TensorSpec can hold
+  if (name != "bfloat16")
+    throw BadInput("The runner cannot take tensors of " + name + ".", "Use bfloat16, " + DTypeNames() + ".",
+                   code::kUnsupportedModel);
+  return at::kBFloat16;
 }
 
 std::string NameOf(at::ScalarType type) {
@@ -168,15 +201,58 @@ at::Tensor BorrowTensor(const torchrun_value& value) {
   return at::from_blob(value.data, at::IntArrayRef(value.shape, value.count), kScalarTypes[DTypeOf(value.dtype).code]);
 }
 
+c10::IValue FromText(const std::string& text, const c10::TypePtr& type) {
+  if (type->kind() == c10::TypeKind::DeviceObjType) {
+    if (text != "cpu") throw BadInput("A device cannot be '" + text + "'.", "Give cpu.", code::kBadArguments);
+    return c10::Device(at::kCPU);
+  }
+  const auto enumeration = type->cast<c10::EnumType>();
+  if (!enumeration) return text;
+  std::vector<std::string> names;
+  for (const auto& [name, value] : enumeration->enumNamesValues()) {
+    if (name == text) return c10::IValue(c10::make_intrusive<c10::ivalue::EnumHolder>(enumeration, name, value));
+    names.push_back(name);
+  }
+  throw BadInput(type->annotation_str() + " has no member '" + text + "'.", "Give one of: " + Join(names, ", ") + ".",
+                 code::kBadArguments);
+}
+
+size_t IndexOfArgument(const c10::FunctionSchema& schema, const std::string& name) {
+  std::vector<std::string> names;
+  for (size_t i = 1; i < schema.arguments().size(); ++i) {
+    if (schema.arguments()[i].name() == name) return i - 1;
+    names.push_back(schema.arguments()[i].name());
+  }
+  throw BadInput(schema.name() + " has no argument '" + name + "'.",
+                 names.empty() ? "It takes none." : "It takes: " + Join(names, ", ") + ".", code::kBadArguments);
+}
+
+Stack WithDefaults(std::vector<std::optional<c10::IValue>> given, const c10::FunctionSchema& schema) {
+  while (!given.empty() && !given.back()) given.pop_back();
+  Stack arguments;
+  for (std::optional<c10::IValue>& argument : given) {
+    if (!argument) argument = schema.arguments()[arguments.size() + 1].default_value();
+    if (!argument)
+      throw BadInput("The argument '" + schema.arguments()[arguments.size() + 1].name() + "' is missing.",
+                     "Give it too.", code::kBadArguments);
+    arguments.push_back(std::move(*argument));
+  }
+  return arguments;
+}
+
 Stack ToArguments(Inputs inputs, const c10::FunctionSchema& schema) {
   Stack arguments;
   arguments.reserve(schema.arguments().size());
-  for (ArgumentReader reader(inputs); !reader.AtEnd();) {
+  ArgumentReader reader(inputs);
+  while (!reader.AtEnd() && !reader.AtKeywords()) {
     const size_t position = arguments.size() + 1;
     arguments.push_back(
         reader.Read(position < schema.arguments().size() ? schema.arguments()[position].type() : c10::AnyType::get()));
   }
-  return arguments;
+  if (reader.AtEnd()) return arguments;
+  std::vector<std::optional<c10::IValue>> all(arguments.begin(), arguments.end());
+  reader.ReadKeywords(schema, all);
+  return WithDefaults(std::move(all), schema);
 }
 
 void AddOutput(const c10::IValue& value, Result& result) { AddValue(value, false, 0, result); }

@@ -1,9 +1,7 @@
 #include "model/load.h"
 
 #include <ATen/ops/empty.h>
-#include <dlfcn.h>
 #include <torch/csrc/jit/ir/ir.h>
-#include <torch/csrc/jit/serialization/import.h>
 #include <torch/version.h>
 
 #include <cmath>
@@ -12,26 +10,47 @@
 #include "common/input_spec.h"
 #include "common/model_file.h"
 #include "common/text.h"
+#include "model/adapt.h"
 #include "model/device.h"
+#include "model/newer_operators.h"
+#include "model/operator_library.h"
 
 namespace torchrun {
 namespace {
 
 constexpr size_t kMostScriptBytes = 1 << 20;
 
-void LoadOperatorLibrary(const std::string& path) {
-  CheckBuiltForThisSdk(path);
-  // Without a slash, dlopen would search the system and not the current folder.
-  if (!dlopen((Contains(path, "/") ? path : "./" + path).c_str(), RTLD_NOW | RTLD_LOCAL)) {
-    throw BadInput(std::string("Cannot load the library ") + dlerror(),
-                   "Check the path, and build it against this SDK with find_package(Torch).");
-  }
+struct FileFormat {
+  const char* name;
+  bool (*recognises)(const Archive&);
+  Loaded (*load)(const Archive&, c10::Device);
+};
+
+// A .pt2 archive may hold a program both ways, and its graph runs on any CPU.
+constexpr FileFormat kFormats[] = {{"torchscript", IsTorchScript, LoadTorchScript},
+                                   {"export", IsExported, LoadExported},
+                                   {"aotinductor", IsAotInductor, LoadAotInductor}};
+
+Loaded LoadChecked(const FileFormat& format, const Archive& archive, c10::Device device) {
+  std::future<void> weights_checked = archive.Check();
+  Loaded loaded = format.load(archive, device);
+  weights_checked.get();
+  loaded.format = format.name;
+  return loaded;
 }
 
-torch::jit::Module EmptyModule() {
-  torch::jit::Module module("__torch__.Model");
-  module.register_attribute("training", c10::BoolType::get(), false);
-  return module;
+Loaded FromFile(const std::string& path, c10::Device device) try {
+  const Archive archive(path);
+  for (const FileFormat& format : kFormats) {
+    if (format.recognises(archive)) return LoadChecked(format, archive, device);
+  }
+  throw ExplainOtherArchive(path, archive.NamesLike("", ""));
+} catch (const c10::Error& error) {
+  if (IsOutOfMemory(error)) throw;
+  if (IsOfNewerPyTorch(error.what()))
+    throw OfNewerPyTorch(path + " was saved by a newer PyTorch than this SDK's " TORCH_VERSION ".");
+  throw BadInput("PyTorch " TORCH_VERSION " cannot load " + path + ": " + Condense(error.what()), "Export it again.",
+                 code::kUnsupportedModel);
 }
 
 // Scaled as a layer's are, so that a chain of them neither overflows nor sinks into slow denormal numbers.
@@ -76,14 +95,14 @@ torch::jit::Module FromOperator(const std::string& qualified) {
   const c10::OperatorName name(qualified.substr(0, dot), dot == qualified.npos ? "" : qualified.substr(dot + 1));
   const auto found = c10::Dispatcher::singleton().findSchema(name);
   if (!found) {
-    throw BadInput(
-        "There is no operator " + qualified + ".",
-        "Write it as NAMESPACE::NAME or NAMESPACE::NAME.OVERLOAD, and pass its library with --load-library.");
+    throw BadInput("There is no operator " + qualified + ".",
+                   "Write it as NAMESPACE::NAME or NAMESPACE::NAME.OVERLOAD, and pass its library with --load-library.",
+                   code::kUnknownOperator);
   }
   torch::jit::Module module = EmptyModule();
   const auto graph = std::make_shared<torch::jit::Graph>();
   graph->addInput("self")->setType(module.type());
-  std::vector<c10::Argument> parameters = {c10::Argument("self", module.type())};
+  std::vector<c10::Argument> parameters;
   std::vector<torch::jit::NamedValue> positional, by_keyword;
   for (const c10::Argument& argument : found->schema().arguments()) {
     const std::string label = argument.name() == "self" ? "input" : argument.name();
@@ -91,12 +110,8 @@ torch::jit::Module FromOperator(const std::string& qualified) {
     argument.kwarg_only() ? by_keyword.emplace_back(argument.name(), value) : positional.emplace_back(value);
     parameters.emplace_back(label, argument.type(), std::nullopt, argument.default_value());
   }
-  torch::jit::Value* result = graph->insert(c10::Symbol::fromQualString(name.name), positional, by_keyword);
-  graph->registerOutput(result);
-  torch::jit::Function* forward = module._ivalue()->compilation_unit()->create_function(
-      c10::QualifiedName(*module.type()->name(), "forward"), graph);
-  forward->setSchema({"forward", "", std::move(parameters), {c10::Argument("", result->type())}});
-  module.type()->addMethod(forward);
+  graph->registerOutput(graph->insert(c10::Symbol::fromQualString(name.name), positional, by_keyword));
+  AddMethod(module, "forward", graph, std::move(parameters));
   return module;
 }
 
@@ -104,17 +119,33 @@ torch::jit::Module FromOperator(const std::string& qualified) {
 
 std::string ModelName(const Settings& settings) { return settings.model + settings.script + settings.operator_name; }
 
-torch::jit::Module LoadModule(const Settings& settings) {
+torch::jit::Module EmptyModule() {
+  torch::jit::Module module("__torch__.Model");
+  module.register_attribute("training", c10::BoolType::get(), false);
+  return module;
+}
+
+void AddMethod(torch::jit::Module& module, const std::string& name, const GraphPtr& graph,
+               std::vector<c10::Argument> parameters) {
+  parameters.emplace(parameters.begin(), "self", module.type());
+  torch::jit::Function* function =
+      module._ivalue()->compilation_unit()->create_function(c10::QualifiedName(*module.type()->name(), name), graph);
+  function->setSchema({name, "", std::move(parameters), {c10::Argument("", graph->outputs()[0]->type())}});
+  module.type()->addMethod(function);
+}
+
+Warning SavedForGpu() { return {"saved_for_gpu", "The model's code names a GPU. It runs on the CPU instead."}; }
+
+Loaded Load(const Settings& settings) {
   const c10::Device device = settings.device.empty() ? c10::Device(at::kCPU) : kBackendDevice;
   const bool is_saved = settings.script.empty() && settings.operator_name.empty();
   if (is_saved) CheckModelFile(settings.model);
   for (const std::string& library : settings.libraries) LoadOperatorLibrary(library);
-  if (!is_saved) return settings.script.empty() ? FromOperator(settings.operator_name) : FromScript(settings, device);
-  try {
-    return torch::jit::load(settings.model, device);
-  } catch (const std::exception& error) {
-    throw ExplainLoadFailure(settings.model, error.what(), TORCH_VERSION);
-  }
+  RegisterSubstitutes();
+  if (is_saved) return FromFile(settings.model, device);
+  Loaded loaded{settings.script.empty() ? FromOperator(settings.operator_name) : FromScript(settings, device)};
+  if (device.is_cpu() && MoveCodeTo(device, loaded.module)) loaded.warnings.push_back(SavedForGpu());
+  return loaded;
 }
 
 }  // namespace torchrun

@@ -1,13 +1,12 @@
-// From the settings to a TorchScript module: a saved one, one from source, or one that calls an operator.
+// From the settings to a module: one from a file, one from source, or one that calls an operator.
 #pragma once
 
-#include <torch/csrc/jit/api/module.h>
-
 #include "common/settings.h"
+#include "model/format.h"
 
 namespace torchrun {
 
 std::string ModelName(const Settings& settings);
-torch::jit::Module LoadModule(const Settings& settings);
+Loaded Load(const Settings& settings);
 
 }  // namespace torchrun

@@ -43,8 +43,8 @@ Comparison Compare(const c10::IValue& actual, const c10::IValue& expected) {
 
 class Chooser {
  public:
-  Chooser(const Model& model, const Settings& settings, const Stack& arguments, const c10::IValue& expected)
-      : model_(model),
+  Chooser(const Method& method, const Settings& settings, const Stack& arguments, const c10::IValue& expected)
+      : method_(method),
         settings_(settings),
         arguments_(arguments),
         expected_(expected),
@@ -68,12 +68,12 @@ class Chooser {
 
  private:
   std::optional<FrozenModel> TryToFreeze() {
-    if (model_.keeps_state()) {
-      choice_.dropped.push_back({rewrite::kFreeze, "the model changes its own state, so calls cannot be compared"});
+    if (const std::string obstacle = ObstacleTo(method_); !obstacle.empty()) {
+      choice_.dropped.push_back({rewrite::kFreeze, obstacle});
       return std::nullopt;
     }
     try {
-      return FrozenModel(model_);
+      return FrozenModel(method_);
     } catch (const std::exception& error) {
       Fail(rewrite::kFreeze, "", error);
       return std::nullopt;
@@ -84,7 +84,7 @@ class Chooser {
     std::string name = Join(rewrites, ",");
     const auto drop = [&](const std::string& reason) { choice_.dropped.push_back({name, reason}); };
     try {
-      auto variant = std::make_unique<Variant>(model_, frozen, rewrites, precision_);
+      auto variant = std::make_unique<Variant>(method_, frozen, rewrites, precision_);
       name = Join(variant->applied(), ",");
       if (!tried_.insert(name).second) return;
       if (lowers_precision_ && !Has(variant->applied(), settings_.precision))
@@ -92,7 +92,7 @@ class Chooser {
 
       c10::IValue answer;
       const double start = NowMs();
-      Census census = Census::Of([&] { answer = variant->Call(arguments_); });
+      Census census = Census::Of([&] { answer = Observe(method_, *variant, arguments_); });
       const double first_run_ms = NowMs() - start;
       const Comparison comparison = Compare(answer, expected_);
       const Names& applied = variant->applied();
@@ -139,7 +139,7 @@ class Chooser {
     }
   }
 
-  const Model& model_;
+  const Method& method_;
   const Settings& settings_;
   const Stack& arguments_;
   const c10::IValue& expected_;
@@ -155,26 +155,35 @@ class Chooser {
 void CheckRewriteNames(const Settings& settings) {
   for (const std::string& name : settings.rewrites) {
     if (!Has(RewriteNames(), name))
-      throw BadInput("There is no rewrite '" + name + "'.", "Choose among: " + Join(RewriteNames(), ", ") + ".");
+      throw BadInput("There is no rewrite '" + name + "'.", "Choose among: " + Join(RewriteNames(), ", ") + ".",
+                     code::kBadOption);
   }
 }
 
-Choice Choose(const Model& model, const Settings& settings, const Stack& arguments, const c10::IValue& expected) {
-  return Chooser(model, settings, arguments, expected).Choose();
+std::string ObstacleTo(const Method& method) {
+  if (method.model().is_machine_code()) return "AOTInductor has compiled the model already";
+  if (method.differentiates()) return "the model differentiates, and the kernels have no gradients";
+  if (!method.model().state().CanBeCopied()) return "the model changes its own state, in a way that cannot be copied";
+  return "";
 }
 
-double Race(const Model& model, const Variant& variant, const Stack& arguments) {
+Choice Choose(const Method& method, const Settings& settings, const Stack& arguments, const c10::IValue& expected) {
+  return Chooser(method, settings, arguments, expected).Choose();
+}
+
+double Race(const Method& method, const Variant& variant, const Stack& arguments) {
   const auto time_call = [&](const auto& runner) {
+    const State::Rehearsal rehearsal(method.model().state());
     const double start = NowMs();
     runner.Call(arguments);
     return NowMs() - start;
   };
-  time_call(model), time_call(model);  // libtorch optimises during its first three calls
+  time_call(method), time_call(method);  // libtorch optimises during its first three calls
   // Calls alternate, so that noise falls on both.
   std::vector<double> ratios;
   for (const double start = NowMs();
        ratios.size() < kLeastRounds || (NowMs() - start < kRaceMs && ratios.size() < kMostRounds);) {
-    const double plain = time_call(model);
+    const double plain = time_call(method);
     ratios.push_back(plain / time_call(variant));
   }
   return Median(ratios);

@@ -28,10 +28,22 @@ struct Choice {
 
 void CheckRewriteNames(const Settings& settings);
 
-// `expected` is the plain model's answer to `arguments`.
-Choice Choose(const Model& model, const Settings& settings, const Stack& arguments, const c10::IValue& expected);
+// The answer of `runner`, a Method or a Variant of it. Where the method changes the model's state, it runs on a copy,
+// and the result is a tuple of the answer and the state that it left.
+template <typename Runner>
+c10::IValue Observe(const Method& method, const Runner& runner, const Stack& arguments) {
+  if (!method.writes_state()) return runner.Call(arguments);
+  const State::Rehearsal rehearsal(method.model().state());
+  c10::IValue answer = runner.Call(arguments);
+  return c10::ivalue::Tuple::create(std::move(answer), c10::ivalue::Tuple::create(method.model().state().Contents()));
+}
 
-// How many times faster the variant is than the plain model.
-double Race(const Model& model, const Variant& variant, const Stack& arguments);
+// Why the method cannot be rewritten, whatever its arguments are. Empty if it can.
+std::string ObstacleTo(const Method& method);
+// `expected` is what Observe gives for the plain method. With an obstacle, it is not read.
+Choice Choose(const Method& method, const Settings& settings, const Stack& arguments, const c10::IValue& expected);
+
+// How many times faster the variant is than the plain method.
+double Race(const Method& method, const Variant& variant, const Stack& arguments);
 
 }  // namespace torchrun

@@ -13,17 +13,34 @@
 
 namespace torchrun {
 
-FrozenModel::FrozenModel(const Model& model)
-    : module(model.module().clone(/*inplace=*/true)), graph(module.get_method(model.method()).graph()) {
+namespace {
+
+// Another method may run plain, where a `view` of the state fails unless that is laid out as it expects.
+bool OthersMindLayout(const Method& method) {
+  for (const auto& [name, other] : method.model().methods()) {
+    if (&other == &method) continue;
+    const GraphPtr graph = other.Inlined();
+    method.model().state().ShareWith(graph, method.model().module());
+    if (Analysis::MindsLayoutOfState(graph)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+FrozenModel::FrozenModel(const Method& method)
+    : module(method.model().WithWeights().module().clone(/*inplace=*/true)),
+      graph(module.get_method(method.name()).graph()) {
   if (!module.hasattr("training")) module.register_attribute("training", c10::BoolType::get(), false);  // saved frozen
   InlineForEvaluation(graph, module);
+  method.model().state().ShareWith(graph, method.model().module());
   UnwrapTracedNumbers(graph);
   RemoveWrites(graph);
   // Freezing folds and merges operators by libtorch's own idea of what is written to.
   if (const Node* hiding = Aliases(graph).FindHiddenWrite())
     throw std::runtime_error(std::string("the model writes through the result of ") + hiding->kind().toQualString());
-  torch::jit::freeze_module_inplace(&module, model.method() == "forward" ? Names{} : Names{model.method()});
-  if (Aliases(graph).writes_state())
+  torch::jit::freeze_module_inplace(&module, method.name() == "forward" ? Names{} : Names{method.name()});
+  if (const Aliases aliases(graph); aliases.writes_constants() || aliases.keeps_constants())
     throw std::runtime_error("a tensor that the model writes to would become a constant");
   for (bool changed = true; changed;) {
     changed = torch::jit::FoldFrozenConvBatchnorm(graph);
@@ -32,8 +49,8 @@ FrozenModel::FrozenModel(const Model& model)
   }
 }
 
-Variant::Variant(const Model& model, const FrozenModel& frozen, const Names& rewrites, kernels::Precision precision)
-    : model_(model),
+Variant::Variant(const Method& method, const FrozenModel& frozen, const Names& rewrites, kernels::Precision precision)
+    : method_(method),
       frozen_self_(frozen.module._ivalue()),
       reuse_buffers_(Has(rewrites, rewrite::kReuseBuffers)),
       applied_{rewrite::kFreeze} {
@@ -41,8 +58,12 @@ Variant::Variant(const Model& model, const FrozenModel& frozen, const Names& rew
   const GraphPtr& graph = frozen.graph;
   if (Has(rewrites, rewrite::kPackedAttention)) OpenFusedTransformers(graph);
   PrepareForRewrites(graph);
-  if (Has(rewrites, rewrite::kMergeQkv) && MergeSiblingLinears(graph)) applied_.push_back(rewrite::kMergeQkv);
+  const bool pins_state = method.writes_state() && (Analysis(graph).pins_state() || OthersMindLayout(method));
+  if (Has(rewrites, rewrite::kMergeQkv) && !pins_state && MergeSiblingLinears(graph))
+    applied_.push_back(rewrite::kMergeQkv);
   Editor editor(graph, rewrites, precision);
+  if (method.writes_state()) editor.KeepOriginals();
+  if (pins_state) editor.PinState();
   // Those that take in more operators come first.
   for (const auto match : {MatchAttention, MatchRecurrentLayers, MatchDenseLayers, MatchQuantisedLayers, MatchPooling,
                            MatchRowOperators, MatchRearrangements, MatchElementwise})
@@ -52,7 +73,7 @@ Variant::Variant(const Model& model, const FrozenModel& frozen, const Names& rew
   torch::jit::EliminateDeadCode(graph);
   ForgetCallStacks(graph);
   // The bare interpreter: the profiling executor would spend the first calls on a graph that is already final.
-  code_ = std::make_unique<torch::jit::Code>(graph, model.method());
+  code_ = std::make_unique<torch::jit::Code>(graph, method.name());
 }
 
 Variant::~Variant() {
@@ -61,8 +82,8 @@ Variant::~Variant() {
 }
 
 c10::IValue Variant::Call(const Stack& arguments) const {
-  Stack stack = model_.StackFor(arguments);
-  model_.schema().checkAndNormalizeInputs(stack);
+  Stack stack = method_.StackFor(arguments);
+  method_.schema().checkAndNormalizeInputs(stack);
   stack[0] = frozen_self_;
   const ReuseBuffers reuse(reuse_buffers_);
   torch::jit::InterpreterState(*code_).run(stack);

@@ -15,9 +15,10 @@ namespace torchrun {
 
 class Site;
 
-// The model's method with its weights as constants, and batch norms folded into them. It serves one Variant.
+// A method with its weights as constants, and batch norms folded into them. Its state stays the model's own.
+// It serves one Variant.
 struct FrozenModel {
-  explicit FrozenModel(const Model& model);
+  explicit FrozenModel(const Method& method);
 
   torch::jit::Module module;
   std::shared_ptr<torch::jit::Graph> graph;
@@ -25,7 +26,7 @@ struct FrozenModel {
 
 class Variant {
  public:
-  Variant(const Model& model, const FrozenModel& frozen, const Names& rewrites, kernels::Precision precision);
+  Variant(const Method& method, const FrozenModel& frozen, const Names& rewrites, kernels::Precision precision);
   ~Variant();
 
   // Those that found something to do, and the precision if it is a lower one and did.
@@ -33,7 +34,7 @@ class Variant {
   c10::IValue Call(const Stack& arguments) const;
 
  private:
-  const Model& model_;
+  const Method& method_;
   const c10::IValue frozen_self_;
   const bool reuse_buffers_;
   Names applied_;

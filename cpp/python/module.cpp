@@ -9,6 +9,7 @@
 #include "common/comparison.h"
 #include "common/error.h"
 #include "common/library.h"
+#include "common/options.h"
 #include "common/text.h"
 #include "common/values.h"
 #include "python/remote.h"
@@ -30,8 +31,12 @@ py::dtype NumpyType(const DType& dtype) {
 // Arguments as values that point into their Python objects.
 class Arguments {
  public:
-  explicit Arguments(const py::tuple& arguments) {
+  explicit Arguments(const py::tuple& arguments, const py::object& keywords = py::none()) {
     for (py::handle argument : arguments) Add(argument, 0);
+    if (keywords.is_none() || py::len(keywords) == 0) return;
+    const size_t start = values_.size();
+    Add(keywords, 0);
+    values_[start].kind = TORCHRUN_KEYWORDS;
   }
 
   Inputs inputs() const { return {values_.data(), static_cast<int64_t>(values_.size())}; }
@@ -160,7 +165,7 @@ void RaiseInPython(std::exception_ptr thrown) {
     const py::object type = py::module_::import("torchpkg.errors")
                                 .attr(error.status() == TORCHRUN_BAD_INPUT ? "InputError" : "TorchpkgError");
     const py::tuple parts = Decode(error.what(), std::strlen(error.what())).attr("rsplit")("\n", 1);
-    PyErr_SetObject(type.ptr(), type(*parts).ptr());
+    PyErr_SetObject(type.ptr(), type(*parts, py::arg("code") = error.code()).ptr());
   }
 }
 
@@ -174,17 +179,33 @@ PYBIND11_MODULE(_native, module) {
 
   py::class_<Connection>(module, "Connection")
       .def("open", [](Connection& runner, const Options& options) { WithoutGil([&] { return runner.Open(options); }); })
-      .def("run",
-           [](Connection& runner, const py::tuple& given) {
-             const Arguments arguments(given);
-             return ValueOf(WithoutGil([&] { return runner.Run(arguments.inputs()); }));
-           })
+      .def_property_readonly("is_first_version", &Connection::IsFirstVersion)
+      .def(
+          "run",
+          [](Connection& runner, const py::tuple& given, const py::object& keywords, const std::string& method) {
+            const Arguments arguments(given, keywords);
+            return ValueOf(WithoutGil([&] { return runner.Run(method, arguments.inputs()); }));
+          },
+          py::arg(), py::arg() = py::none(), py::arg() = "")
       .def("request",
            [](Connection& runner, const std::string& command, const Options& options, const py::tuple& given) {
              const Arguments arguments(given);
              const Reply reply = WithoutGil([&] { return runner.Request(command, options, arguments.inputs()); });
              return py::make_tuple(py::str(reply->text), ValueOf(reply));
            });
+  py::enum_<Scope>(module, "Scope")
+      .value("PROCESS", Scope::kProcess)
+      .value("MODEL", Scope::kModel)
+      .value("CALL", Scope::kCall)
+      .value("REQUEST", Scope::kRequest);
+  py::class_<Option>(module, "Option")
+      .def_readonly("name", &Option::name)
+      .def_readonly("key", &Option::key)
+      .def_readonly("value", &Option::value)
+      .def_readonly("scope", &Option::scope)
+      .def_property_readonly("is_comma_list", &Option::IsCommaList);
+  module.def("options", &torchrun::Options);
+  module.def("usage", &Usage);
   module.def("open_library", &OpenLibrary, py::call_guard<py::gil_scoped_release>());
   module.attr("USUAL_SHARE") = kUsualShare;
   py::class_<Comparison>(module, "Comparison")

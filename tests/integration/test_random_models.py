@@ -30,7 +30,7 @@ def passed(worker, first, least, **wanted):
 
 def test_on_the_native_sdk_and_every_rewrite_is_reached(native_sdk):
     rewrites = {"freeze", *OURS, *ONEDNN, *PRECISIONS[1:]}
-    trial = passed(Worker(native_sdk.path), 0, 60, rewrite=rewrites, operation=OPERATIONS)
+    trial = passed(Worker(native_sdk.path), 0, 60, rewrite=rewrites, operation=OPERATIONS, format={"export"})
     assert trial.reached["outcome", "rewritten"] > 3 * trial.reached["outcome", "refused"]
 
 

@@ -86,22 +86,6 @@ def test_a_rewrite_whose_answers_differ_is_dropped(native_sdk, tmp_path):
     assert optimization["applied"] == [] and "answers differ" in optimization["dropped"][0]["reason"]
 
 
-class Counter(nn.Module):
-    def __init__(self):
-        super().__init__()
-        self.register_buffer("total", torch.zeros(1))
-
-    def forward(self, x):
-        return self.total.add_(x)
-
-
-def test_a_model_with_state_is_called_once_for_each_call(native_sdk, tmp_path):
-    runner = Runner(models.scripted(Counter(), tmp_path / "m.pt"), native_sdk)
-    totals = [runner.run(np.ones(1, np.float32)) for _ in range(3)]
-    assert np.concatenate(totals).tolist() == [1, 2, 3]
-    assert "state" in runner.describe()["optimization"]["dropped"][0]["reason"]
-
-
 class WritesThroughViews(nn.Module):
     def __init__(self):
         super().__init__()

@@ -1,7 +1,7 @@
 """What a seed stands for: a model's steps, how it is saved, and how it is called."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
@@ -27,6 +27,7 @@ class Plan:
     quantised: bool
     rewrites: tuple  # none: the default
     threads: int
+    exported: str | None = None  # "whole" or "decomposed"
 
     def source(self):
         draft = Draft(self.shapes, self.scripted)
@@ -65,7 +66,7 @@ def plan_for(seed):
     if quantised := choose.random() < 0.08:
         steps += [layer_steps.linear] * 2
     some = tuple(name for name in OURS + ONEDNN if choose.random() < 0.6)
-    return Plan(
+    plan = Plan(
         seed,
         tuple((step, choose.getrandbits(32)) for step in steps),
         tuple(shapes(batch) for batch in choose.sample((1, 2, 3), 3)),
@@ -75,3 +76,6 @@ def plan_for(seed):
         rewrites=OURS if quantised else choose.choice([(), (), (), (), some, ("vector-ops", *ONEDNN)]),
         threads=choose.choice((1, 2, 3)),
     )
+    if plan.scripted or plan.frozen or quantised:
+        return plan
+    return replace(plan, exported=choose.choice((None, None, None, "whole", "decomposed")))

@@ -1,5 +1,6 @@
 """Saves a planned model, runs it in each precision, and shrinks it if it went wrong."""
 
+import contextlib
 import copy
 import dataclasses
 import functools
@@ -43,6 +44,24 @@ def save(model, plan, example, path):
     (torch.jit.freeze(saved) if plan.frozen else saved).save(path)
 
 
+def export(model, plan, calls, path):
+    """Returns the calls whose shapes the program takes."""
+    example = tuple(x.clone() for x in calls[0])
+    varying = [(torch.export.Dim.AUTO,) * x.dim() for x in example] if plan.seed % 2 else None
+    program = torch.export.export(model, example, dynamic_shapes=varying)
+    torch.export.save(program.run_decompositions() if plan.exported == "decomposed" else program, path)
+    module, taken = load(path), []
+    for call in calls:
+        with contextlib.suppress(AssertionError):
+            module(*(x.clone() for x in call))
+            taken.append(call)
+    return taken
+
+
+def load(path):
+    return torch.export.load(path).module() if path.suffix == ".pt2" else torch.jit.load(path)
+
+
 class Trial:
     def __init__(self, worker, precisions=PRECISIONS):
         self.worker, self.precisions = worker, precisions
@@ -71,12 +90,15 @@ class Trial:
         return f"{plan.source()}\n# {fault}\n# {facts}\n"
 
     def _fault_of(self, plan, folder):
-        model, calls, path = built(plan, folder), plan.calls(), folder / "model.pt"
+        model, calls, path = built(plan, folder), plan.calls(), folder / ("model.pt2" if plan.exported else "model.pt")
         if plan.quantised:
             del calls[4]  # libtorch refuses to quantise a NaN
         try:
-            save(copy.deepcopy(model), plan, calls[0], path)
-            expected = reference.answers(torch.jit.load(path), calls)
+            if plan.exported:
+                calls = export(copy.deepcopy(model), plan, calls, path)
+            else:
+                save(copy.deepcopy(model), plan, calls[0], path)
+            expected = reference.answers(load(path), calls)
         except (RuntimeError, AssertionError, AttributeError):  # such as a trace that holds for one shape only
             self.reached["outcome", "models that PyTorch could not save or run"] += 1
             return None
@@ -92,7 +114,7 @@ class Trial:
         def other_engines():
             """libtorch's releases and back ends disagree on some NaNs, and on which results are views."""
             with torch.backends.mkldnn.flags(enabled=False):
-                without_onednn = reference.answers(torch.jit.load(path), calls)
+                without_onednn = reference.answers(load(path), calls)
             plain = self.worker.run({**options, "optimize": "none"}, arrays)
             return {"Python's without oneDNN": without_onednn} | ({} if plain.fault else {"the SDK's": plain.answers})
 
@@ -105,6 +127,7 @@ class Trial:
             if fault := ran.fault or self._dropped(ran.report, expected[0], spreads(precision, 2)[0]):
                 return f"{precision}: {fault}"
             self._count(ran.report["optimization"])
+            self.reached["format", ran.report["format"]] += 1
             for call, index in itertools.product(range(len(calls)), range(len(expected[0]))):
                 output, spread = ran.answers[call][index], spreads(precision, 2)[call][index]
                 like = ["Python's"]
@@ -128,7 +151,11 @@ class Trial:
         )
         for dropped in report["optimization"]["dropped"]:
             reason = dropped["reason"]
-            if reason.startswith("it fails") or (reason.startswith("its answers differ") and not is_touchy):
+            if (
+                reason.startswith("it fails")
+                or "INTERNAL ASSERT" in reason
+                or (reason.startswith("its answers differ") and not is_touchy)
+            ):
                 return f"{dropped['name']} was dropped: {reason}"
         return None
 

@@ -12,12 +12,15 @@ from subprocess import PIPE
 import numpy as np
 
 from torchpkg import Sdk, TorchpkgError
-from torchpkg.runner.api import encode_options
 from torchpkg.runner.connection import connect
+from torchpkg.runner.options import encode_options
 
 REFUSALS = (
-    *("has no layer that it serves", "changes its own state", "writes through the result", "gets a NaN or an infinity"),
-    "a newer one saved it",
+    "has no layer that it serves",
+    "changes its own state",
+    "writes through the result",
+    "gets a NaN or an infinity",
+    "which PyTorch",
 )
 
 

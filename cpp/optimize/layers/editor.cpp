@@ -7,7 +7,7 @@ namespace torchrun {
 namespace {
 
 // The path of the module that the node came from.
-std::string LayerName(const Node* node) {
+std::string LayerName(Node* node) {
   std::vector<std::string> parts;
   if (const auto stack = node->callstack()) {
     for (const auto& entry : (*stack)->vec()) {
@@ -16,6 +16,7 @@ std::string LayerName(const Node* node) {
         parts.push_back(module->instance_name());
     }
   }
+  if (parts.empty() && !node->scope()->isBlank()) return node->scope()->name().toUnqualString();
   return parts.empty() ? node->kind().toUnqualString() : Join(parts, ".");
 }
 
@@ -71,9 +72,9 @@ void Editor::Replace(const Chain& chain, const char* rewrite, Layer layer, Weigh
   if (std::any_of(chain.nodes.begin(), chain.nodes.end(), [&](Node* node) { return taken_.count(node); })) return;
   taken_.insert(chain.nodes.begin(), chain.nodes.end());
   chains_.push_back(chain);
-  const Node* named = Is(chain.nodes[0], {"aten::pad", "aten::constant_pad_nd"}) ? chain.nodes[1] : chain.nodes[0];
-  sites_.push_back(
-      std::make_unique<Site>(LayerName(named), std::move(layer), weights == Weights::kSmall ? CopyOf(chain) : nullptr));
+  Node* named = Is(chain.nodes[0], {"aten::pad", "aten::constant_pad_nd"}) ? chain.nodes[1] : chain.nodes[0];
+  sites_.push_back(std::make_unique<Site>(LayerName(named), std::move(layer),
+                                          weights == Weights::kSmall || keeps_originals_ ? CopyOf(chain) : nullptr));
   Note(rewrite);
 }
 

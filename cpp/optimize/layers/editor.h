@@ -35,6 +35,9 @@ class Editor : public Analysis {
 
   enum class Weights { kSmall, kLarge };
   void Replace(const Chain& chain, const char* rewrite, Layer layer, Weights weights = Weights::kSmall);
+  // A method that has changed the state cannot start again on the plain model. So each layer keeps its operators, for
+  // the inputs that it does not take.
+  void KeepOriginals() { keeps_originals_ = true; }
   void Note(const char* applied);
   const Names& applied() const { return applied_; }
 
@@ -45,6 +48,7 @@ class Editor : public Analysis {
   const GraphPtr graph_;
   const Names& rewrites_;
   const kernels::Precision precision_;
+  bool keeps_originals_ = false;
   Names applied_;
   std::unordered_set<const Node*> taken_;
   std::vector<Chain> chains_;

@@ -47,7 +47,7 @@ bool MayHoldTensors(const Value* value) {
 
 }  // namespace
 
-Analysis::Analysis(const GraphPtr& graph) : aliases_(graph) {
+Analysis::Analysis(const GraphPtr& graph) : analysed_(graph), aliases_(graph) {
   standard_.insert(graph->inputs().begin(), graph->inputs().end());  // arguments come as dense arrays
   ForEachNode(graph->block(), [&](Node* node) {
     const auto is_standard = [&](const Value* input) {
@@ -69,6 +69,20 @@ Analysis::Analysis(const GraphPtr& graph) : aliases_(graph) {
     if (!ReadsLayout(node) && !IsForeign(node) && !(IsViewOrCopy(node) && aliases_.IsWritten(node->output()))) return;
     for (const Value* input : node->inputs()) Pin(input);
   });
+}
+
+bool Analysis::pins_state() const {
+  return std::any_of(pinned_.begin(), pinned_.end(), [](const Node* node) { return Is(node, {"torchrun::state"}); });
+}
+
+bool Analysis::MindsLayoutOfState(const GraphPtr& graph) {
+  Analysis analysis(graph);
+  for (const Node* view : NodesOf(graph, {"aten::view", "aten::view_as"})) analysis.Pin(view->input(0));
+  return analysis.pins_state();
+}
+
+void Analysis::PinState() {
+  for (const Node* node : NodesOf(analysed_, {"torchrun::state", "prim::GetAttr"})) Pin(node->output());
 }
 
 bool Analysis::HasStandardLayout(const Node* node) const {

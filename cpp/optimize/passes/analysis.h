@@ -24,12 +24,20 @@ class Analysis {
   // True of a convolution that may not change its layout, where that is known to be the standard one.
   bool HasStandardLayout(const Node* node) const;
 
+  // Whether the layout of the state is among those that must not change.
+  bool pins_state() const;
+  // The same, for a graph that may run as it is.
+  static bool MindsLayoutOfState(const GraphPtr& graph);
+  // Keeps the layout of all that is put into the state.
+  void PinState();
+
   // A guess, good enough to tell activations from sizes, indices and masks.
   bool LooksReal(const Value* value) const { return real_.count(value); }
 
  private:
   void Pin(const Value* value);
 
+  const GraphPtr analysed_;
   const Aliases aliases_;
   std::unordered_set<const Node*> pinned_;
   std::unordered_set<const Value*> visited_, standard_, real_;

@@ -12,8 +12,8 @@ from typing import Any, Literal
 from torchpkg.backend.cases import cases
 from torchpkg.errors import TorchpkgError
 from torchpkg.runner.answers import agreement
-from torchpkg.runner.api import encode_options
 from torchpkg.runner.connection import Link, start_child
+from torchpkg.runner.options import encode_options
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher
 from torchpkg.system.cache import scratch

@@ -16,7 +16,7 @@ from torchpkg.sdk.linkage import OPENMP, Linkage, uses_cxx11_abi
 from torchpkg.sdk.manifest import MANIFEST_PATH, Manifest
 from torchpkg.sdk.raw_tree import RawTree
 from torchpkg.sdk.relocate import write_libraries
-from torchpkg.sdk.runner_build import add_runner, compile_runner
+from torchpkg.sdk.runner_build import PRODUCTS, add_runner, compile_runner
 from torchpkg.system.elf import read_elf
 from torchpkg.system.files import hash_files
 from torchpkg.system.process import usable_cores
@@ -47,9 +47,11 @@ def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk
         owned[gcc_runtime] += runtime_files
     if tree.mkl:
         owned[known_component("mkl", tree.source)].append("lib/libtorch_cpu.so")
-    runner = [RUNNER_PROGRAM, RUNNER_LIBRARY]
-    owned[known_component("torchpkg", "torchpkg", VERSION)] += runner + ([f"lib/{ADAPTER}"] if blas.libraries else [])
-    owned[known_component("nlohmann-json", "torchpkg", "3.12.0")] += runner
+    owned[known_component("torchpkg", "torchpkg", VERSION)] += [
+        *PRODUCTS,
+        *([f"lib/{ADAPTER}"] if blas.libraries else []),
+    ]
+    owned[known_component("nlohmann-json", "torchpkg", "3.12.0")] += [RUNNER_PROGRAM, RUNNER_LIBRARY]
     inputs = install_licenses(root, owned)
     write_consumer_files(
         root,

@@ -95,19 +95,19 @@ def reporting(as_json: bool) -> Iterator[None]:
     try:
         yield
     except TorchpkgError as error:
-        _fail(error.cause, error.next_step, error.exit_status, as_json)
+        _fail(error.cause, error.next_step, error.exit_status, as_json, error.code)
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "torchpkg"
-        _fail(error.format_message(), f"See `{command} --help`.", 2, as_json)
+        _fail(error.format_message(), f"See `{command} --help`.", 2, as_json, "bad_option")
     except OSError as error:
         cause = f"{error.strerror}: {error.filename}" if error.filename else error.strerror or str(error)[:500]
         _fail(cause, _NEXT_STEPS.get(error.errno or 0, "Check that path, and run the command again."), 1, as_json)
     except (KeyboardInterrupt, click.Abort):
-        _fail("Interrupted.", "Nothing was left half made: run the command again.", 130, as_json)
+        _fail("Interrupted.", "Nothing was left half made: run the command again.", 130, as_json, "interrupted")
 
 
-def _fail(cause: str, next_step: str, status: int, as_json: bool) -> NoReturn:
+def _fail(cause: str, next_step: str, status: int, as_json: bool, code: str = "failed") -> NoReturn:
     click.echo(f"error: {cause}\n{next_step}".rstrip(), err=True)
     if as_json:
-        click.echo(json.dumps({"error": {"cause": cause, "next_step": next_step}}, indent=2))
+        click.echo(json.dumps({"error": {"cause": cause, "next_step": next_step, "code": code}}, indent=2))
     sys.exit(status)

@@ -2,12 +2,12 @@
 
 import sys
 
+from torchpkg import _native
 from torchpkg.cli.common import become, reporting
 from torchpkg.errors import InputError
 from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.launch import launcher_for
 from torchpkg.system.cache import is_offline
-from torchpkg.system.resources import CPP
 
 
 def split_sdk(arguments: list[str]) -> tuple[str | None, list[str]]:
@@ -29,8 +29,7 @@ def main() -> None:
     with reporting("--json" in sys.argv):
         folder, arguments = split_sdk(sys.argv[1:])
         if "--help" in arguments or "-h" in arguments:
-            # The runner's own text, so that help needs no SDK.
-            print((CPP / "cli/usage.inc").read_text(encoding="utf-8").split('R"usage(')[1].split(')usage"')[0], end="")
+            print(_native.usage(), end="")  # so that help needs no SDK
             return
         sdk = Sdk.open(folder)
         launcher = launcher_for(sdk, offline=is_offline())

@@ -12,8 +12,8 @@ from torchpkg.errors import TorchpkgError
 from torchpkg.estimation.chip import SHARES, ChipModel, Figure
 from torchpkg.estimation.engine import Machine
 from torchpkg.estimation.micro_benchmarks import MicroBenchmark, micro_benchmarks
-from torchpkg.runner.api import encode_options
 from torchpkg.runner.connection import start_child
+from torchpkg.runner.options import encode_options
 from torchpkg.runner.process import describe_native, known_rewrites
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher

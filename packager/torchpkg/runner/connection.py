@@ -14,6 +14,7 @@ from torchpkg.errors import TorchpkgError
 from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.launch import Launcher, launcher_for, runs_natively
 from torchpkg.system.cache import is_offline
+from torchpkg.system.elf import read_elf
 
 _loading = threading.Lock()
 _loaded_by: int | None = None  # the process that first loaded a runner, which a forked one inherits
@@ -38,6 +39,13 @@ def connect(sdk: Sdk, why_isolated: str | None, cpu: str | None) -> Link:
                 why_isolated = error.cause
     launcher = launcher_for(sdk, cpu=cpu, offline=is_offline())
     return start_child(sdk, launcher, why_isolated)
+
+
+def wants_python(library: "str | os.PathLike[str]") -> bool:
+    try:
+        return "libtorch_python.so" in read_elf(Path(library)).needed
+    except (OSError, TorchpkgError):
+        return False  # the runner says what is wrong with it
 
 
 def _obstacle(sdk: Sdk) -> str | None:

@@ -39,9 +39,9 @@ def run_runner(sdk: Sdk, arguments: Sequence[str | Path], *, timeout: float = 36
         except ValueError as error:
             raise TorchpkgError(f"The runner {finished.ending}.\n{finished.tail}".strip()) from error
         if finished.status != 0:
-            if report["error"]["cause"].startswith("Unknown option"):
+            if report["error"].get("code") == "unknown_option":
                 raise InputError(
-                    f"The runner of {sdk.path} is too old for this.", "Make it again with `torchpkg build`."
+                    f"The runner of {sdk.path} is too old for this.", "Make it again with `torchpkg build`.", "old_sdk"
                 )
             raise (InputError if finished.status == 2 else TorchpkgError)(**report["error"])
         files = sorted((folder / "out").glob("output_*.npy"), key=lambda path: (len(path.name), path.name))

@@ -16,7 +16,7 @@ from torchpkg.system.patcher import Patcher
 from torchpkg.system.resources import CPP
 from torchpkg.system.toolchain import Toolchain, build_environment
 
-_PRODUCTS = (RUNNER_LIBRARY, RUNNER_PROGRAM)
+PRODUCTS = (RUNNER_LIBRARY, RUNNER_PROGRAM, f"{PRIVATE_LIBRARIES}/stand-in/libtorch_python.so")
 
 
 def link_flags(toolchain: Toolchain, strip: str = "-s") -> list[str]:
@@ -69,8 +69,8 @@ def compile_runner(toolchain: Toolchain, root: Path, standard: int, definitions:
 
 def add_runner(toolchain: Toolchain, compiled: Path, root: Path) -> list[str]:
     """Put the runner into the SDK. Returns the toolchain's libraries that had to go with it."""
-    (root / "bin").mkdir()
-    for product in _PRODUCTS:
+    for product in PRODUCTS:
+        (root / product).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(compiled / Path(product).name, root / product)
     Patcher(root / RUNNER_LIBRARY, toolchain.arch).set_run_path("$ORIGIN/torchpkg:$ORIGIN")
     Patcher(root / RUNNER_PROGRAM, toolchain.arch).set_run_path(f"$ORIGIN/../{PRIVATE_LIBRARIES}")
@@ -82,7 +82,6 @@ def add_runner(toolchain: Toolchain, compiled: Path, root: Path) -> list[str]:
     if libstdcxx is None:
         return []
     name = f"{PRIVATE_LIBRARIES}/libstdc++.so.6"
-    (root / PRIVATE_LIBRARIES).mkdir()
     toolchain.strip(libstdcxx, root / name)
     Patcher(root / name, toolchain.arch).set_run_path("$ORIGIN")
     return [name]

@@ -36,8 +36,15 @@ def run_probes(sdk: Sdk, launcher: Launcher) -> list[Check]:
     ]
 
 
+def _error_code(finished: process.Finished) -> object:
+    try:
+        return json.loads(finished.stdout)["error"]["code"]
+    except (ValueError, LookupError, TypeError):
+        return None
+
+
 def crash_of(file: str, finished: process.Finished, launcher: Launcher) -> Failure:
-    if finished.status == -signal.SIGILL or "illegal instruction" in finished.stderr:
+    if finished.status == -signal.SIGILL or _error_code(finished) == "illegal_instruction":
         return Failure(
             file,
             f"met an instruction that {launcher.cpu or 'this CPU'} lacks",

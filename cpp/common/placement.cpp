@@ -1,4 +1,4 @@
-#include "cli/placement.h"
+#include "common/placement.h"
 
 #include <sched.h>
 #include <sys/syscall.h>
@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 
 #include "common/error.h"
 #include "common/host.h"
@@ -16,16 +17,26 @@
 namespace torchrun {
 namespace {
 
-void BindToCpus(const std::vector<int>& cpus) {
+bool SetAffinity(pid_t thread, const std::vector<int>& cpus) {
   cpu_set_t set;
   CPU_ZERO(&set);
   for (int cpu : cpus) CPU_SET(cpu, &set);
+  return sched_setaffinity(thread, sizeof set, &set) == 0;
+}
+
+void BindToCpus(const std::vector<int>& cpus) {
   const std::vector<int> before = AllowedCpus();
   // The kernel drops CPUs that we may not use without a word, so the result is read back.
-  if (sched_setaffinity(0, sizeof set, &set) != 0 || AllowedCpus() != cpus) {
+  if (!SetAffinity(0, cpus) || AllowedCpus() != cpus) {
+    SetAffinity(0, before);
     throw BadInput("--cpus names a CPU that this process may not use.",
-                   Format("Choose among the %zu from %d to %d.", before.size(), before.front(), before.back()));
+                   Format("Choose among the %zu from %d to %d.", before.size(), before.front(), before.back()),
+                   code::kBadOption);
   }
+  // A BLAS starts its threads as it loads.
+  std::error_code no_proc;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", no_proc))
+    SetAffinity(static_cast<pid_t>(ParseInteger(thread.path().filename().string()).value_or(0)), cpus);
 }
 
 void BindToNode(int node, bool with_cpus) {
@@ -64,9 +75,14 @@ void UseHugePages() {
 }  // namespace
 
 void ApplyPlacement(const Settings& settings) {
+  if (settings.is_placed) return;
   if (!settings.cpus.empty()) BindToCpus(settings.cpus);
   if (settings.numa_node) BindToNode(*settings.numa_node, settings.cpus.empty());
   if (settings.huge_pages) UseHugePages();
+}
+
+void PrepareProcess(const Settings& settings) {
+  ApplyPlacement(settings);
   // BLIS and KML take their thread count from the environment, not from libtorch.
   const std::string threads = std::to_string(settings.ThreadCount());
   setenv("OMP_NUM_THREADS", threads.c_str(), 1);

@@ -1,0 +1,47 @@
+// What each kind of model file gives. Another kind is one file, and one row of the table in load.cpp.
+#pragma once
+
+#include <torch/csrc/jit/api/module.h>
+
+#include <map>
+
+#include "common/statistics.h"
+#include "model/archive.h"
+
+namespace torchrun {
+
+// The arguments that a method was traced or exported with.
+struct Example {
+  torch::jit::Stack arguments;
+  bool has_values = false;  // or else its tensors have only shapes and types
+};
+
+struct Loaded {
+  torch::jit::Module module;  // in evaluation mode
+  std::map<std::string, Example> examples = {};
+  std::vector<Warning> warnings = {};
+  bool is_machine_code = false;  // so there is nothing to rewrite, and nothing is known of what it writes to
+  const char* format = "torchscript";
+};
+
+bool IsTorchScript(const Archive& archive);
+Loaded LoadTorchScript(const Archive& archive, c10::Device device);
+
+bool IsExported(const Archive& archive);
+Loaded LoadExported(const Archive& archive, c10::Device device);
+
+bool IsAotInductor(const Archive& archive);
+Loaded LoadAotInductor(const Archive& archive, c10::Device device);
+
+// For those that make their own module.
+torch::jit::Module EmptyModule();
+// The graph's first input is the module, and `parameters` are the others.
+void AddMethod(torch::jit::Module& module, const std::string& name, const std::shared_ptr<torch::jit::Graph>& graph,
+               std::vector<c10::Argument> parameters);
+// A .pt2 archive may hold several programs. A lone one, or the one named "model", is `forward`.
+inline std::string MethodOfProgram(const std::string& name, size_t programs) {
+  return programs == 1 || name == "model" ? "forward" : name;
+}
+Warning SavedForGpu();
+
+}  // namespace torchrun

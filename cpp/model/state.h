@@ -1,0 +1,50 @@
+// What a model remembers from one call to the next: the attributes that any of its methods may change.
+#pragma once
+
+#include <torch/csrc/jit/api/module.h>
+
+#include <set>
+
+#include "model/aliases.h"
+
+namespace torchrun {
+
+class State {
+ public:
+  // Takes in what an inlined method may change.
+  void AddWritesOf(const GraphPtr& graph, const Aliases& aliases, const torch::jit::Module& module);
+  void AddUnknownWrites() { is_known_ = false; }
+  // After all methods: takes in the attributes that share memory with those.
+  void AddSharers(const torch::jit::Module& module);
+
+  bool exists() const { return !slots_.empty() || !is_known_; }
+  // False if a method writes to a constant, or to a module that is only chosen as it runs.
+  bool is_known() const { return is_known_; }
+  bool CanBeCopied() const;
+  // Every tensor and number in it.
+  std::vector<c10::IValue> Contents() const;
+
+  // Has an inlined method of a clone use `module`'s state, so that freezing the clone leaves that alone.
+  void ShareWith(const GraphPtr& graph, const torch::jit::Module& module) const;
+
+  // While one exists, the model has a copy of its state, which is then dropped.
+  class Rehearsal {
+   public:
+    explicit Rehearsal(const State& state);
+    Rehearsal(const Rehearsal&) = delete;
+    ~Rehearsal() { state_.Assign(real_); }
+
+   private:
+    const State& state_;
+    const std::vector<c10::IValue> real_;
+  };
+
+ private:
+  std::vector<c10::IValue> Values() const;
+  void Assign(at::ArrayRef<c10::IValue> values) const;
+
+  std::set<std::pair<c10::ivalue::Object*, size_t>> slots_;  // modules live as long as the model does
+  bool is_known_ = true;
+};
+
+}  // namespace torchrun

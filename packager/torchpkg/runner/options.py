@@ -1,0 +1,58 @@
+"""Python's keywords as the runner's options. Both come from the runner's own table."""
+
+import inspect
+import os
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from torchpkg import _native
+from torchpkg._native import Scope
+from torchpkg.errors import InputError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Keywords:
+    """Those of the options that have one of these scopes."""
+
+    def __init__(self, *scopes: Scope) -> None:
+        self._options = {each.key: each for each in _native.options() if each.key and each.scope in scopes}
+
+    def shown(self, function: Function) -> Function:
+        """Has `help` and `inspect` list them in place of the function's last parameter, `**options`."""
+        signature = inspect.signature(function)
+        named = [inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None) for key in self._options]
+        parameters = [*list(signature.parameters.values())[:-1], *named]
+        vars(function)["__signature__"] = signature.replace(parameters=parameters)
+        return function
+
+    def by_flag(self, keywords: Mapping[str, Any]) -> dict[str, object]:
+        flags: dict[str, object] = {}
+        for key, value in keywords.items():
+            option = self._options.get(key)
+            if option is None:
+                raise TypeError(f"There is no keyword {key!r}. Choose among: {', '.join(self._options)}.")
+            if value is not None and option.value == "on|off":
+                value = "on" if value else "off"
+            elif option.value is None:
+                value = bool(value) or None
+            elif option.is_comma_list:
+                value = ",".join(value or ()) or None
+            flags[option.name] = value
+        return flags
+
+    def asked_for(self, keywords: Mapping[str, Any]) -> list[str]:
+        """Those that are given, and not as the default that needs nothing done."""
+        flags = self.by_flag({key: value for key, value in keywords.items() if key in self._options})
+        return [key for key, option in self._options.items() if flags.get(option.name) not in (None, "on", "cpu")]
+
+
+def encode_options(options: Mapping[str, object]) -> list[bytes]:
+    encoded = []
+    for name, given in options.items():
+        for value in given if isinstance(given, list | tuple) else () if given is None else (given,):
+            text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
+            if "\0" in text:
+                raise InputError(f"{name} holds a NUL character.", "Remove it.")
+            encoded.append(os.fsencode(f"{name}={text}"))
+    return encoded
