@@ -87,8 +87,9 @@ target_link_libraries(torchrun PRIVATE
 
 # Empty. It stands in for PyTorch's Python bindings, to which libraries of operators are linked without using them.
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-add_library(torch_python SHARED "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
-target_link_options(torch_python PRIVATE -nostdlib)
+add_library(no_python SHARED "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+set_target_properties(no_python PROPERTIES NO_SONAME ON)
+target_link_options(no_python PRIVATE -nostdlib LINKER:-soname,libtorch_python.so)
 
 torchrun_part(cli cli)
 add_executable(torchrun-cpp)

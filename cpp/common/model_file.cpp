@@ -67,7 +67,8 @@ Error ExplainOtherArchive(const std::string& path, const std::vector<std::string
   if (has("data/weights/model.pt")) return old("in the layout that torch.export wrote in PyTorch 2.8");
   if (has("model.json")) return old("TorchScript from PyTorch 1.1 or 1.2, which no libtorch of today reads");
   if (has("data/executorch/")) return NotAModel(path, "a .pt2 archive that holds only an ExecuTorch program");
-  if (has("archive_format")) return NotAModel(path, "a .pt2 archive that holds no program");
+  if (has("archive_format"))
+    return NotAModel(path, "a .pt2 archive that holds no program, as a save that failed leaves");
   if (has(".data/extern_modules")) return NotAModel(path, "from torch.package, and holds Python code");
   if (has("data.pkl"))
     return NotAModel(path, "a checkpoint from torch.save: it has weights, but no code that runs without Python");

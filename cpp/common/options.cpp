@@ -46,7 +46,7 @@ const std::vector<Section>& Sections() {
       {"load-library", "FILE", &S::libraries, kModel, "libraries",
        "Load operators first: torchvision's, or your own. May be repeated."},
       {"output", "DIR", &S::output, kCommand, nullptr, "Write output_0.npy, output_1.npy, ..."},
-      {"expect", "FILE|DIR", &S::expect, kCommand, nullptr,
+      {"expect", "PATH", &S::expect, kCommand, nullptr,
        "Compare the outputs with .npy files, in order, or with a folder that\n--output wrote. Exit 1 if they differ."},
       {"rtol", "X", &S::rtol, kCommand, nullptr, "Hold --expect to numpy.allclose, with 1e-4 unless this is given."},
       {"atol", "X", &S::atol, kCommand, nullptr,

@@ -22,7 +22,8 @@ constexpr std::pair<const char*, const char*> kFirstReleases[] = {
     {"2.11.0", "_foreach_powsum.Scalar linalg__powsum"},
     {"2.12.1", "_upsample_lanczos2d_aa _foreach_clone _philox_key_split _philox_key_fold_in"},
     {"2.13.0", "_foreach_mm"},
-    {"2.14.1", "linalg_matrix_sqrth linalg_polar"}};
+    {"2.14.1", "linalg_matrix_sqrth linalg_polar"},
+    {"2.16.0", "_upsample_inter_area2d _quantize_tensor _scaled_addmm"}};
 
 constexpr char kLanczos[] = "aten::_upsample_lanczos2d_aa";
 

@@ -44,7 +44,7 @@ void LoadOperatorLibrary(const std::string& path) {
   std::string problem = TryToLoad(path);
   // PyTorch's extension builder links every library to its Python bindings, used or not. An empty one serves.
   if (StartsWith(problem, "libtorch_python.so")) {
-    Offer("/lib/torchpkg/stand-in/libtorch_python.so");
+    Offer("/lib/torchpkg/libno_python.so");
     problem = TryToLoad(path);
   }
   if (problem.empty()) return;

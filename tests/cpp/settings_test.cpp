@@ -12,6 +12,7 @@
 #include "common/host.h"
 #include "common/input_spec.h"
 #include "common/model_file.h"
+#include "common/options.h"
 #include "common/text.h"
 
 namespace torchrun {
@@ -67,6 +68,31 @@ TEST(Settings, CpuListsRoundTrip) {
   }
   for (const char* bad : {"", "-1", "3-1", "1-2-3", "a", "1,,2", "0-99999999999"})
     EXPECT_FALSE(ParseCpuList(bad)) << bad;
+}
+
+TEST(Settings, EveryOptionOfTheTableIsReadAndShown) {
+  for (const Option& option : Options()) {
+    const std::string shown = option.value ? option.value : "";
+    const std::string value = shown.empty() ? ""
+                              : Contains(shown, "|")
+                                  ? Split(shown, '|')[Contains(shown, "fp32") || Contains(shown, "off")]
+                                  : "2";
+    Settings settings;
+    settings.Set(option, value);
+    EXPECT_TRUE(std::visit([&](auto field) { return settings.*field != Settings().*field; }, option.field))
+        << option.name;
+    EXPECT_EQ(Contains(Usage(), Format("\n  --%s ", option.name)), option.help != nullptr) << option.name;
+  }
+}
+
+TEST(Settings, ARequestMayRepeatWhatTheModelWasOpenedWithButNotChangeIt) {
+  const std::vector<std::string> options = {"model=m.pt", "precision=int8", "load-library=a.so", "cpus=0"};
+  Settings opened;
+  opened.SetAll(options);
+  EXPECT_EQ(opened.ForRequest(options).libraries, opened.libraries);
+  EXPECT_EQ(opened.ForRequest({"threads=3", "method=reset"}).threads, 3);
+  for (const char* late : {"precision=fp32", "load-library=b.so", "cpus=1", "huge-pages", "bench"})
+    EXPECT_THROW(opened.ForRequest({late}), Error) << late;
 }
 
 TEST(InputSpec, ShapesAndTypesRoundTrip) {

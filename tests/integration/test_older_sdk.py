@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -14,6 +15,18 @@ from torchpkg.system.arch import host_arch
 
 pytestmark = pytest.mark.extended
 FIRST_RELEASE, MODEL = "e3e5f30", DIGIT / "digit.pt"
+AS_THE_FIRST_RELEASE_ALLOWS = """
+import os, sys, pytest, torchpkg
+cpu = min(os.sched_getaffinity(0))
+runner = torchpkg.Runner(sys.argv[1], sys.argv[2], cpus=str(cpu) if sys.argv[3] == "True" else None)
+(x,) = runner.example_inputs()
+assert runner.run(x, method="forward").shape == (1, 10)
+assert runner.describe()["cpu"]["allowed"] == [cpu] if sys.argv[3] == "True" else runner.why_isolated is None
+for keywords, code in [({"method": "reset"}, "old_sdk"), ({"x": x}, "old_sdk"), ({}, "bad_input")]:
+    with pytest.raises(torchpkg.InputError) as refused:
+        runner.run(**keywords)
+    assert refused.value.code == code
+"""
 
 
 def test_today_s_commands_drive_the_first_release_s_sdk(native_sdk, tmp_path):
@@ -30,6 +43,17 @@ def test_today_s_commands_drive_the_first_release_s_sdk(native_sdk, tmp_path):
     torchpkg_json("compare", MODEL, old, native_sdk.path, "--rounds=6", "--round-seconds=0.01")
     with pytest.raises(InputError, match="fp16"):
         Runner(MODEL, old, precision="fp16")
+
+    for isolate in (False, True):
+        run(sys.executable, "-c", AS_THE_FIRST_RELEASE_ALLOWS, MODEL, old, str(isolate))
+    # And the other way round.
+    script = (
+        "import sys, torchpkg; r = torchpkg.Runner(*sys.argv[1:], isolate=True); r.run(*r.example_inputs()); r.run()"
+    )
+    refused = subprocess.run(
+        [tmp_path / "venv/bin/python", "-c", script, MODEL, native_sdk], capture_output=True, text=True
+    )
+    assert "InputError: The model fails on ()" in refused.stderr
 
     torchpkg("tune", MODEL, "--sdk", old, "--budget=10", "-o", tmp_path / "tuned.json")
     for sdk in (old, native_sdk.path):

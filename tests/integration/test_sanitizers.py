@@ -6,13 +6,17 @@ import pytest
 
 from random_models.trial import Trial
 from random_models.worker import Worker
+from support import exported
 from support.callers import call_concurrently
 from support.commands import ROOT, SCRIPTS, run
 from support.sdks import linked_copy, own
+from support.spoiling import open_spoilt
 from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM
 from torchpkg.system.cmake import configure_command
 
 pytestmark = pytest.mark.extended
+# libtorch hides the type information of some classes, which the check of virtual tables needs.
+CHECKS = ["-fsanitize=address,undefined", "-fno-sanitize=vptr", "-fno-sanitize-recover=all"]
 
 
 def sanitized(sdk, folder, flags):
@@ -31,14 +35,26 @@ def sanitized(sdk, folder, flags):
     return copy
 
 
-def test_random_models_under_address_and_undefined_behaviour_sanitizers(native_sdk, tmp_path, monkeypatch):
-    # libtorch hides the type information of some classes, which the check of virtual tables needs.
-    flags = ["-fsanitize=address,undefined", "-fno-sanitize=vptr", "-fno-sanitize-recover=all"]
-    sdk = sanitized(native_sdk, tmp_path, flags)
-    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")  # libtorch keeps its registries until the end
-    call_concurrently(sdk, tmp_path, "openmp", "threads=2", flags)
-    with Worker(sdk.path, isolate=True) as worker:
+@pytest.fixture(scope="module")
+def checked_sdk(native_sdk, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        # libtorch keeps its registries until the end, and a spoilt size may ask for any amount of memory.
+        patch.setenv("ASAN_OPTIONS", "detect_leaks=0:allocator_may_return_null=1:max_allocation_size_mb=2048")
+        yield sanitized(native_sdk, tmp_path_factory.mktemp("checked"), CHECKS)
+
+
+def test_random_models_under_address_and_undefined_behaviour_sanitizers(checked_sdk, tmp_path):
+    call_concurrently(checked_sdk, tmp_path, "openmp", "threads=2", CHECKS)
+    with Worker(checked_sdk.path, isolate=True) as worker:
         assert next(Trial(worker).failures(range(1000, 1300)), None) is None
+
+
+def test_spoilt_exported_files_under_the_same(checked_sdk, tmp_path):
+    originals = [
+        exported.export(name, tmp_path, decompose) for name in exported.EXPORTABLE for decompose in (False, True)
+    ]
+    outcomes = open_spoilt(checked_sdk, originals, tmp_path, range(10_000))
+    assert outcomes["opened"] > 1000 and outcomes["damaged_model"] > 1000
 
 
 def test_concurrent_calls_under_thread_sanitizer(native_sdk, tmp_path):

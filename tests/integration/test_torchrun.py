@@ -1,9 +1,10 @@
 """torchrun-cpp: inputs, outputs, measurements, and models as people save them."""
 
+import enum
 import json
 import os
-import shutil
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pytest
@@ -129,6 +130,56 @@ def test_scalars_containers_and_another_method(torchrun, tmp_path):
     assert np.load("out/output_2.npy") == 37
 
 
+class Mode(enum.Enum):
+    FAST = 1
+    EXACT = 2
+
+
+class Typed(nn.Module):
+    def forward(
+        self,
+        named: dict[str, torch.Tensor],
+        rows: list[list[int]],
+        none: list[torch.Tensor],
+        either: int | torch.Tensor,
+        z: complex,
+        device: torch.device,
+        mode: Mode,
+        anything: Any,
+        text: str,
+        last: float = 1.0,
+    ):
+        return named["a"].size(1), rows[1][0], len(none), either, z, device, mode, anything, text, last
+
+    @torch.jit.export
+    def opaque(self, box: "Box"):
+        return box.size
+
+
+@torch.jit.script
+class Box:
+    def __init__(self, size: int):
+        self.size = size
+
+
+def test_every_type_of_argument_is_given_or_refused_by_name(torchrun):
+    models.scripted(Typed(), "m.pt")
+    specs = ['{"a": "2x7"}', "[[1], [5, 6]]", "[]", "4", "1-2.5j", "cpu", "EXACT", '["word"]', "last=x", "last=0.5"]
+    outputs = torchrun("m.pt", *(f"--input={spec}" for spec in specs))["outputs"]
+    shown = [each.get("values", each.get("value")) for each in outputs]
+    assert shown == [7, 5, 0, 4, [[1, -2.5]], "cpu", "EXACT", "word", "last=x", 0.5]
+    for index, spec, expected in [
+        (0, "2x7", "Write one as JSON"),
+        (0, "{a: 2x7}", "double quotes"),
+        (1, "[" * 70 + "]" * 70, "nested more than 64"),
+        (6, "SLOW", "FAST, EXACT"),
+        (9, "rows=[]", "given twice"),
+    ]:
+        error = torchrun("m.pt", *(f"--input={each}" for each in [*specs[:index], spec]), status=2)["error"]
+        assert expected in error["cause"] + error["next_step"] and error["code"] == "bad_arguments"
+    assert "cannot make the" in torchrun("m.pt", "--method=opaque", "--input=1", status=2)["error"]["cause"]
+
+
 def test_random_inputs_are_seeded_and_valid_as_token_ids(torchrun, tmp_path):
     for model in (
         models.traced(models.Transformer().eval(), models.tokens(), tmp_path / "traced.pt"),
@@ -193,61 +244,6 @@ def test_a_quantised_model_runs_on_both_sdks(torchrun, arm_sdk, tmp_path):
     path = models.traced(torch.ao.quantization.quantize_dynamic(model), example, tmp_path / "m.pt")
     gives_pythons_answer(torchrun, path, models.answer(model, example), example, "--atol=0.03")
     gives_pythons_answer(torchrun, path, models.answer(model, example), example, "--atol=0.03", "--sdk", arm_sdk)
-
-
-def test_a_custom_operator_is_named_and_then_loaded(torchrun, native_sdk, tmp_path):
-    source = """#include <ATen/core/Tensor.h>
-        #include <torch/library.h>
-        TORCH_LIBRARY(toy, m) { m.def("triple", [](const at::Tensor& x) { return x.mul(3); }); }"""
-    manifest = native_sdk.manifest
-    flags = [
-        f"-std=c++{manifest.cxx_standard}",
-        f"-D_GLIBCXX_USE_CXX11_ABI={int(manifest.cxx11_abi)}",
-        f"-I{native_sdk.path}/include",
-    ]
-    library = make_library(tmp_path / "libtoy.so", source, needs=[native_sdk.path / "lib/libtorch_cpu.so"], flags=flags)
-    plain = models.from_source("def forward(self, x):\n  return torch.neg(x)", tmp_path / "neg.pt")
-    model = models.edited(
-        plain, tmp_path / "toy.pt", lambda name, content: content.replace(b"torch.neg(", b"ops.toy.triple(")
-    )
-    error = torchrun(model, "--input=2:int64", status=2)["error"]
-    assert "toy::triple" in error["cause"] and "--load-library" in error["next_step"]
-    assert torchrun(model, "--input=2:int64", "--load-library", library)["outputs"][0]["values"] == [3, 3]
-
-
-def replacing(suffix, old, new):
-    return lambda path: models.edited(
-        MODEL, path, lambda name, text: text.replace(old, new) if name.endswith(suffix) else text
-    )
-
-
-def save_pt2(path):
-    with path.open("wb") as file:
-        torch.export.save(torch.export.export(nn.ReLU(), (torch.ones(1),)), file)
-
-
-BAD_MODELS = {
-    "checkpoint": ("checkpoint from torch.save", lambda p: torch.save(nn.Linear(2, 2).state_dict(), p)),
-    "old checkpoint": ("checkpoint", lambda p: torch.save({}, p, _use_new_zipfile_serialization=False)),
-    "onnx": ("ONNX", lambda p: shutil.copy(DIGIT / "digit.onnx", p)),
-    "pt2": (".pt2", save_pt2),
-    "lfs": ("git lfs pull", lambda p: p.write_text("version https://git-lfs.github.com/spec/v1\noid sha256:0\n")),
-    "empty": ("is empty", lambda p: p.touch()),
-    "cut": ("cut short", lambda p: p.write_bytes(MODEL.read_bytes()[:20000])),
-    "other zip": ("not TorchScript", lambda p: shutil.copy(DIGIT / "held_out.npz", p)),
-    "folder": ("folder", lambda p: p.mkdir()),
-    "absent": ("No such file", lambda p: None),
-    "newer format": ("newer PyTorch", replacing("version", b"3", b"99")),
-    "newer operator": ("aten::future, which PyTorch", replacing(".py", b"torch.relu(", b"torch.future(")),
-    "damaged": ("cannot load", replacing("data.pkl", b"Sequential", b"Sequentia1")),
-}
-
-
-@pytest.mark.parametrize(("expected", "make"), BAD_MODELS.values(), ids=BAD_MODELS)
-def test_a_bad_model_file_gets_a_few_lines(native_sdk, tmp_path, expected, make):
-    make(tmp_path / "model.pt")
-    finished = run(native_sdk.path / "bin/torchrun-cpp", tmp_path / "model.pt", "--bench", status=2)
-    assert expected in finished.stderr and len(finished.stderr.splitlines()) <= 3 and finished.stdout == ""
 
 
 @pytest.mark.parametrize(

@@ -227,7 +227,9 @@ def scanned():
 @case
 def cumulative():
     def forward(_, x):
-        return torch._higher_order_ops.associative_scan(lambda a, b: a * b, x, 1, combine_mode="generic")
+        if not torch.compiler.is_exporting():
+            return x.cumprod(1)
+        return torch._higher_order_ops.associative_scan(lambda a, b: a * b, x, 1)
 
     return Case(Function(forward), randoms((2, 5)))
 
@@ -259,6 +261,9 @@ def autocast():
         return y, layer(x)
 
     return Case(Function(forward, nn.Linear(4, 4)), [(torch.arange(12.0).view(3, 4) + 0.01,)])
+
+
+EXPORTABLE = [name for name in CASES if name != "cumulative"]  # that takes PyTorch 2.16, so its file is stored
 
 
 def as_arrays(value):

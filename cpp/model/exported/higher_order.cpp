@@ -14,6 +14,10 @@ Values Joined(Values first, const Values& second) {
   return first;
 }
 
+Error WritesToList(const std::string& path, const c10::FunctionSchema& schema) {
+  return Unsupported(path, "has " + schema.name() + " write to a list", "Export it without run_decompositions().");
+}
+
 class WithAutocast {
  public:
   WithAutocast(bool is_on, at::ScalarType type) { Set(is_on, type); }
@@ -162,13 +166,48 @@ Values Importer::Functionalised(const Step& step) {
     const c10::AliasInfo* alias = schema.arguments()[i].alias_info();
     if (!alias || !alias->isWrite()) continue;
     if (IsTensor(arguments[i])) arguments[i] = graph_.insert(c10::aten::clone, {arguments[i]});
-    if (!IsTensor(arguments[i]) && !arguments[i]->mustBeNone())
-      throw Unsupported(source_.path, "has " + schema.name() + " write to a list",
-                        "Export it without run_decompositions().");
+    if (!IsTensor(arguments[i]) && !arguments[i]->mustBeNone()) throw WritesToList(source_.path, schema);
     written.push_back(arguments[i]);
   }
   const Values results = Call(step, schema, arguments);
   return Joined(results.empty() ? Values{graph_.insertConstant({})} : results, written);
+}
+
+// The same, where each argument that is written to is described as a view of one of a list of tensors.
+Values Importer::FunctionalisedOnBases(const Step& step) {
+  const c10::FunctionSchema& schema = SchemaOf(step.inputs.at(0).second.text);
+  if (!step.Input("_all_bases")) throw Garbled(step);
+  Values bases;
+  for (const Argument& base : step.Input("_all_bases")->items)
+    bases.push_back(graph_.insert(c10::aten::clone, {ValueOf(base)}));
+  Step call{step.inputs[0].second.text, {}, {}, step.module};
+  for (const c10::Argument& wanted : schema.arguments()) {
+    const std::string& name = wanted.name();
+    const auto detail = [&](const char* suffix) { return step.Input("_" + name + "_" + suffix); };
+    const auto value = [&](const char* suffix, const c10::TypePtr& type) {
+      return detail(suffix) ? Converted(*detail(suffix), type) : throw Garbled(step);
+    };
+    if (step.Input(name)) call.inputs.emplace_back(name, *step.Input(name));
+    if (detail("length")) throw WritesToList(source_.path, schema);
+    if (!detail("base_index")) continue;
+    if (detail("base_index")->kind == Argument::kNone) {
+      call.inputs.emplace_back(name, Argument());
+      continue;
+    }
+    const c10::TypePtr one = c10::IntType::get(), several = c10::ListType::ofInts();
+    Value* view = bases.at(detail("base_index")->integer);
+    if (detail("slice_dim"))
+      view = graph_.insert(c10::aten::slice,
+                           {view, value("slice_dim", one), value("slice_start", one), value("slice_end", one)});
+    if (detail("size"))
+      view = graph_.insert(c10::aten::as_strided,
+                           {view, value("size", several), value("stride", several), value("storage_offset", one)});
+    const Argument written{Argument::kTensor, "written " + name};  // no name of the file has a space
+    Bind(written, view);
+    call.inputs.emplace_back(name, written);
+  }
+  const Values results = Call(call, schema, ArgumentsFor(call, schema));
+  return Joined(results.empty() ? Values{graph_.insertConstant({})} : results, bases);
 }
 
 // A token, an operator and its arguments. The order of the graph is kept anyway.
@@ -191,6 +230,7 @@ Values Importer::HigherOrder(const Step& step, const std::string& name) {
   if (name == "scan") return Scan(step, Flat(step, 1, 2), Flat(step, 2, 3), Flat(step, 3), false);
   if (name == "associative_scan") return Scan(step, {}, Flat(step, 1, 2), Flat(step, 2), true);
   if (name == "wrap_with_autocast") return Autocast(step);
+  if (name == "auto_functionalized_v2") return FunctionalisedOnBases(step);
   if (name == "with_effects") return WithEffects(step);
   if (name == "auto_functionalized") return Functionalised(step);
   if (name == "wrap_with_set_grad_enabled") return InsertSubgraph(step, 1, Flat(step, 2));

@@ -57,6 +57,7 @@ class Importer {
               bool is_associative);
   Values Autocast(const Step& step);
   Values Functionalised(const Step& step);
+  Values FunctionalisedOnBases(const Step& step);
   Values WithEffects(const Step& step);
   Values HigherOrder(const Step& step, const std::string& name);
 

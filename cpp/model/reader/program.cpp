@@ -46,9 +46,8 @@ class Reader {
     std::map<std::string, Weight> weights;
     for (const auto& [name, entry] : document.at("config").items()) {
       if (entry.at("use_pickle")) {
-        throw Unsupported(
-            path_, "holds " + name + " as a Python object, such as a tensor subclass or a custom class",
-            "Export it with plain tensors. For torchao's, call torchao.utils.unwrap_tensor_subclass first.");
+        throw Unsupported(path_, "holds " + name + " as a Python object, such as a tensor subclass or a custom class",
+                          "Export it with plain tensors in their place.");
       }
       weights[name] = {entry.at("path_name"), ReadType(entry.at("tensor_meta"))};
     }
@@ -76,7 +75,7 @@ class Reader {
         Format("has version %lld of the export schema, from PyTorch %.40s, and this runner reads version %d",
                static_cast<long long>(major), release.c_str(), kSchemaMajor),
         major < kSchemaMajor ? "Export the model again, with PyTorch 2.9 or later."
-                             : "Make the SDK again with a newer torchpkg, or export the model with PyTorch 2.14.");
+                             : "Make the SDK again with a newer torchpkg, or export the model with PyTorch 2.16.");
   }
 
   void CheckDepth(int depth) const {

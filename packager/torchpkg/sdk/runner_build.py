@@ -16,7 +16,7 @@ from torchpkg.system.patcher import Patcher
 from torchpkg.system.resources import CPP
 from torchpkg.system.toolchain import Toolchain, build_environment
 
-PRODUCTS = (RUNNER_LIBRARY, RUNNER_PROGRAM, f"{PRIVATE_LIBRARIES}/stand-in/libtorch_python.so")
+PRODUCTS = (RUNNER_LIBRARY, RUNNER_PROGRAM, f"{PRIVATE_LIBRARIES}/libno_python.so")
 
 
 def link_flags(toolchain: Toolchain, strip: str = "-s") -> list[str]:

@@ -1,0 +1,182 @@
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <random>
+
+#include "model/reader/formula.h"
+#include "model/reader/recompose.h"
+#include "model/reader/zip.h"
+
+namespace torchrun::exported {
+namespace {
+
+const std::string kDecoder = TEST_DATA "/exported/2.9.1/decoder-decomposed.pt2";
+
+int FuzzRounds(int usual) {
+  const char* factor = std::getenv("TORCHRUN_FUZZ_FACTOR");
+  return usual * static_cast<int>(ParseInteger(factor ? factor : "").value_or(1));
+}
+
+std::string Member(const Zip& zip, const std::string& name) {
+  std::string bytes(zip.members().at(name).size, '\0');
+  zip.Read(zip.members().at(name), bytes.data());
+  return bytes;
+}
+
+TEST(Crc32, IsTheStandardOneHoweverTheBytesAreSplit) {
+  EXPECT_EQ(Crc32("123456789"), 0xCBF43926);
+  std::mt19937 random(1);
+  for (int i = 0; i < 300; ++i) {
+    std::string bytes(random() % 100, '\0');
+    uint32_t one_by_one = 0;
+    for (char& byte : bytes) byte = static_cast<char>(random()), one_by_one = Crc32({&byte, 1}, one_by_one);
+    const size_t cut = random() % (bytes.size() + 1);
+    EXPECT_EQ(Crc32(bytes.substr(cut), Crc32(bytes.substr(0, cut))), one_by_one);
+  }
+}
+
+TEST(Zip, ASpoiltArchiveIsRefusedOrItsMembersAreAsTheyWere) {
+  const Zip whole(kDecoder);
+  std::map<uint32_t, std::string> contents;
+  for (const auto& [name, member] : whole.members()) {
+    ASSERT_EQ(whole.CrcOf(member), member.crc) << name;
+    contents[member.crc] = Member(whole, name);
+  }
+  const std::string original = *ReadText(kDecoder), path = testing::TempDir() + Format("spoilt%d.zip", getpid());
+  std::mt19937 random(2);
+  int refused = 0;
+  for (int i = 0; i < FuzzRounds(600); ++i) {
+    std::string bytes = original;
+    // Mostly in the directory, which is at the end.
+    for (int left = 1 + random() % 4; left > 0; --left)
+      bytes[bytes.size() - 1 -
+            random() % (i % 4 == 0   ? bytes.size()
+                        : i % 4 == 1 ? 120
+                                     : 2000)] = "\0\1\xff\x7f"[random() % 4];
+    std::ofstream(path, std::ios::binary) << (i % 10 ? bytes : bytes.substr(0, random() % bytes.size()));
+    try {
+      const Zip zip(path);
+      for (const auto& [name, member] : zip.members()) {
+        if (!member.is_compressed && member.crc != 0 && zip.CrcOf(member) == member.crc) {
+          EXPECT_TRUE(Member(zip, name) == contents[member.crc]);
+        }
+      }
+    } catch (const Error&) {
+      ++refused;
+    }
+  }
+  std::filesystem::remove(path);
+  EXPECT_GT(refused, 100);
+}
+
+TEST(Program, IsReadAndItsLayersArePutBackTogether) {
+  Program program = ReadProgram(Member(Zip(kDecoder), "models/model.json"), "m");
+  EXPECT_EQ(program.signature.names, std::vector<std::string>{"ids"});
+  Recompose(program.graph);
+  std::map<std::string, int> counts;
+  for (const Step& step : program.graph.steps) ++counts[Split(step.target + "....", '.')[3]];
+  EXPECT_EQ(std::tuple(counts["linear"], counts["layer_norm"], counts["scaled_dot_product_attention"]),
+            std::tuple(4, 1, 1));
+  EXPECT_EQ(counts["addmm"] + counts["mm"] + counts["bmm"], 0);
+}
+
+TEST(Program, SpoiltTextIsReadOrRefused) {
+  const std::string original = Member(Zip(kDecoder), "models/model.json");
+  std::mt19937 random(3);
+  // A string or what lies between two, so that most changes leave JSON.
+  const auto piece = [&](const std::string& text) {
+    const size_t start = text.find('"', random() % (text.size() - 200)) + 1;
+    return std::pair(start, text.find('"', start) - start);
+  };
+  int read = 0, refused = 0;
+  for (int i = 0; i < FuzzRounds(250); ++i) {
+    std::string text = original;
+    const auto [at, length] = piece(text);
+    const auto [from, count] = piece(text);
+    text.replace(at, length, original.substr(from, count));
+    try {
+      Program program = ReadProgram(text, "m");
+      Recompose(program.graph);
+      ++read;
+    } catch (const Error&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(std::min(read, refused), 10);
+}
+
+TEST(Program, NestingHasALimit) {
+  const auto nested = [](int depth) {
+    std::string spec = R"({"type": null})";
+    for (; depth > 0; --depth)
+      spec = R"({"type": "builtins.list", "context": "null", "children_spec": [)" + spec + "]}";
+    return "[1, " + spec + "]";
+  };
+  const std::string empty = R"({"type": "builtins.dict", "context": "[]", "children_spec": []})";
+  const std::string none = R"([1, {"type": "t", "context": "null", "children_spec": [)" + empty + "," + empty + "]}]";
+  EXPECT_EQ(ReadSignature(none, nested(kMostDepth), "m").result.Leaves(), 1u);
+  EXPECT_THROW(ReadSignature(none, nested(kMostDepth + 1), "m"), Error);
+  EXPECT_THROW(ReadProgram(std::string(200'000, '[') + std::string(200'000, ']'), "m"), Error);
+}
+
+std::optional<double> ValueOf(const std::string& text) {
+  const auto formula = Formula::Parse(text, [](const std::string& name) {
+    return name == "s0"                        ? std::optional<size_t>(0)
+           : name == "L['d']['a b'].size()[1]" ? std::optional<size_t>(1)
+                                               : std::nullopt;
+  });
+  return formula ? std::optional(formula->Evaluate({7, 12})) : std::nullopt;
+}
+
+TEST(Formula, HasPythonsMeaning) {
+  const std::pair<const char*, double> cases[] = {
+      {"Add(Mul(Integer(2), Symbol('s0', positive=True, integer=True)), Integer(-1), Integer(3))", 16},
+      {"1 + (((-3) + L['d']['a b'].size()[1]) // 2)", 5},
+      {"-7 // 2", -4},
+      {"-7 % 3", 2},
+      {"-2**2", -4},
+      {"2**3**2", 512},
+      {"10 - 3 - 2", 5},
+      {"not 1 == 2 and 3 < 2 or 4 >= 4", 1},
+      {"max(5, s0, 6) < 90", 1},
+      {"math.trunc(1.5*torch.sym_float(s0))", 10},
+      {"round(2.5)", 2}};
+  for (const auto& [text, value] : cases) EXPECT_EQ(ValueOf(text), value) << text;
+  for (const std::string bad : {"", "1 +", "(1", "s1", "f(1)", "1 < 2 < 3", "L['d'", "Symbol('s0'", "1 2", "max()"})
+    EXPECT_FALSE(ValueOf(bad)) << bad;
+  EXPECT_FALSE(ValueOf(std::string(300, '(') + "1" + std::string(300, ')')));
+}
+
+// With only the brackets that binding calls for.
+std::pair<std::string, int64_t> RandomFormula(std::mt19937& random, int depth, int least_binding) {
+  if (depth == 0)
+    return random() % 3 ? std::pair<std::string, int64_t>("s0", 7) : std::pair<std::string, int64_t>("3", 3);
+  const int which = random() % 5, binding = which < 2 ? 1 : 2;
+  const auto [left, a] = RandomFormula(random, random() % depth, binding);
+  const auto [right, b] = RandomFormula(random, random() % depth, binding + 1);
+  if (b == 0 && which > 2) return {"0", 0};
+  const int64_t rest = which > 2 ? (a % b + b) % b : 0;
+  const int64_t value = which == 0   ? a + b
+                        : which == 1 ? a - b
+                        : which == 2 ? a * b
+                        : which == 3 ? (a - rest) / b
+                                     : rest;
+  const std::string text = left + std::array{" + ", " - ", "*", " // ", " % "}[which] + right;
+  return {binding < least_binding ? "(" + text + ")" : text, value};
+}
+
+TEST(Formula, RandomOnesKeepTheirValueAndSpoiltOnesDoNoHarm) {
+  std::mt19937 random(4);
+  for (int i = 0; i < FuzzRounds(2000); ++i) {
+    auto [text, value] = RandomFormula(random, 4, 0);
+    EXPECT_EQ(ValueOf(text), value) << text;
+    text[random() % text.size()] = "()[],'-*. \xff"[random() % 11];
+    ValueOf(text);
+  }
+}
+
+}  // namespace
+}  // namespace torchrun::exported
