@@ -4,6 +4,7 @@
 #include <torch/csrc/jit/passes/inliner.h>
 
 #include "common/text.h"
+#include "model/aliases.h"
 
 namespace torchrun {
 namespace {
@@ -105,6 +106,17 @@ std::optional<c10::IValue> AttributeOrConstant(const Value* value, const torch::
   const auto owner = AttributeOrConstant(node->input(), module);
   if (!owner || !owner->isObject()) return std::nullopt;
   return owner->toObjectRef().getAttr(node->s(c10::attr::name));
+}
+
+void LetViewsTakeAnyLayout(const GraphPtr& graph) {
+  std::vector<Node*> views;
+  const Aliases aliases(graph);
+  for (Node* view : NodesOf(graph, {"aten::view", "aten::view_as"})) {
+    const bool changes_type = view->input(1)->type()->kind() == c10::TypeKind::IntType;
+    if (!aliases.IsWritten(view->input(0)) && !changes_type) views.push_back(view);
+  }
+  for (Node* view : views)
+    Respell(view, view->kind() == c10::aten::view ? "aten::reshape" : "aten::reshape_as", view->inputs());
 }
 
 void InlineForEvaluation(GraphPtr graph, const torch::jit::Module& module) {

@@ -13,6 +13,8 @@ bool LeaveTracedTrainingMode(const torch::jit::Module& module);
 
 // Inlines a method's calls, and drops its code for training, which updates statistics and would look like state.
 void InlineForEvaluation(GraphPtr graph, const torch::jit::Module& module);
+// Makes a reshape of each view of memory that is only read, where a copy would serve as well.
+void LetViewsTakeAnyLayout(const GraphPtr& graph);
 std::optional<c10::IValue> AttributeOrConstant(const Value* value, const torch::jit::Module& module);
 
 }  // namespace torchrun

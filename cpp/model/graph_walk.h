@@ -39,4 +39,13 @@ inline Value* ConstantBefore(Node* node, const c10::IValue& value) {
   return node->owningGraph()->insertConstant(value);
 }
 
+// Puts a node of another kind in the place of one with one result, a tensor.
+inline Node* Respell(Node* old, const std::string& kind, at::ArrayRef<Value*> inputs) {
+  Node* node = old->owningGraph()->create(c10::Symbol::fromQualString(kind), inputs)->insertBefore(old);
+  node->copyMetadata(old);
+  old->output()->replaceAllUsesWith(node->output()->setType(c10::TensorType::get()));
+  old->destroy();
+  return node;
+}
+
 }  // namespace torchrun

@@ -24,7 +24,7 @@ std::optional<int64_t> FindVocabulary(const GraphPtr& graph, const Aliases& alia
 }  // namespace
 
 Method::Method(const Model& model, const Loaded& loaded, torch::jit::Function& function, State& state)
-    : model_(model), module_(loaded.module), function_(function) {
+    : model_(model), module_(loaded.module), function_(&function) {
   if (const auto found = loaded.examples.find(name()); found != loaded.examples.end()) example_ = found->second;
   const GraphPtr inlined = Inlined();
   const Aliases aliases(inlined);
@@ -40,16 +40,24 @@ Method::Method(const Model& model, const Loaded& loaded, torch::jit::Function& f
 }
 
 GraphPtr Method::Inlined() const {
-  const GraphPtr graph = torch::jit::toGraphFunction(function_).graph()->copy();
+  const GraphPtr graph = torch::jit::toGraphFunction(*function_).graph()->copy();
   InlineForEvaluation(graph, module_);
   return graph;
 }
 
+void Method::TakeAnyLayout() {
+  const GraphPtr graph = Inlined();
+  LetViewsTakeAnyLayout(graph);
+  own_function_ = std::make_shared<torch::jit::GraphFunction>(function_->qualname(), graph, nullptr);
+  own_function_->setSchema(schema());
+  function_ = own_function_.get();
+}
+
 c10::IValue Method::Call(const Stack& arguments) const {
   const Method& whole = model_.WithWeights().Find(name());
-  if (!differentiates_) return whole.function_(whole.StackFor(arguments));
+  if (!differentiates_) return (*whole.function_)(whole.StackFor(arguments));
   const c10::AutoGradMode as_in_python(true);
-  return MapTensors(whole.function_(whole.StackFor(arguments)),
+  return MapTensors((*whole.function_)(whole.StackFor(arguments)),
                     [](const at::Tensor& tensor) { return tensor.detach(); });
 }
 

@@ -18,8 +18,8 @@ class Method {
   Method(const Model& model, const Loaded& loaded, torch::jit::Function& function, State& state);
 
   const Model& model() const { return model_; }
-  const std::string& name() const { return function_.name(); }
-  const c10::FunctionSchema& schema() const { return function_.getSchema(); }
+  const std::string& name() const { return function_->name(); }
+  const c10::FunctionSchema& schema() const { return function_->getSchema(); }
   std::string Signature() const;
   // A copy of its graph, with calls inlined and without the code for training.
   GraphPtr Inlined() const;
@@ -31,6 +31,9 @@ class Method {
   bool writes_state() const { return writes_state_; }
   bool differentiates() const { return differentiates_; }
 
+  // For a state that rewritten methods share, and may leave in another layout than plain ones would.
+  void TakeAnyLayout();
+
   // `self` and the arguments. Those that the method might write to, or keep, are copies.
   Stack StackFor(const Stack& arguments) const;
   // Plain libtorch, as a user's own program would call it.
@@ -39,7 +42,8 @@ class Method {
  private:
   const Model& model_;
   const torch::jit::Module module_;
-  torch::jit::Function& function_;
+  torch::jit::Function* function_;
+  std::shared_ptr<torch::jit::Function> own_function_;
   std::optional<Example> example_;
   std::vector<std::optional<int64_t>> vocabularies_;
   bool writes_state_, writes_arguments_, differentiates_, marks_its_inputs_;

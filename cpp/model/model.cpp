@@ -16,6 +16,8 @@ Model::Model(const Settings& settings)
     differentiates_ |= method.differentiates();
   }
   state_.AddSharers(module());
+  if (!state_.exists() || !state_.is_known() || settings.optimize == "none") return;
+  for (auto& method : methods_) method.second.TakeAnyLayout();
 }
 
 const Method& Model::Find(const std::string& name) const {

@@ -15,13 +15,12 @@ namespace torchrun {
 
 namespace {
 
-// Another method may run plain, where a `view` of the state fails unless that is laid out as it expects.
 bool OthersMindLayout(const Method& method) {
   for (const auto& [name, other] : method.model().methods()) {
     if (&other == &method) continue;
     const GraphPtr graph = other.Inlined();
     method.model().state().ShareWith(graph, method.model().module());
-    if (Analysis::MindsLayoutOfState(graph)) return true;
+    if (Analysis(graph).pins_state()) return true;
   }
   return false;
 }

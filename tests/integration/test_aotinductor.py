@@ -19,7 +19,7 @@ class Counting(nn.Module):
         super().__init__()
         torch.manual_seed(0)
         self.layer = nn.Linear(4, 3)
-        self.register_buffer("calls", torch.zeros(1))
+        self.register_buffer("calls", torch.zeros(3))
 
     def forward(self, x, *, turned):
         return {"y": self.layer(x) + self.calls.add_(1), "z": turned * torch.arange(2)}

@@ -256,6 +256,12 @@ def test_the_cure_for_python_s_functions_in_a_graph_works(native, tmp_path):
     assert native.run(np.ones((2, 3), np.float32)).tolist() == [3, 3]
 
 
+def test_a_view_that_suited_the_example_s_strides_takes_a_dense_array(native, tmp_path):
+    x = torch.randn(3, 2).t()
+    native.open(save(Function(lambda _, x: x.t().view(-1)), tmp_path / "m.pt2", x), optimize="none")
+    assert native.run(x.numpy()).tolist() == x.t().flatten().tolist()
+
+
 def test_training_mode_runs_as_in_python_with_a_warning(native, tmp_path):
     model, x = nn.BatchNorm1d(3), torch.randn(5, 3)
     native.open(save(model, tmp_path / "m.pt2", x))

@@ -82,6 +82,13 @@ class Inspected(Listener):
         return self.second.past.view(-1, 2)
 
 
+class Silenced(Listener):
+    @torch.jit.export
+    def flat(self):
+        self.second.past.transpose(1, 2).flatten()[::2].zero_()  # writes to a copy, unless it is channels-last
+        return self.second.past
+
+
 def follows_python(served, model, calls):
     for method, *arguments in calls:
         with torch.no_grad():
@@ -102,9 +109,10 @@ def test_state_of_every_kind_is_carried_and_costs_no_kernel(served, tmp_path):
     assert operations.count("packed_conv") == 2 and {"lstm", "packed_linear"} <= set(operations)
 
 
-def test_a_method_that_views_the_state_finds_it_laid_out_as_in_python(served, tmp_path):
-    served.open(models.scripted(Inspected().eval(), tmp_path / "m.pt"))
-    assert "lstm" in follows_python(served, Inspected(), [*frames(2), ("flat",), *frames(1), ("flat",)])
+@pytest.mark.parametrize(("kind", "kept"), [(Inspected, "packed_conv"), (Silenced, "packed_linear")])
+def test_another_method_cannot_tell_how_the_state_is_laid_out(served, tmp_path, kind, kept):
+    served.open(models.scripted(kind().eval(), tmp_path / "m.pt"))
+    assert kept in follows_python(served, kind(), [*frames(2), ("flat",), *frames(1), ("flat",)])
 
 
 def test_an_input_that_a_kernel_does_not_take_advances_the_state_once(native_sdk, tmp_path):

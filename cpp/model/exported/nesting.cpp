@@ -2,6 +2,7 @@
 
 #include <ATen/ops/empty.h>
 
+#include "model/adapt.h"
 #include "model/exported/native_call.h"
 
 namespace torchrun::exported {
@@ -117,6 +118,7 @@ void AddNestedMethod(Loaded& loaded, const std::string& name, std::shared_ptr<co
   Value* const* result = results.data();
   graph->registerOutput(Fold(signature.result, result,
                              [&](const Tree& tree, const Values& children) { return Nest(*graph, tree, children); }));
+  LetViewsTakeAnyLayout(graph);  // the example, or another release's operators, may have had other strides
   AddMethod(loaded.module, name, graph, std::move(parameters));
 
   if (auto example = ExampleOf(*contract)) loaded.examples[name] = std::move(*example);

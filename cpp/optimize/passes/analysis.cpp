@@ -75,12 +75,6 @@ bool Analysis::pins_state() const {
   return std::any_of(pinned_.begin(), pinned_.end(), [](const Node* node) { return Is(node, {"torchrun::state"}); });
 }
 
-bool Analysis::MindsLayoutOfState(const GraphPtr& graph) {
-  Analysis analysis(graph);
-  for (const Node* view : NodesOf(graph, {"aten::view", "aten::view_as"})) analysis.Pin(view->input(0));
-  return analysis.pins_state();
-}
-
 void Analysis::PinState() {
   for (const Node* node : NodesOf(analysed_, {"torchrun::state", "prim::GetAttr"})) Pin(node->output());
 }

@@ -26,8 +26,6 @@ class Analysis {
 
   // Whether the layout of the state is among those that must not change.
   bool pins_state() const;
-  // The same, for a graph that may run as it is.
-  static bool MindsLayoutOfState(const GraphPtr& graph);
   // Keeps the layout of all that is put into the state.
   void PinState();
 

@@ -4,14 +4,6 @@
 
 namespace torchrun {
 
-Node* Respell(Node* old, const std::string& kind, at::ArrayRef<Value*> inputs) {
-  Node* node = old->owningGraph()->create(c10::Symbol::fromQualString(kind), inputs)->insertBefore(old);
-  node->copyMetadata(old);
-  old->output()->replaceAllUsesWith(node->output()->setType(c10::TensorType::get()));
-  old->destroy();
-  return node;
-}
-
 bool IsConstant(const Value* value, const c10::IValue& expected) {
   const auto constant = torch::jit::toIValue(value);
   if (constant && constant->isScalar() && expected.isScalar())

@@ -6,9 +6,6 @@
 
 namespace torchrun {
 
-// Puts a node of another kind in the place of one with one result, a tensor.
-Node* Respell(Node* old, const std::string& kind, at::ArrayRef<Value*> inputs);
-
 bool IsConstant(const Value* value, const c10::IValue& expected);
 std::optional<double> NumberConstant(const Value* value);
 std::optional<std::vector<int64_t>> IntegersConstant(const Value* value);

@@ -1,6 +1,7 @@
 #include <torch/csrc/jit/api/function_impl.h>
 #include <torch/csrc/jit/passes/dead_code_elimination.h>
 
+#include "model/adapt.h"
 #include "optimize/passes/analysis.h"
 #include "optimize/passes/passes.h"
 
@@ -61,20 +62,14 @@ void ForgetCallStacks(const GraphPtr& graph) {
 
 void PrepareForRewrites(const GraphPtr& graph) {
   SpellProductsAsLinear(graph);
-  std::vector<Node*> views;
+  LetViewsTakeAnyLayout(graph);
   std::vector<std::pair<Node*, int>> gated;
   {
     const Analysis analysis(graph);
-    for (Node* view : NodesOf(graph, {"aten::view", "aten::view_as"})) {
-      const bool changes_type = view->input(1)->type()->kind() == c10::TypeKind::IntType;
-      if (analysis.IsStable(view->input(0)) && !changes_type) views.push_back(view);
-    }
     for (Node* product : NodesOf(graph, {"aten::mul", "torchrun::mul"})) {
       if (Value* x = GatedBySelf(product, analysis)) gated.emplace_back(product, x == product->input(1));
     }
   }
-  for (Node* view : views)
-    Respell(view, view->kind() == c10::aten::view ? "aten::reshape" : "aten::reshape_as", view->inputs());
   for (const auto& [product, side] : gated) Respell(product, "aten::silu", {product->input(side)});
   torch::jit::EliminateDeadCode(graph);
 }
