@@ -53,7 +53,9 @@ bool MayBeContainer(const c10::TypePtr& type) { return !type->isSubtypeOf(*c10::
 
 bool IsForeign(const Node* node) {
   const std::string_view space = node->kind().ns().toUnqualString();
-  return space != "aten" && space != "prim" && space != "quantized" && space != "torchrun";
+  // torchvision's write to no input, and take any layout. Some of torchaudio's do not.
+  const auto known = {"aten", "prim", "quantized", "torchrun", "torchvision"};
+  return std::count(known.begin(), known.end(), space) == 0;
 }
 
 bool IsPure(const Node* node) {

@@ -33,10 +33,16 @@ constexpr FileFormat kFormats[] = {{"torchscript", IsTorchScript, LoadTorchScrip
 
 Loaded LoadChecked(const FileFormat& format, const Archive& archive, c10::Device device) {
   std::future<void> weights_checked = archive.Check();
-  Loaded loaded = format.load(archive, device);
+  std::optional<Loaded> loaded;
+  try {
+    loaded = format.load(archive, device);
+  } catch (const std::exception&) {
+    weights_checked.get();  // damage would be the real cause
+    throw;
+  }
   weights_checked.get();
-  loaded.format = format.name;
-  return loaded;
+  loaded->format = format.name;
+  return std::move(*loaded);
 }
 
 Loaded FromFile(const std::string& path, c10::Device device) try {

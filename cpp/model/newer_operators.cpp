@@ -107,6 +107,20 @@ void DefineQuantising() {
   }
 }
 
+// The rows up to each offset times that group's matrix, as a mixture of experts has it.
+c10::IValue MultiplyGroups(Given in) {
+  const at::Tensor &rows = in[0].toTensor(), &matrices = in[1].toTensor();
+  if (rows.dim() != 2 || matrices.dim() != 3 || !in[2].isTensor() || (in.size() > 3 && !in[3].isNone()))
+    throw UnknownOperator("The model", "aten::_grouped_mm");
+  at::Tensor product = rows.new_zeros({rows.size(0), matrices.size(2)});
+  for (int64_t group = 0, start = 0; group < matrices.size(0); ++group) {
+    const int64_t end = in[2].toTensor()[group].item<int64_t>();
+    product.slice(0, start, end).copy_(rows.slice(0, start, end).mm(matrices[group]));
+    start = end;
+  }
+  return product;
+}
+
 }  // namespace
 
 void RegisterSubstitutes() {
@@ -114,6 +128,10 @@ void RegisterSubstitutes() {
   std::call_once(once, [] {
     DefineForScripts();
     DefineQuantising();
+    Define("torchrun::_grouped_mm(Tensor self, Tensor mat2, Tensor? offs=None, Tensor? bias=None) -> Tensor",
+           MultiplyGroups);
+    Define("torchrun::grouped_mm_fallback(Tensor input, Tensor weight, Tensor offs) -> Tensor",
+           MultiplyGroups);  // of transformers
     Define(
         "torchrun::linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, int? dtype=None) -> "
         "Tensor",

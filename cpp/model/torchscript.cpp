@@ -46,7 +46,7 @@ bool WasOptimisedForInference(const Archive& archive) {
 Error ExplainLoadFailure(const Archive& archive, const std::string& message) {
   const std::string& path = archive.path();
   if (WasOptimisedForInference(archive)) {
-    return BadInput(path + " was saved after torch.jit.optimize_for_inference, and no PyTorch can load such a file.",
+    return BadInput(path + " was saved after torch.jit.optimize_for_inference, and PyTorch cannot load what that made.",
                     "Save the model from before that step. The runner does the same work.", code::kUnsupportedModel);
   }
   if (const std::string name = WordAfter(message, "Unknown builtin op: "); !name.empty())

@@ -1,4 +1,4 @@
-"""Relocatable, verified libtorch SDKs for ARM64 Linux, and a C++ runner for TorchScript.
+"""Relocatable, verified libtorch SDKs for ARM64 Linux, and a C++ runner for their models.
 
 The names below are the public Python interface. Submodules are internal.
 """

@@ -22,11 +22,12 @@ from torchpkg.runner.answers import agreement
 STORED = ROOT / "tests/data/exported"
 SERVED = {
     "convolutions": {"packed_conv", "depthwise_conv", "max_pool", "upsample", "packed_linear", "softmax"},
+    "sound": {"packed_conv"},
     "decoder": {"packed_linear", "packed_attention", "layer_norm"},
     **{name: {"packed_linear"} for name in ("stream", "loop", "scanned", "autocast")},
 }
 # PyTorch's own module of these files gives other shapes, or they cannot be made.
-BEYOND_PYTORCH_2_9 = {("recurrent", True), ("mapped", False), ("mapped", True)}
+BEYOND_PYTORCH_2_9 = {("recurrent", True), ("mapped", False), ("mapped", True), ("experts", False), ("experts", True)}
 
 
 @pytest.fixture(scope="module")

@@ -92,6 +92,18 @@ def test_torchvision_s_and_torchaudio_s_own_libraries_on_arm64(arm_sdk, wheels, 
     boxes = np.float32([[0, 0, 10, 10], [1, 1, 10, 10], [20, 20, 30, 30]])
     assert served.run(boxes, np.float32([0.5, 0.9, 0.7])).tolist() == [1, 2]
 
+    def hiding_nms(_, x, conv):
+        boxes = conv(x).reshape(-1, 4)
+        return torch.dist(boxes, boxes[:, 0], 0.5)
+
+    traced = models.traced(
+        Function(hiding_nms, torch.nn.Conv2d(8, 8, 3)).eval(), torch.randn(1, 8, 5, 5), tmp_path / "t.pt"
+    )
+    served.open(
+        models.edited(traced, tmp_path / "m.pt", lambda _, text: text.replace(b"torch.dist(", b"ops.torchvision.nms("))
+    )
+    assert "packed-conv" in served.request("run")["optimization"]["applied"]
+
     filtering = calling("ops.torchaudio._lfilter(x, a, b)", "x, a, b", tmp_path)
     served.open(filtering, **{"load-library": wheels / "torchaudio/lib/libtorchaudio.so"})
     impulse = np.float32([[[1, 0, 0]]])

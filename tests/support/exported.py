@@ -86,6 +86,11 @@ def decoder():
 
 
 @case
+def sound():
+    return Case(nn.Sequential(nn.Conv1d(1, 16, 10, 5), nn.GroupNorm(4, 16), nn.GELU()), randoms((2, 1, 90)))
+
+
+@case
 def recurrent():
     return Case(Function(lambda _, x, lstm: lstm(x), nn.LSTM(8, 16, 2, batch_first=True)), randoms((2, 3, 8)))
 
@@ -251,6 +256,15 @@ def quantised():
     importlib.import_module("torch.ao.quantization.fx._decomposed")  # defines them
     model = Function(forward, nn.Linear(8, 3), scales=torch.tensor([0.01, 0.02, 0.003]), zeros=torch.arange(3))
     return Case(model, randoms((4, 8)))
+
+
+@case
+def experts():
+    def forward(self, x):
+        return torch._grouped_mm(x.bfloat16(), self.matrices.transpose(1, 2), self.ends)
+
+    matrices, ends = torch.randint(-3, 4, (3, 16, 16)).bfloat16(), torch.tensor([2, 2, 5], dtype=torch.int32)
+    return Case(Function(forward, matrices=matrices, ends=ends), [(torch.randint(-3, 4, (5, 16)).float(),)])
 
 
 @case

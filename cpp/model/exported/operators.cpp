@@ -43,7 +43,7 @@ bool TakesNumber(const c10::FunctionSchema& schema, size_t input) {
 const c10::FunctionSchema& Importer::SchemaOf(const std::string& target) const {
   const c10::OperatorName name = NameOfTarget(target);
   auto found = IsOnlyDeclared(name.name) ? nullptr : torch::jit::findOperatorFor(name);
-  if (!found && (StartsWith(name.name, "aten::") || StartsWith(name.name, "quantized_decomposed::")))
+  if (!found && IsOneOf(Split(target, '.')[2], {"aten", "quantized_decomposed", "transformers"}))
     found = torch::jit::findOperatorFor({"torchrun::" + Split(target, '.')[3], name.overload_name});
   if (!found || StartsWith(name.name, "torchrun::"))
     throw UnknownOperator(source_.path, c10::toString(name).substr(0, 200), source_.torch_version);
@@ -100,7 +100,8 @@ Values Importer::Call(const Step& step, const c10::FunctionSchema& schema, const
 // libtorch would drop an operator that neither gives nor writes anything, such as an assertion.
 void Importer::InsertForEffect(const Step& step, const c10::FunctionSchema& schema, const Values& arguments) {
   const auto found = torch::jit::findOperatorFor(schema.operator_name());
-  if (schema.is_mutable() || !found->isC10Op()) return void(Call(step, schema, arguments));
+  if (schema.is_mutable() || !found->isC10Op() || found->aliasAnalysisKind() == c10::AliasAnalysisKind::CONSERVATIVE)
+    return void(Call(step, schema, arguments));
   const auto call = [found](at::ArrayRef<c10::IValue> inputs) {
     torch::jit::Stack stack = inputs.vec();
     found->getOperation()(stack);

@@ -105,6 +105,10 @@ class Recomposer {
     if (Is(&step, "max_pool2d_with_indices.default")) Replace(step, "max_pool2d.default", step.inputs);
     if (Is(&step, "_native_batch_norm_legit_no_training.default"))
       Replace(step, "batch_norm.default", with({{"training", Flag(false)}, {"cudnn_enabled", Flag(false)}}));
+    if (Is(&step, "native_group_norm.default") && step.inputs.size() == 8) {  // it takes only some layouts
+      const auto& given = step.inputs;
+      Replace(step, "group_norm.default", {given[0], given[1], given[2], {"num_groups", given[6].second}, given[7]});
+    }
     // The one that libtorch folds batch norms into.
     if (Is(&step, "convolution.default"))
       Replace(step, "_convolution.default",

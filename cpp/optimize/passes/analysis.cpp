@@ -28,7 +28,7 @@ bool ReadsLayout(const Node* node) {
   return changes_type ||
          Is(node, {"aten::as_strided", "aten::as_strided_", "aten::as_strided_copy", "aten::as_strided_scatter",
                    "aten::stride", "aten::storage_offset", "aten::is_contiguous", "aten::view_as_complex",
-                   "aten::resize_", "aten::resize_as_", "aten::set_", "aten::_unsafe_view"});
+                   "aten::resize_", "aten::resize_as_", "aten::set_", "aten::_unsafe_view", "aten::native_group_norm"});
 }
 
 bool IsViewOrCopy(const Node* node) {

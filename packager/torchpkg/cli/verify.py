@@ -15,7 +15,7 @@ from torchpkg.verification.run import verify
     "--target", type=click.Choice(list(DISTROS)), metavar="DISTRO", help=f"It must run on: {', '.join(DISTROS)}."
 )
 @click.option("--cpu", metavar="NAME", help="Run the probes under QEMU as this CPU, such as cortex-a53 or kunpeng920.")
-@click.option("--model", type=EXISTING_FILE, help="Also run this TorchScript model.")
+@click.option("--model", type=EXISTING_FILE, help="Also run this model, a .pt2 or TorchScript.")
 @click.option("--onnx", type=EXISTING_FILE, help="The same model as ONNX, whose answers it must give.")
 @input_option
 @offline_option

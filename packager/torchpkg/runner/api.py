@@ -9,7 +9,7 @@ from torchpkg import _native
 from torchpkg._native import Scope
 from torchpkg.errors import InputError, TorchpkgError
 from torchpkg.runner.connection import connect, wants_python
-from torchpkg.runner.options import Keywords, encode_options
+from torchpkg.runner.options import Keywords, as_several, encode_options
 from torchpkg.sdk.folder import Sdk
 
 StrPath = str | os.PathLike[str]
@@ -42,7 +42,7 @@ class Runner:
         why_isolated = f"it runs as {emulate}, under QEMU" if emulate else "isolate=True" if isolate else None
         if keys := _OF_THE_PROCESS.asked_for(options):
             why_isolated = f"{' and '.join(keys)} would apply to a whole process"
-        elif any(map(wants_python, options.get("libraries") or ())):
+        elif any(map(wants_python, as_several(options.get("libraries")))):
             why_isolated = "a library is linked to libtorch_python.so, whose stand-in would break `import torch`"
         link = connect(self.sdk, why_isolated, emulate)
         link.connection.open(encoded)

@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from torchpkg import _native
@@ -47,10 +47,14 @@ class Keywords:
         return [key for key, option in self._options.items() if flags.get(option.name) not in (None, "on", "cpu")]
 
 
+def as_several(given: Any) -> Sequence[Any]:
+    return given if isinstance(given, list | tuple) else () if given is None else (given,)
+
+
 def encode_options(options: Mapping[str, object]) -> list[bytes]:
     encoded = []
     for name, given in options.items():
-        for value in given if isinstance(given, list | tuple) else () if given is None else (given,):
+        for value in as_several(given):
             text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
             if "\0" in text:
                 raise InputError(f"{name} holds a NUL character.", "Remove it.")

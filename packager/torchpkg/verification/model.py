@@ -67,7 +67,7 @@ def _arguments(runner: Runner, inputs: Sequence[str], graph: onnx.ModelProto | N
 def _evaluate(graph: onnx.ModelProto, path: Path, arguments: tuple[Any, ...]) -> Any:
     names, arrays = [each.name for each in _graph_inputs(graph)], leaves(arguments)
     if len(names) != len(arrays):
-        raise InputError(f"{path} takes {len(names)} inputs, and the TorchScript model {len(arrays)}.", _EXPORT)
+        raise InputError(f"{path} takes {len(names)} inputs, and the model {len(arrays)}.", _EXPORT)
     try:
         return ReferenceEvaluator(graph).run(None, dict(zip(names, arrays, strict=True)))
     except Exception as error:  # it raises whatever NumPy does

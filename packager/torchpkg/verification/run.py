@@ -59,7 +59,7 @@ def verify(
 ) -> Report:
     """With `model`, also run it; with `onnx` too, hold its answers against ONNX's reference evaluator."""
     if model is None and (onnx or inputs):
-        raise InputError("--onnx and --input are about a TorchScript model.", "Name it with --model.")
+        raise InputError("--onnx and --input are about a model.", "Name it with --model.")
     if cpu is not None:
         cpu_named(cpu)
     on_files = check_files(sdk, target)
