@@ -119,6 +119,12 @@ TEST(Program, NestingHasALimit) {
   const std::string none = R"([1, {"type": "t", "context": "null", "children_spec": [)" + empty + "," + empty + "]}]";
   EXPECT_EQ(ReadSignature(none, nested(kMostDepth), "m").result.Leaves(), 1u);
   EXPECT_THROW(ReadSignature(none, nested(kMostDepth + 1), "m"), Error);
+  EXPECT_THROW(
+      ReadSignature(
+          R"([1, {"type": "t", "context": "", "children_spec": [{"type": "t", "context": "", "children_spec": [{"type": null}]},)" +
+              empty + "]}]",
+          "[]", "m"),
+      Error);
   EXPECT_THROW(ReadProgram(std::string(200'000, '[') + std::string(200'000, ']'), "m"), Error);
 }
 

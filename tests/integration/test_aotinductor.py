@@ -1,6 +1,7 @@
 """A real AOTInductor package, compiled here for this machine."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -56,6 +57,12 @@ def test_it_gives_pythons_answers_and_refuses_what_its_code_cannot_take(native_s
         with pytest.raises(InputError, match=cause):
             runner.run(wrong, turned.numpy())
     assert runner.describe()["format"] == "aotinductor"
+
+
+def test_nothing_stays_unpacked(native_sdk, package):
+    unpacked = set(Path("/tmp").glob("*/*/data/aotinductor"))
+    runner = Runner(package, native_sdk)
+    assert runner.example_inputs(["2x4", "5x2"]) and set(Path("/tmp").glob("*/*/data/aotinductor")) <= unpacked
 
 
 def test_bench_shows_the_first_answer(torchrun, package):

@@ -1,8 +1,10 @@
 // What torch._inductor.aoti_compile_and_package writes: machine code, which libtorch's own loader runs.
 #include <ATen/ops/empty_strided.h>
+#include <link.h>
 #include <torch/version.h>
 
 #include <cinttypes>
+#include <filesystem>
 
 #include "common/host.h"
 #include "common/json.h"
@@ -103,6 +105,30 @@ at::Tensor LaidOutAs(const at::Tensor& given, const std::map<size_t, int64_t>& s
   return image;
 }
 
+// The loader unpacks into a new temporary folder, which a process that is killed or exits at once would leave behind.
+// Once the code is loaded, its files can go.
+void RemoveUnpacked(const Archive& archive, const std::string& library) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> loaded;
+  dl_iterate_phdr(
+      [](dl_phdr_info* each, size_t, void* names) {
+        return static_cast<std::vector<std::string>*>(names)->emplace_back(each->dlpi_name), 0;
+      },
+      &loaded);
+  const auto newest = std::find_if(loaded.rbegin(), loaded.rend(),
+                                   [&](const std::string& name) { return EndsWith(name, "/" + library); });
+  if (newest == loaded.rend()) return;
+  const std::string root = newest->substr(0, newest->size() - library.size());
+  std::error_code ignored;
+  for (const std::string& member : archive.NamesLike("data/", "")) {
+    if (Contains(member, "..")) continue;
+    // Then each folder that this leaves empty, short of the system's own.
+    for (fs::path path = root + member; path.parent_path().has_relative_path() &&
+                                        path != fs::temp_directory_path(ignored) && fs::remove(path, ignored);)
+      path = path.parent_path();
+  }
+}
+
 void AddPackage(Loaded& loaded, const Archive& archive, const std::string& name, const std::string& method) {
   const std::string& path = archive.path();
   std::string source;
@@ -118,6 +144,7 @@ void AddPackage(Loaded& loaded, const Archive& archive, const std::string& name,
         path, "cannot be loaded by PyTorch " TORCH_VERSION ": " + Condense(error.what()),
         std::string("Compile the package with that release, on a system no newer than this one, or ") + kOrExport);
   }
+  for (const std::string& library : archive.NamesLike(kPackages + name + "/", ".so")) RemoveUnpacked(archive, library);
   const std::vector<std::string> specs = loader->get_call_spec();
   Signature signature = ReadSignature(specs.at(0), specs.at(1), path);
   if (inputs.leaves.empty() && signature.arguments.Leaves() > 0)

@@ -57,7 +57,10 @@ class Reader {
   Signature ReadSignature(const std::string& in, const std::string& out) {
     const Tree both = ReadTree(Document::parse(in).at(1), 0);
     if (both.children.size() != 2 || both.children[1].kind != Tree::kDict) throw Garbled("its arguments");
-    Signature signature{{}, {Tree::kTuple, both.children[0].children}, ReadTree(Document::parse(out).at(1), 0)};
+    // Not in nested braces, whose parts GCC 12 destroys twice if a later one throws.
+    Signature signature;
+    signature.arguments = {Tree::kTuple, both.children[0].children};
+    signature.result = ReadTree(Document::parse(out).at(1), 0);
     positional_ = signature.arguments.children.size();
     for (size_t i = 0; i < positional_; ++i) signature.names.push_back(Format("input_%zu", i));
     for (const Argument& key : both.children[1].keys) signature.names.push_back(key.text);
