@@ -1,17 +1,13 @@
 #include "engine/example_inputs.h"
 
-#include <ATen/ops/empty.h>
-#include <ATen/ops/ones.h>
 #include <unistd.h>
-
-#include <cmath>
-#include <random>
 
 #include "common/error.h"
 #include "common/input_spec.h"
 #include "common/json.h"
 #include "common/npy.h"
 #include "common/text.h"
+#include "engine/random_tensors.h"
 
 namespace torchrun {
 namespace {
@@ -288,32 +284,13 @@ class InputMaker {
     throw NotOfType(text, type);
   }
 
-  // Reals are normal. Integers are token ids where they index an embedding, and else 1, as a mask is.
   at::Tensor Random(const Shape& shape, at::ScalarType dtype) {
-    CheckedBytes(shape, std::max<int>(sizeof(float), c10::elementSize(dtype)));
-    const bool is_real = at::isFloatingType(dtype) || at::isComplexType(dtype);
-    const int64_t bound = is_real ? 0 : method_.VocabularyOf(argument_).value_or(dtype == at::kByte ? 256 : 0);
-    if (!is_real && bound == 0) return at::ones(shape, dtype);
-    const at::Tensor tensor = at::empty(shape, is_real ? at::kFloat : at::kLong);
-    if (is_real) {
-      std::generate_n(tensor.data_ptr<float>(), tensor.numel(), [&] { return Normal(); });
-    } else {
-      std::generate_n(tensor.data_ptr<int64_t>(), tensor.numel(),
-                      [&] { return static_cast<int64_t>(random_() % bound); });
-    }
-    return tensor.to(dtype);
-  }
-
-  // Box-Muller, since std::normal_distribution differs between C++ libraries.
-  float Normal() {
-    const auto uniform = [&] { return ((random_() >> 11) + 1) * 0x1p-53; };
-    const double radius = std::sqrt(-2 * std::log(uniform()));
-    return static_cast<float>(radius * std::cos(2 * M_PI * uniform()));
+    return random_.Make(shape, dtype, method_.VocabularyOf(argument_));
   }
 
   const Method& method_;
   std::vector<std::string> specs_;
-  std::mt19937_64 random_;
+  RandomTensors random_;
   const bool keeps_values_;
   size_t next_ = 0, argument_ = 0;
 };

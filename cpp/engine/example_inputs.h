@@ -6,7 +6,6 @@
 namespace torchrun {
 
 // Arguments from --input, or else like those that the method was traced or exported with.
-// The same seed gives the same numbers on every machine and PyTorch release.
 Stack ExampleInputs(const Method& method, const Settings& settings);
 
 }  // namespace torchrun

@@ -1,7 +1,6 @@
 // Between the C interface's values and libtorch's.
 #pragma once
 
-#include <ATen/core/function_schema.h>
 #include <ATen/core/ivalue.h>
 #include <ATen/core/stack.h>
 
@@ -17,13 +16,7 @@ std::string NameOf(at::ScalarType type);
 // Shares the value's memory.
 at::Tensor BorrowTensor(const torchrun_value& value);
 
-// The arguments of a method, without `self`. The schema gives lists and dicts their types.
-Stack ToArguments(Inputs inputs, const c10::FunctionSchema& schema);
-// Those that are not given take their defaults, up to the last that is.
-Stack WithDefaults(std::vector<std::optional<c10::IValue>> given, const c10::FunctionSchema& schema);
-size_t IndexOfArgument(const c10::FunctionSchema& schema, const std::string& name);
-// A device or a member of an enumeration, where `type` asks for one. Otherwise the text itself.
-c10::IValue FromText(const std::string& text, const c10::TypePtr& type);
+void CheckNesting(int depth);
 // A tensor is handed over without a copy unless the model or the caller still holds its memory.
 void AddOutput(const c10::IValue& value, Result& result);
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "model/convert.h"
+#include "model/arguments.h"
 #include "model/format.h"
 #include "model/graph_walk.h"
 
