@@ -97,7 +97,7 @@ def test_torchvision_s_and_torchaudio_s_own_libraries_on_arm64(arm_sdk, wheels, 
         return torch.dist(boxes, boxes[:, 0], 0.5)
 
     traced = models.traced(
-        Function(hiding_nms, torch.nn.Conv2d(8, 8, 3)).eval(), torch.randn(1, 8, 5, 5), tmp_path / "t.pt"
+        Function(hiding_nms, torch.nn.Conv2d(8, 16, 3)).eval(), torch.randn(1, 8, 3, 3), tmp_path / "t.pt"
     )
     served.open(
         models.edited(traced, tmp_path / "m.pt", lambda _, text: text.replace(b"torch.dist(", b"ops.torchvision.nms("))
