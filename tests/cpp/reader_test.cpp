@@ -13,7 +13,8 @@
 namespace torchrun::exported {
 namespace {
 
-const std::string kDecoder = TEST_DATA "/exported/2.9.1/decoder-decomposed.pt2";
+const std::string kDecoder =
+    std::filesystem::path(__FILE__).parent_path() / "../data/exported/2.9.1/decoder-decomposed.pt2";
 
 int FuzzRounds(int usual) {
   const char* factor = std::getenv("TORCHRUN_FUZZ_FACTOR");
