@@ -70,10 +70,11 @@ endif()
 
 torchrun_part(optimize optimize optimize/layers optimize/passes)
 torchrun_part(model model model/exported)
-torchrun_part(engine engine)
+torchrun_part(engine engine library)
 foreach(part torchrun_optimize torchrun_model torchrun_engine)
   target_include_directories(${part} SYSTEM PRIVATE
-    "${TORCHRUN_TORCH}/include" "${TORCHRUN_TORCH}/include/torch/csrc/api/include")
+    "${TORCHRUN_TORCH}/include" "${TORCHRUN_TORCH}/include/torch/csrc/api/include"
+    "${TORCHRUN_TORCH}/include/third_party")
   # These only steer, so they compile at a level that takes half as long. They collect garbage early, so that two
   # compilers together take about 2 GB.
   target_compile_options(${part} PRIVATE -O1 --param=ggc-min-expand=20 --param=ggc-min-heapsize=393216)

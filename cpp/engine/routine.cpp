@@ -135,11 +135,11 @@ Error Routine::Explain(const std::exception& error, const Stack& arguments) cons
                   code::kBadArguments);
 }
 
-Json Routine::DescribeChoice() const {
+Json DescribeChoice(const Choice& choice, const std::string& precision, bool has_raced) {
   Json dropped = Json::array();
-  for (const auto& [name, reason] : choice_.dropped) dropped.push_back({{"name", name}, {"reason", reason}});
+  for (const auto& [name, reason] : choice.dropped) dropped.push_back({{"name", name}, {"reason", reason}});
   Json layers = Json::array(), left = Json::array();
-  for (const Census::Entry& layer : choice_.census.layers) {
+  for (const Census::Entry& layer : choice.census.layers) {
     layers.push_back({{"name", layer.name},
                       {"operation", layer.operation},
                       {"kernel", layer.kernel},
@@ -148,21 +148,23 @@ Json Routine::DescribeChoice() const {
                       {"tasks", layer.split.tasks},
                       {"balance", layer.split.balance}});
   }
-  for (const auto& [name, calls] : choice_.census.left_to_libtorch) left.push_back({{"name", name}, {"calls", calls}});
-  return {{"applied", choice_.variant ? choice_.variant->applied() : Names()},
+  for (const auto& [name, calls] : choice.census.left_to_libtorch) left.push_back({{"name", name}, {"calls", calls}});
+  return {{"applied", choice.variant ? choice.variant->applied() : Names()},
           {"dropped", dropped},
-          {"speedup", choice_.speedup ? Json(*choice_.speedup) : Json()},
-          {"speedup_of", !choice_.speedup ? Json() : Json(has_raced_ ? "steady calls" : "first calls")},
+          {"speedup", choice.speedup ? Json(*choice.speedup) : Json()},
+          {"speedup_of", !choice.speedup ? Json() : Json(has_raced ? "steady calls" : "first calls")},
           {"layers", layers},
           {"left_to_libtorch", left},
-          {"precision", settings_.precision},
-          {"max_abs_error", choice_.comparison.max_abs()},
-          {"relative_error", choice_.comparison.relative()}};
+          {"precision", precision},
+          {"max_abs_error", choice.comparison.max_abs()},
+          {"relative_error", choice.comparison.relative()}};
 }
 
 void Routine::AddTo(Json& report) const {
   if (!ready_) return;
-  report.update({{"optimize_ms", optimize_ms_}, {"first_run_ms", first_run_ms_}, {"optimization", DescribeChoice()}});
+  report.update({{"optimize_ms", optimize_ms_},
+                 {"first_run_ms", first_run_ms_},
+                 {"optimization", DescribeChoice(choice_, settings_.precision, has_raced_)}});
   AddWarnings(report, choice_.warnings);
 }
 

@@ -71,7 +71,6 @@ class Routine {
   c10::IValue LaterCall(const Stack& arguments) const;
   c10::IValue CallPlain(const Stack& arguments) const;
   Error Explain(const std::exception& error, const Stack& arguments) const;
-  Json DescribeChoice() const;
 
   Instance& instance_;
   const Method& method_;
@@ -82,6 +81,7 @@ class Routine {
   double first_run_ms_ = 0, optimize_ms_ = 0;
 };
 
+Json DescribeChoice(const Choice& choice, const std::string& precision, bool has_raced);
 void AddWarnings(Json& report, const std::vector<Warning>& warnings);
 
 }  // namespace torchrun

@@ -99,6 +99,16 @@ bool LeaveTracedTrainingMode(const torch::jit::Module& module) {
   return changed;
 }
 
+bool IsInTraining(const torch::jit::Module& module, const GraphPtr& graph) {
+  if (!module.hasattr("training") || !module.is_training()) return false;
+  bool trains = false;
+  ForEachNode(graph->block(), [&](const Node* node) {
+    if (Is(node, {"aten::dropout", "aten::dropout_"}) && torch::jit::constant_as<double>(node->input(1)) == 0.0) return;
+    for (size_t i = 0; i < node->inputs().size(); ++i) trains |= AsInEvaluation(node, i).has_value();
+  });
+  return trains;
+}
+
 std::optional<c10::IValue> AttributeOrConstant(const Value* value, const torch::jit::Module& module) {
   const Node* node = value->node();
   if (node->kind() == c10::prim::Param && value->type() == module.type()) return module._ivalue();

@@ -10,6 +10,8 @@ namespace torchrun {
 // Each returns whether it changed anything.
 bool MoveCodeTo(c10::Device device, const torch::jit::Module& module);
 bool LeaveTracedTrainingMode(const torch::jit::Module& module);
+// Whether the module is in training mode, and this inlined method of it acts otherwise for that.
+bool IsInTraining(const torch::jit::Module& module, const GraphPtr& graph);
 
 // Inlines a method's calls, and drops its code for training, which updates statistics and would look like state.
 void InlineForEvaluation(GraphPtr graph, const torch::jit::Module& module);

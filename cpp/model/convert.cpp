@@ -128,6 +128,11 @@ c10::IValue MapTensors(const c10::IValue& value, const std::function<at::Tensor(
   return value;
 }
 
+Stack DeepCopy(const Stack& values) {
+  const c10::NoGradGuard no_gradients;
+  return c10::IValue(c10::ivalue::Tuple::create(values)).deepcopy().toTupleRef().elements().vec();
+}
+
 std::vector<std::string> DescribeArguments(const Stack& arguments) {
   std::vector<std::string> descriptions;
   for (const c10::IValue& argument : arguments) descriptions.push_back(DescribeValue(argument));

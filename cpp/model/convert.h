@@ -24,6 +24,8 @@ void AddOutput(const c10::IValue& value, Result& result);
 at::Tensor AsDense(const at::Tensor& tensor);
 // The same tree, with `change` applied to each tensor.
 c10::IValue MapTensors(const c10::IValue& value, const std::function<at::Tensor(const at::Tensor&)>& change);
+// Values that shared memory still do.
+Stack DeepCopy(const Stack& values);
 // As --input spells them: "1x128:int64".
 std::vector<std::string> DescribeArguments(const Stack& arguments);
 

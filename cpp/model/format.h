@@ -20,9 +20,12 @@ struct Loaded {
   torch::jit::Module module;  // in evaluation mode
   std::map<std::string, Example> examples = {};
   std::vector<Warning> warnings = {};
-  bool is_machine_code = false;  // so there is nothing to rewrite, and nothing is known of what it writes to
   const char* format = "torchscript";
 };
+
+// Such a module has nothing to rewrite, and nothing is known of what it writes to.
+constexpr char kMachineCodeMark[] = "torchrun_machine_code";
+inline bool IsMachineCode(const torch::jit::Module& module) { return module.hasattr(kMachineCodeMark); }
 
 bool IsTorchScript(const Archive& archive);
 Loaded LoadTorchScript(const Archive& archive, c10::Device device);

@@ -30,10 +30,10 @@ Method::Method(const Model& model, const Loaded& loaded, torch::jit::Function& f
   const Aliases aliases(inlined);
   state.AddWritesOf(inlined, aliases, module_);
   const bool accumulates_gradients = !NodesOf(inlined, {"aten::backward"}).empty();
-  if (loaded.is_machine_code || accumulates_gradients) state.AddUnknownWrites();
+  if (IsMachineCode(module_) || accumulates_gradients) state.AddUnknownWrites();
   differentiates_ = accumulates_gradients || !NodesOf(inlined, {"aten::grad"}).empty();
   marks_its_inputs_ = !NodesOf(inlined, {"aten::requires_grad_"}).empty();
-  writes_state_ = aliases.writes_state() || loaded.is_machine_code || accumulates_gradients;
+  writes_state_ = aliases.writes_state() || IsMachineCode(module_) || accumulates_gradients;
   writes_arguments_ = aliases.writes_arguments();
   for (const Value* argument : inlined->inputs().slice(1))
     vocabularies_.push_back(FindVocabulary(inlined, aliases, argument, module_));
@@ -44,6 +44,8 @@ GraphPtr Method::Inlined() const {
   InlineForEvaluation(graph, module_);
   return graph;
 }
+
+bool Method::has_effects() const { return writes_state_ || (writes_arguments_ && model_.is_guest()); }
 
 void Method::TakeAnyLayout() {
   const GraphPtr graph = Inlined();
@@ -80,7 +82,7 @@ Stack Method::StackFor(const Stack& arguments) const {
     at::Tensor own = tensor.clone();
     return differentiates_ && !marks_its_inputs_ && own.is_floating_point() ? own.requires_grad_() : own;
   };
-  const bool copies = writes_state_ || writes_arguments_ || differentiates_;
+  const bool copies = !model_.is_guest() && (writes_state_ || writes_arguments_ || differentiates_);
   for (const c10::IValue& argument : arguments) stack.push_back(copies ? MapTensors(argument, copy) : argument);
   return stack;
 }

@@ -20,6 +20,7 @@ class Method {
   const Model& model() const { return model_; }
   const std::string& name() const { return function_->name(); }
   const c10::FunctionSchema& schema() const { return function_->getSchema(); }
+  torch::jit::Function& function() const { return *function_; }
   std::string Signature() const;
   // A copy of its graph, with calls inlined and without the code for training.
   GraphPtr Inlined() const;
@@ -29,12 +30,14 @@ class Method {
   std::optional<int64_t> VocabularyOf(size_t argument) const { return vocabularies_[argument]; }
 
   bool writes_state() const { return writes_state_; }
+  // Whether a call changes more than its result shows, and so cannot be made a second time.
+  bool has_effects() const;
   bool differentiates() const { return differentiates_; }
 
   // For a state that rewritten methods share, and may leave in another layout than plain ones would.
   void TakeAnyLayout();
 
-  // `self` and the arguments. Those that the method might write to, or keep, are copies.
+  // `self` and the arguments. Those that the method might write to, or keep, are copies, except in a guest.
   Stack StackFor(const Stack& arguments) const;
   // Plain libtorch, as a user's own program would call it.
   c10::IValue Call(const Stack& arguments) const;

@@ -10,13 +10,24 @@ Model::Model(const Settings& settings)
       name_(ModelName(settings)),
       file_(settings.model.empty() ? nullptr : std::make_unique<HeldFile>(settings.model)),
       loaded_(Load(settings)) {
+  Analyse();
+}
+
+Model::Model(const torch::jit::Module& module, const std::vector<std::string>& kept)
+    : name_("The model"), loaded_{module}, is_guest_(true) {
+  for (const std::string& name : kept) state_.AddAttribute(name, module);
+  Analyse();
+  if (state_.CanBeCopied()) state_.Detach();
+}
+
+void Model::Analyse() {
   for (const torch::jit::Method& each : module().get_methods()) {
     if (each.name() == "__getstate__" || each.name() == "__setstate__") continue;  // they serve saving and loading
     const Method& method = methods_.try_emplace(each.name(), *this, loaded_, each.function(), state_).first->second;
     differentiates_ |= method.differentiates();
   }
-  state_.AddSharers(module());
-  if (!state_.exists() || !state_.is_known() || settings.optimize == "none") return;
+  state_.Complete(module());
+  if (!state_.exists() || !state_.is_known() || settings_.optimize == "none") return;
   for (auto& method : methods_) method.second.TakeAnyLayout();
 }
 

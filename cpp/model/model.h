@@ -1,4 +1,4 @@
-// One instance of a model, from a file of any format.
+// One instance of a model: from a file of any format, or from a program.
 #pragma once
 
 #include <mutex>
@@ -14,11 +14,15 @@ class Model {
  public:
   // Loads onto the CPU, or the device that is open, and into evaluation mode, however the model was saved.
   explicit Model(const Settings& settings);
+  // A module of a user's program, as it is. Its state is replaced by a copy, and includes the `kept` attributes.
+  Model(const torch::jit::Module& module, const std::vector<std::string>& kept);
 
   const torch::jit::Module& module() const { return loaded_.module; }
   const std::string& name() const { return name_; }
   const char* format() const { return loaded_.format; }
-  bool is_machine_code() const { return loaded_.is_machine_code; }
+  bool is_machine_code() const { return IsMachineCode(loaded_.module); }
+  // Whether it is such a module. It then writes to its caller's own arguments, and leaves the process as it is.
+  bool is_guest() const { return is_guest_; }
   const std::vector<Warning>& warnings() const { return loaded_.warnings; }
   const State& state() const { return state_; }
   // Whether any method does. No tensor of such a model may be made in inference mode.
@@ -35,13 +39,15 @@ class Model {
   bool CanBeCalled() const;
 
  private:
+  void Analyse();
+
   const Settings settings_;
   const std::string name_;
   const std::unique_ptr<HeldFile> file_;
   const Loaded loaded_;
   State state_;
   std::map<std::string, Method> methods_;
-  bool differentiates_ = false, is_released_ = false;
+  bool is_guest_ = false, differentiates_ = false, is_released_ = false;
   mutable std::mutex reloading_;
   mutable std::unique_ptr<Model> reloaded_;
 };

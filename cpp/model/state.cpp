@@ -2,6 +2,8 @@
 
 #include <torch/csrc/jit/runtime/custom_operator.h>
 
+#include "common/error.h"
+
 namespace torchrun {
 namespace {
 
@@ -82,7 +84,20 @@ void State::AddWritesOf(const GraphPtr& graph, const Aliases& aliases, const tor
   }
 }
 
-void State::AddSharers(const torch::jit::Module& module) {
+void State::AddAttribute(const std::string& path, const torch::jit::Module& module) {
+  for (const auto& [prefix, part] : module.named_modules()) {
+    if (!prefix.empty() && !StartsWith(path, prefix + ".")) continue;
+    const std::string name = path.substr(prefix.empty() ? 0 : prefix.size() + 1);
+    const auto slot = part.type()->findAttributeSlot(name);
+    if (slot && name != "training" && !part.attr(name).isModule())
+      return void(slots_.emplace(part._ivalue().get(), *slot));
+  }
+  throw BadInput("The model has no attribute '" + path + "' that can be kept.",
+                 "Name a parameter, a buffer or a value as named_attributes() does, such as head.threshold.",
+                 code::kBadOption);
+}
+
+void State::Complete(const torch::jit::Module& module) {
   if (slots_.empty()) return;
   const std::set<const void*> memory = MemoryOf(c10::ivalue::Tuple::create(Values()));
   for (const torch::jit::Module& part : module.modules()) {
@@ -94,13 +109,11 @@ void State::AddSharers(const torch::jit::Module& module) {
       }
     }
   }
-}
-
-bool State::CanBeCopied() const try {
-  const Rehearsal tried(*this);
-  return is_known_;
-} catch (const std::exception&) {
-  return false;  // such as an object of a C++ class that cannot be saved
+  try {
+    DeepCopy(Values());
+  } catch (const std::exception&) {
+    has_copyable_values_ = false;  // such as an object of a C++ class that cannot be saved
+  }
 }
 
 std::vector<c10::IValue> State::Contents() const {
@@ -148,8 +161,6 @@ void State::Assign(at::ArrayRef<c10::IValue> values) const {
   for (const auto& [owner, slot] : slots_) owner->setSlot(slot, *next++);
 }
 
-State::Rehearsal::Rehearsal(const State& state) : state_(state), real_(state.Values()) {
-  state.Assign(c10::IValue(c10::ivalue::Tuple::create(real_)).deepcopy().toTupleRef().elements());
-}
+State::Rehearsal::Rehearsal(const State& state) : state_(state), real_(state.Values()) { state.Detach(); }
 
 }  // namespace torchrun

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "model/aliases.h"
+#include "model/convert.h"
 
 namespace torchrun {
 
@@ -13,14 +14,19 @@ class State {
  public:
   // Takes in what an inlined method may change.
   void AddWritesOf(const GraphPtr& graph, const Aliases& aliases, const torch::jit::Module& module);
+  // By a path such as "head.threshold".
+  void AddAttribute(const std::string& path, const torch::jit::Module& module);
   void AddUnknownWrites() { is_known_ = false; }
-  // After all methods: takes in the attributes that share memory with those.
-  void AddSharers(const torch::jit::Module& module);
+  // After all methods: takes in the attributes that share memory with those, and tries to copy them.
+  void Complete(const torch::jit::Module& module);
 
   bool exists() const { return !slots_.empty() || !is_known_; }
   // False if a method writes to a constant, or to a module that is only chosen as it runs.
   bool is_known() const { return is_known_; }
-  bool CanBeCopied() const;
+  bool Has(c10::ivalue::Object* owner, size_t slot) const { return slots_.count({owner, slot}); }
+  bool CanBeCopied() const { return is_known_ && has_copyable_values_; }
+  // Replaces it by a copy, so that no other module shares it.
+  void Detach() const { Assign(DeepCopy(Values())); }
   // Every tensor and number in it.
   std::vector<c10::IValue> Contents() const;
 
@@ -44,7 +50,7 @@ class State {
   void Assign(at::ArrayRef<c10::IValue> values) const;
 
   std::set<std::pair<c10::ivalue::Object*, size_t>> slots_;  // modules live as long as the model does
-  bool is_known_ = true;
+  bool is_known_ = true, has_copyable_values_ = true;
 };
 
 }  // namespace torchrun

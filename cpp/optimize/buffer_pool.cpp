@@ -1,6 +1,7 @@
 #include "optimize/buffer_pool.h"
 
 #include <c10/core/CPUAllocator.h>
+#include <c10/core/impl/alloc_cpu.h>
 
 #include <map>
 #include <mutex>
@@ -23,12 +24,8 @@ size_t SizeClass(size_t bytes) {
 class BufferPool final : public c10::Allocator {
  public:
   // Never destroyed: tensors may outlive everything else.
-  static BufferPool& Installed() {
-    static BufferPool* pool = [] {
-      auto* made = new BufferPool;
-      c10::SetCPUAllocator(made, /*priority=*/1);
-      return made;
-    }();
+  static BufferPool& Get() {
+    static BufferPool* pool = new BufferPool;
     return *pool;
   }
 
@@ -62,9 +59,9 @@ class BufferPool final : public c10::Allocator {
     } else {
       // Buffers for shapes that no longer come must not pile up.
       if (idle_bytes_ > 4 * peak_bytes_) FreeIdle();
-      buffer = system_->raw_allocate(size);
+      buffer = c10::alloc_cpu(size);
       // Returning it must not allocate, since a tensor's deleter cannot throw.
-      std::unique_ptr<void, c10::DeleterFnPtr> owner(buffer, system_->raw_deleter());
+      std::unique_ptr<void, c10::DeleterFnPtr> owner(buffer, c10::free_cpu);
       idle_[size].reserve(sizes_.size() + 1);
       sizes_[buffer] = size;
       owner.release();
@@ -76,7 +73,7 @@ class BufferPool final : public c10::Allocator {
 
   // oneDNN frees all its memory through here, the system's included.
   static void Return(void* buffer) {
-    BufferPool& pool = Installed();
+    BufferPool& pool = Get();
     const std::lock_guard<std::mutex> lock(pool.mutex_);
     const auto found = pool.sizes_.find(buffer);
     if (found == pool.sizes_.end()) return pool.system_->raw_deallocate(buffer);
@@ -91,7 +88,7 @@ class BufferPool final : public c10::Allocator {
     for (auto& [size, buffers] : idle_) {
       for (void* buffer : buffers) {
         sizes_.erase(buffer);
-        system_->raw_deallocate(buffer);
+        c10::free_cpu(buffer);
       }
       buffers.clear();
     }
@@ -109,13 +106,17 @@ class BufferPool final : public c10::Allocator {
 
 }  // namespace
 
-ReuseBuffers::ReuseBuffers(bool enabled) : before_(reusing_buffers) {
-  if (enabled) BufferPool::Installed();
+ReuseBuffers::ReuseBuffers(bool enabled, bool for_libtorch_too) : before_(reusing_buffers) {
+  static std::once_flag installed;
+  if (enabled && for_libtorch_too)
+    std::call_once(installed, [] { c10::SetCPUAllocator(&BufferPool::Get(), /*priority=*/1); });
   reusing_buffers = enabled;
 }
 
 ReuseBuffers::~ReuseBuffers() { reusing_buffers = before_; }
 
-void ReuseBuffers::Release() { BufferPool::Installed().ReleaseIdle(); }
+c10::Allocator* ReuseBuffers::Allocator() { return reusing_buffers ? &BufferPool::Get() : c10::GetCPUAllocator(); }
+
+void ReuseBuffers::Release() { BufferPool::Get().ReleaseIdle(); }
 
 }  // namespace torchrun

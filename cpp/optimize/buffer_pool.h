@@ -1,14 +1,19 @@
 #pragma once
 
+#include <c10/core/Allocator.h>
+
 namespace torchrun {
 
 // While one exists, the large tensors that its thread makes reuse the memory of earlier ones. That saves
 // the page faults of fresh memory, and hands out what is still in the cache.
 class ReuseBuffers {
  public:
-  explicit ReuseBuffers(bool enabled);
+  // libtorch's own operators take part only if the allocator of the whole process is replaced.
+  explicit ReuseBuffers(bool enabled, bool for_libtorch_too = false);
   ~ReuseBuffers();
 
+  // The one that layers use.
+  static c10::Allocator* Allocator();
   // Gives the idle buffers back to the system.
   static void Release();
 

@@ -97,7 +97,9 @@ class Chooser {
       const Comparison comparison = Compare(answer, expected_);
       const Names& applied = variant->applied();
       const bool uses_onednn = Has(applied, rewrite::kOneDnnLinear) || Has(applied, rewrite::kOneDnnConv);
-      const bool is_inexact = Has(applied, rewrite::kPackedQuantized) || (uses_onednn && AsksForFastMath());
+      // A guest may not turn oneDNN off to get an exact reference.
+      const bool is_rounded = AsksForFastMath() && (uses_onednn || method_.model().is_guest());
+      const bool is_inexact = Has(applied, rewrite::kPackedQuantized) || is_rounded;
       const bool is_near = comparison.same_structure() && comparison.relative() <= kMostQuantisedError;
       if (!lowers_precision_ && !(is_inexact ? is_near : comparison.agrees()))
         return drop("its answers differ from the plain model's: " + comparison.Detail());

@@ -28,14 +28,18 @@ struct Choice {
 
 void CheckRewriteNames(const Settings& settings);
 
-// The answer of `runner`, a Method or a Variant of it. Where the method changes the model's state, it runs on a copy,
-// and the result is a tuple of the answer and the state that it left.
+// The answer of `runner`, a Method or a Variant of it. Where the method has effects, it runs on copies, and the result
+// is a tuple of the answer and what it changed.
 template <typename Runner>
 c10::IValue Observe(const Method& method, const Runner& runner, const Stack& arguments) {
-  if (!method.writes_state()) return runner.Call(arguments);
+  if (!method.has_effects()) return runner.Call(arguments);
   const State::Rehearsal rehearsal(method.model().state());
-  c10::IValue answer = runner.Call(arguments);
-  return c10::ivalue::Tuple::create(std::move(answer), c10::ivalue::Tuple::create(method.model().state().Contents()));
+  const Stack copies = method.model().is_guest() ? DeepCopy(arguments) : Stack();
+  c10::IValue answer = runner.Call(method.model().is_guest() ? copies : arguments);
+  Stack changed = method.model().state().Contents();
+  for (const c10::IValue& copy : copies)
+    MapTensors(copy, [&](const at::Tensor& each) { return changed.emplace_back(each), each; });
+  return c10::ivalue::Tuple::create(std::move(answer), c10::ivalue::Tuple::create(std::move(changed)));
 }
 
 // Why the method cannot be rewritten, whatever its arguments are. Empty if it can.

@@ -32,6 +32,7 @@ FrozenModel::FrozenModel(const Method& method)
       graph(module.get_method(method.name()).graph()) {
   if (!module.hasattr("training")) module.register_attribute("training", c10::BoolType::get(), false);  // saved frozen
   InlineForEvaluation(graph, module);
+  module.setattr("training", false);  // freezing insists, though nothing reads it any more
   method.model().state().ShareWith(graph, method.model().module());
   UnwrapTracedNumbers(graph);
   RemoveWrites(graph);
@@ -61,7 +62,7 @@ Variant::Variant(const Method& method, const FrozenModel& frozen, const Names& r
   if (Has(rewrites, rewrite::kMergeQkv) && !pins_state && MergeSiblingLinears(graph))
     applied_.push_back(rewrite::kMergeQkv);
   Editor editor(graph, rewrites, precision);
-  if (method.writes_state()) editor.KeepOriginals();
+  if (method.has_effects()) editor.KeepOriginals();
   if (pins_state) editor.PinState();
   // Those that take in more operators come first.
   for (const auto match : {MatchAttention, MatchRecurrentLayers, MatchDenseLayers, MatchQuantisedLayers, MatchPooling,
@@ -71,6 +72,13 @@ Variant::Variant(const Method& method, const FrozenModel& frozen, const Names& r
   sites_ = editor.Finish();
   torch::jit::EliminateDeadCode(graph);
   ForgetCallStacks(graph);
+  for (const Node* constant : NodesOf(graph, {"prim::Constant"})) {
+    torch::jit::toIValue(constant->output()).value_or(c10::IValue()).visit([&](const c10::IValue& part) {
+      if (part.isTensor() && part.toTensor().has_storage())
+        constants_.insert(part.toTensor().storage().unsafeGetStorageImpl());
+      return false;
+    });
+  }
   // The bare interpreter: the profiling executor would spend the first calls on a graph that is already final.
   code_ = std::make_unique<torch::jit::Code>(graph, method.name());
 }
@@ -80,11 +88,15 @@ Variant::~Variant() {
   if (reuse_buffers_) ReuseBuffers::Release();
 }
 
+bool Variant::HoldsAsConstant(const at::Tensor& tensor) const {
+  return tensor.has_storage() && constants_.count(tensor.storage().unsafeGetStorageImpl());
+}
+
 c10::IValue Variant::Call(const Stack& arguments) const {
   Stack stack = method_.StackFor(arguments);
   method_.schema().checkAndNormalizeInputs(stack);
   stack[0] = frozen_self_;
-  const ReuseBuffers reuse(reuse_buffers_);
+  const ReuseBuffers reuse(reuse_buffers_, /*for_libtorch_too=*/!method_.model().is_guest());
   torch::jit::InterpreterState(*code_).run(stack);
   return std::move(stack.back());
 }

@@ -32,12 +32,14 @@ class Variant {
   // Those that found something to do, and the precision if it is a lower one and did.
   const Names& applied() const { return applied_; }
   c10::IValue Call(const Stack& arguments) const;
+  bool HoldsAsConstant(const at::Tensor& tensor) const;
 
  private:
   const Method& method_;
   const c10::IValue frozen_self_;
   const bool reuse_buffers_;
   Names applied_;
+  std::set<const void*> constants_;
   std::vector<std::unique_ptr<Site>> sites_;
   std::unique_ptr<torch::jit::Code> code_;
 };

@@ -6,7 +6,7 @@ import pytest
 
 from support.commands import ROOT
 
-CPP_LAYERS = [{"common"}, {"kernels"}, {"model"}, {"optimize"}, {"engine"}, {"cli", "python"}]
+CPP_LAYERS = [{"common"}, {"kernels"}, {"model"}, {"optimize"}, {"engine"}, {"cli", "library", "python"}]
 PYTHON_LAYERS = {"errors": 0, "system": 1, "sdk": 2, "cli": 4}
 FEATURES = 3
 
@@ -24,7 +24,7 @@ def included(path):
 @pytest.mark.parametrize("folder", sorted(set().union(*CPP_LAYERS)))
 def test_the_runner(folder):
     level = next(number for number, layer in enumerate(CPP_LAYERS) if folder in layer)
-    allowed = {folder}.union(*CPP_LAYERS[:level])
+    allowed = {folder, "torchpkg"}.union(*CPP_LAYERS[:level])
     for path in sources(f"cpp/{folder}", ".cpp", ".h"):
         own = {name[1:].partition("/")[0] for name in included(path) if name.startswith('"') and "/" in name}
         assert own <= allowed, path

@@ -198,7 +198,7 @@ Loaded LoadAotInductor(const Archive& archive, c10::Device device) {
   std::set<std::string> names;
   for (const std::string& member : archive.NamesLike(kPackages, "")) names.insert(Split(member, '/')[2]);
   Loaded loaded{EmptyModule()};
-  loaded.is_machine_code = true;
+  loaded.module.register_attribute(kMachineCodeMark, c10::BoolType::get(), true);
   for (const std::string& name : names) {
     if (const std::string wanted = WrongMachine(archive, kPackages + name + "/"); !wanted.empty()) {
       throw BadInput(

@@ -16,7 +16,7 @@ const kernels::Kernel* SelectedVectors() {
 }
 
 kernels::Memory AllocateFromLibtorch(size_t bytes) {
-  const auto owner = std::make_shared<c10::DataPtr>(c10::GetCPUAllocator()->allocate(bytes));
+  const auto owner = std::make_shared<c10::DataPtr>(ReuseBuffers::Allocator()->allocate(bytes));
   return {owner, owner->get()};
 }
 

@@ -5,6 +5,7 @@
 #include <ATen/core/dispatch/Dispatcher.h>
 
 #include "kernels/image.h"
+#include "optimize/buffer_pool.h"
 
 namespace torchrun {
 
@@ -22,10 +23,14 @@ inline float* DataOf(const at::Tensor& tensor) {
   return tensor.defined() ? static_cast<float*>(tensor.data_ptr()) : nullptr;
 }
 
-inline at::Tensor NewFloats(at::IntArrayRef shape) { return at::detail::empty_cpu(shape, at::kFloat); }
+inline at::Tensor NewFloats(at::IntArrayRef shape) {
+  return at::detail::empty_generic(shape, ReuseBuffers::Allocator(), c10::DispatchKeySet(c10::DispatchKey::CPU),
+                                   at::kFloat, std::nullopt);
+}
 
 inline at::Tensor NewFloats(at::IntArrayRef shape, at::IntArrayRef strides) {
-  return at::detail::empty_strided_cpu(shape, strides, at::kFloat);
+  return at::detail::empty_strided_generic(shape, strides, ReuseBuffers::Allocator(),
+                                           c10::DispatchKeySet(c10::DispatchKey::CPU), at::kFloat);
 }
 
 // Images are [batch][channel][height][width], or [batch][channel][width].

@@ -1,0 +1,74 @@
+// The runner's kernels and precisions, for a program that uses libtorch.
+// Link the CMake target torchpkg::runner, or pkg-config's torchrun.
+//
+//   torch::jit::Module model = torchpkg::load("model.pt2");
+//   model = torchpkg::optimize(model, {example});
+//   at::Tensor y = model.forward({x}).toTensor();
+#pragma once
+
+#include <torch/csrc/jit/api/module.h>
+
+#include <string>
+#include <vector>
+
+#pragma GCC visibility push(default)
+namespace torchpkg {
+
+struct Options {
+  // fp32, fp16, bf16 or int8. Without one, that of `config`, or else fp32.
+  std::string precision = {};
+  // The method that the example is for. To optimise another, call optimize() again on the result.
+  std::string method = "forward";
+  // Attributes that the program will change, such as "head.threshold". Any other is taken for a constant.
+  std::vector<std::string> keep = {};
+  // Use just these rewrites.
+  std::vector<std::string> rewrites = {};
+  // A file from `torchpkg tune`, of which the precision and the rewrites are taken.
+  std::string config = {};
+};
+
+// What runs when a method is called.
+struct Report {
+  struct Layer {
+    std::string name, operation, kernel;
+  };
+  struct Dropped {
+    std::string name, reason;
+  };
+  struct Warning {
+    std::string code, message;
+  };
+
+  std::vector<std::string> applied;  // none: plain libtorch
+  std::vector<Dropped> dropped;
+  std::vector<Layer> layers;
+  std::vector<Warning> warnings;
+  std::string precision = "fp32";
+  double max_abs_error = 0, relative_error = 0;  // against plain libtorch, on the example
+  std::string json;                              // all of it, under the keys of `torchrun-cpp --json`
+};
+
+// What these functions throw. Its text has the cause and the next step.
+class Error : public c10::Error {
+ public:
+  Error(const std::string& text, std::string code) : c10::Error(text), code_(std::move(code)) {}
+  // A word such as "damaged_model".
+  const std::string& code() const { return code_; }
+
+ private:
+  std::string code_;
+};
+
+// Reads a TorchScript file, a .pt2 or an AOTInductor package onto the CPU, in evaluation mode.
+// `libraries` are those of its operators, such as torchvision's.
+torch::jit::Module load(const std::string& path, const std::vector<std::string>& libraries = {});
+
+// A module that shares `model`'s weights and starts from a copy of its state. A rewrite is kept only if it gives
+// `model`'s answer to the example; other inputs may have other shapes. Any thread may call the result.
+torch::jit::Module optimize(const torch::jit::Module& model, const std::vector<c10::IValue>& example,
+                            const Options& options = {});
+
+Report report(const torch::jit::Module& model, const std::string& method = "forward");
+
+}  // namespace torchpkg
+#pragma GCC visibility pop

@@ -1,0 +1,90 @@
+// The C++ interface.
+#include <regex>
+
+#include "common/error.h"
+#include "common/model_file.h"
+#include "engine/routine.h"
+#include "library/optimized.h"
+#include "model/load.h"
+#include "torchpkg/optimize.h"
+
+namespace torchrun {
+namespace {
+
+// The runner's messages name its flags.
+std::string InTermsOfOptions(const std::string& text) {
+  const std::string renamed = std::regex_replace(text, std::regex("--(precision|method|rewrites)\\b"), "Options::$1");
+  return renamed + (Contains(text, "--load-library") ? " In C++, that is torchpkg::load's second argument." : "");
+}
+
+template <typename Work>
+auto WithPublicErrors(const Work& work) try {
+  return work();
+} catch (const Error& error) {
+  throw torchpkg::Error(InTermsOfOptions(error.what()), error.code());
+} catch (const std::exception& error) {
+  throw torchpkg::Error(Condense(error.what()), IsOutOfMemory(error) ? code::kOutOfMemory : code::kFailed);
+}
+
+Settings SettingsFor(const torchpkg::Options& options) {
+  std::vector<std::string> texts = {"method=" + options.method};
+  if (!options.precision.empty()) texts.push_back("precision=" + options.precision);
+  if (!options.rewrites.empty()) texts.push_back("rewrites=" + Join(options.rewrites, ","));
+  if (!options.config.empty()) texts.push_back("config=" + options.config);
+  Settings settings;
+  settings.SetAll(texts);
+  CheckRewriteNames(settings);
+  return settings;
+}
+
+torchpkg::Report ReportOf(const Choice& choice, const std::string& precision, const std::vector<Warning>& warnings) {
+  torchpkg::Report report;
+  if (choice.variant) report.applied = choice.variant->applied();
+  for (const auto& [name, reason] : choice.dropped) report.dropped.push_back({name, reason});
+  for (const Census::Entry& layer : choice.census.layers)
+    report.layers.push_back({layer.name, layer.operation, layer.kernel});
+  for (const auto& [code, message] : warnings) report.warnings.push_back({code, message});
+  report.precision = precision;
+  report.max_abs_error = choice.comparison.max_abs();
+  report.relative_error = choice.comparison.relative();
+  Json document = {{"optimization", DescribeChoice(choice, precision, /*has_raced=*/false)}};
+  AddWarnings(document, warnings);
+  report.json = Dump(document);
+  return report;
+}
+
+}  // namespace
+}  // namespace torchrun
+
+torch::jit::Module torchpkg::load(const std::string& path, const std::vector<std::string>& libraries) {
+  return torchrun::WithPublicErrors([&] {
+    const c10::InferenceMode weights_count_their_writes(false);
+    torchrun::Settings settings;
+    settings.model = path;
+    settings.libraries = libraries;
+    const torchrun::Loaded loaded = torchrun::Load(settings);
+    for (const torchrun::Warning& warning : loaded.warnings) TORCH_WARN(warning.message);
+    return loaded.module;
+  });
+}
+
+torch::jit::Module torchpkg::optimize(const torch::jit::Module& model, const std::vector<c10::IValue>& example,
+                                      const Options& options) {
+  return torchrun::WithPublicErrors([&] {
+    return torchrun::Optimized::Make(model, {torchrun::SettingsFor(options), torchrun::DeepCopy(example)},
+                                     options.keep);
+  });
+}
+
+torchpkg::Report torchpkg::report(const torch::jit::Module& model, const std::string& method) {
+  using namespace torchrun;
+  if (!model.find_method(method))
+    throw torchpkg::Error("The model has no method '" + method + "'.\nName one that it has.", code::kUnknownMethod);
+  const Optimized* behind = Optimized::Behind(model);
+  const Rewritten* rewritten = behind ? behind->RewrittenOf(method) : nullptr;
+  if (!rewritten) return ReportOf(Choice(), "fp32", {});
+  const Choice& choice = rewritten->choice();
+  if (const std::string* changed = choice.variant ? rewritten->watch().FindChange(*model._ivalue()) : nullptr)
+    return ReportOf(Choice(), "fp32", {ChangedAttribute(*changed)});
+  return ReportOf(choice, behind->RequestFor(method)->settings.precision, choice.warnings);
+}

@@ -1,0 +1,51 @@
+// What stands behind a module that torchpkg::optimize returned.
+//
+// That module has the plain methods' graphs, so libtorch can save, clone and inspect it. Only a call comes here. It
+// shares its submodules with the model in here, and the state in its own attributes is passed back and forth.
+#pragma once
+
+#include <atomic>
+#include <shared_mutex>
+
+#include "library/rewritten.h"
+
+namespace torchrun {
+
+class Optimized {
+ public:
+  struct Request {
+    Settings settings;
+    Stack example;
+  };
+
+  // Methods of `module` that were optimised before are optimised again, on the attributes that it has now.
+  static torch::jit::Module Make(const torch::jit::Module& module, Request request, Names kept);
+  // Null for a plain module.
+  static const Optimized* Behind(const torch::jit::Module& module);
+
+  Optimized(const torch::jit::Module& own, std::map<std::string, Request> requests, Names kept);
+
+  const Request* RequestFor(const std::string& method) const;
+  const Rewritten* RewrittenOf(const std::string& method) const;
+  // `stack` ends with the module and the arguments. `plain` calls the method as libtorch would.
+  void Call(const std::string& method, Stack& stack, const std::function<void()>& plain);
+
+ private:
+  void CallInTurn(const Method& method, c10::ivalue::Object& self, Stack& stack, const std::function<void()>& plain);
+  bool IsAsOptimised(const c10::ivalue::Object& self, const Rewritten& rewritten);
+  bool HasFlagsAsOptimised(const c10::ivalue::Object& self) const;
+
+  const std::map<std::string, Request> requests_;
+  const Names kept_;
+  const Model model_;
+  c10::ivalue::Object& root_;
+  std::vector<size_t> root_state_;
+  std::map<std::string, Rewritten> rewritten_;
+  bool rewrites_state_ = false;
+  std::shared_mutex state_mutex_;
+  std::atomic<bool> has_warned_ = false;
+};
+
+Warning ChangedAttribute(const std::string& name);
+
+}  // namespace torchrun
