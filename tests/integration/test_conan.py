@@ -1,17 +1,35 @@
 """`torchpkg publish`, with real Conan and a real server."""
 
 import json
+import os
 import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from support.commands import DIGIT, SCRIPTS, require, run, torchpkg, torchpkg_json
-from support.conan import PASSWORD, USER, Home, conan_server, cutting_relay, free_port
+from support.commands import DIGIT, SCRIPTS, require, run, torchpkg
+from support.conan import (
+    FIRST_REVISION,
+    KML,
+    PASSWORD,
+    USER,
+    Home,
+    conan_server,
+    cutting_relay,
+    free_port,
+    hollow_sdk,
+)
 from support.sdks import edit_manifest, linked_copy, own
-from torchpkg import Sdk, TorchpkgError
-from torchpkg.publish import conan
+from torchpkg import InputError, Sdk, TorchpkgError
+from torchpkg.publish import cache
+from torchpkg.publish.remote import upload
+from torchpkg.publish.variant import variant_of
 from torchpkg.verification.run import check_files
 
 REFERENCE = "libtorch-arm64/2.5"
@@ -27,38 +45,24 @@ def login(password):
 
 
 @pytest.fixture(scope="module")
-def team(tmp_path_factory, arm_sdk, blis_sdk):
-    """BLIS goes to the server by one command. OpenBLAS gets there after a wrong password and a cut upload."""
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("server")
+    with conan_server(folder) as port:
+        yield SimpleNamespace(port=port, url=local(port), data=folder / "data")
+
+
+@pytest.fixture(scope="module")
+def team(tmp_path_factory, server, arm_sdk, blis_sdk):
+    """The first release's recipe put OpenBLAS into the cache and on the server. BLIS follows it by one command."""
     folder = tmp_path_factory.mktemp("conan")
-    with conan_server(tmp_path_factory.mktemp("server")) as port, pytest.MonkeyPatch.context() as patch:
-        home = Home(folder / "home", local(port))
-        openblas = torchpkg_json("publish", arm_sdk, env=home.env, cwd=folder)
-
-        def failed_upload(password):
-            for name, value in (home.env | login(password)).items():
-                patch.setenv(name, value)
-            with pytest.raises(TorchpkgError) as failure:
-                conan.upload(openblas["package"], "team")
-            return str(failure.value)
-
-        wrong_password = failed_upload("wrong-s3cret")
-        with cutting_relay(port, 5_000_000) as relay:
-            home.conan("remote", "update", "team", "--url", local(relay))
-            cut = failed_upload(PASSWORD)
-        home.conan("remote", "update", "team", "--url", local(port))
-        conan.upload(openblas["package"], "team")
-        # A whole package is not sent again, so this would not be cut.
-        with cutting_relay(port, 5_000_000) as relay:
-            home.conan("remote", "update", "team", "--url", local(relay))
-            conan.upload(openblas["package"], "team")
-        home.conan("remote", "update", "team", "--url", local(port))
-        patch.undo()
-
-        (folder / "blis").mkdir()
-        blis = torchpkg("-v", "publish", blis_sdk, "--remote=team", env=home.env | login(PASSWORD), cwd=folder / "blis")
-        yield SimpleNamespace(
-            folder=folder, home=home, url=local(port), blis=blis, wrong_password=wrong_password, cut=cut
-        )
+    home = Home(folder / "home", server.url).be_an_arm_machine()
+    first = home.export(arm_sdk, first_recipe=True)
+    run(SCRIPTS / "conan", "upload", first, "-r=team", env=home.env | login(PASSWORD))
+    home.conan("lock", "create", REQUIRES, "--lockfile-out=first.lock", cwd=folder)
+    (home.folder / "profiles/default").unlink()
+    blis = torchpkg("-v", "publish", blis_sdk, "--remote=team", env=home.env | login(PASSWORD), cwd=folder)
+    assert (home.folder / "profiles/default").exists()
+    return SimpleNamespace(folder=folder, home=home, url=server.url, blis=blis, first=first)
 
 
 def installed(finished):
@@ -66,15 +70,16 @@ def installed(finished):
     return Sdk.open(next(node["package_folder"] for node in nodes if node["name"] == "libtorch-arm64"))
 
 
-def test_failed_uploads_say_why_and_no_password_is_shown(team):
-    assert "conan remote login team" in team.wrong_password and "Check the server" in team.cut
-    assert "s3cret" not in team.wrong_password + team.cut + team.blis.stdout + team.blis.stderr
-
-
-def test_both_variants_are_under_one_recipe_revision(team):
+def test_what_the_first_release_published_is_under_both_revisions_and_its_lockfile_holds(team):
+    assert f"#{FIRST_REVISION}:" in team.first and "s3cret" not in team.blis.stdout + team.blis.stderr
     listed = json.loads(team.home.conan("list", f"{REFERENCE}#*:*", "-r=team", "-f=json").stdout)
-    (revision,) = listed["team"][REFERENCE]["revisions"].values()
-    assert sorted(each["info"]["options"]["blas"] for each in revision["packages"].values()) == ["blis", "openblas"]
+    revisions = listed["team"][REFERENCE]["revisions"].values()
+    found = [sorted(each["info"]["options"]["blas"] for each in rev["packages"].values()) for rev in revisions]
+    assert found == [["openblas"], ["blis", "openblas"]]
+    home = team.home.be_an_arm_machine()
+    assert home.install("--lockfile", team.folder / "first.lock") == team.first
+    copied = home.install("--no-remote")
+    assert copied != team.first and copied.partition(":")[2] == team.first.partition(":")[2]
 
 
 @pytest.mark.parametrize(("blas", "options"), [("openblas", []), ("blis", ["-o", "libtorch-arm64/*:blas=blis"])])
@@ -95,13 +100,13 @@ def test_the_users_own_line_works_as_typed_on_an_arm_machine(team):
     require("pkg-config")
     home = team.home.be_an_arm_machine()
     assert f"conan install {REFERENCE}" in team.blis.stdout
-    assert installed(home.conan("install", REFERENCE, "-f=json", cwd=team.folder / "blis")).manifest.blas == "blis"
     finished = home.conan("install", REFERENCE, "-f=json", cwd=team.folder)
     sdk, generated = installed(finished), team.folder / REFERENCE
-    assert sdk.manifest.blas == "openblas" and "old string ABI" in finished.stderr
+    assert sdk.manifest.blas == "blis" and "old string ABI" in finished.stderr
 
     flags = run("pkg-config", "--cflags", "--libs", "torch", env={"PKG_CONFIG_PATH": str(generated)}).stdout
     assert all(flag in flags for flag in ("-D_GLIBCXX_USE_CXX11_ABI=0", "-ltorch_cpu", "torch/csrc/api/include"))
+    assert f"-Wl,-rpath,{sdk.path}/lib/torchpkg" in flags.split()
     found = run("sh", "-c", ". ./conanrun.sh && command -v torchrun-cpp", cwd=generated).stdout
     assert Path(found.strip()) == sdk.path / "bin/torchrun-cpp"
 
@@ -158,3 +163,160 @@ def test_a_changed_or_proprietary_sdk_goes_nowhere(arm_sdk, tmp_path):
         assert "kml, whose proprietary licence" in message and "--allow-proprietary" in message
     assert "ATen.h" in torchpkg("pack", sdk, "--allow-proprietary", cwd=tmp_path, status=1).stderr
     assert sorted(path.name for path in tmp_path.iterdir()) == ["home", "sdk"]
+
+
+@pytest.fixture
+def publisher(server, tmp_path, monkeypatch):
+    """Uploads SDKs with no libraries. Each test has a version of PyTorch, and so a reference, to itself."""
+    home = Home(tmp_path / "publisher", server.url).be_an_arm_machine()
+    for name, value in (home.env | login(PASSWORD)).items():
+        monkeypatch.setenv(name, value)
+
+    def sdk(version, name, size=0, **changes):
+        files = {"lib/noise": os.urandom(size)}
+        return hollow_sdk(tmp_path / name, files, torch_version=f"{version}.0", cxx11_abi=True, **changes)
+
+    @contextmanager
+    def cut():
+        remotes = home.folder / "remotes.json"
+        direct = remotes.read_text()
+        with cutting_relay(server.port, 100_000) as relay:
+            remotes.write_text(direct.replace(server.url, local(relay)))
+            yield
+        remotes.write_text(direct)
+
+    def send(package, sdk, label=None):
+        upload(package, variant_of(sdk.manifest, label), "team")
+
+    def consumer(name):
+        return Home(tmp_path / name, server.url).be_an_arm_machine()
+
+    return SimpleNamespace(home=home, sdk=sdk, cut=cut, send=send, consumer=consumer)
+
+
+def stamps(folder, pattern):
+    found = {path: path.stat().st_mtime_ns for path in folder.rglob(pattern)}
+    assert found
+    return found
+
+
+def test_a_half_sent_package_is_replaced_but_never_the_recipe_or_a_whole_package(publisher, server, monkeypatch):
+    sdk = publisher.sdk("2.6", "sdk", 1_000_000)
+    package, stored = publisher.home.export(sdk), server.data / "libtorch-arm64/2.6"
+    with monkeypatch.context() as patch, pytest.raises(TorchpkgError, match="conan remote login team") as refusal:
+        patch.setenv("CONAN_PASSWORD", "wrong-s3cret")
+        publisher.send(package, sdk)
+    assert "s3cret" not in str(refusal.value)
+    with publisher.cut():  # Conan's own upload leaves it listed, with half of its archive
+        publisher.home.conan("upload", package, "-r=team", status=1)
+    recipe = stamps(stored, "export/*")
+    publisher.send(package, sdk)
+    assert publisher.consumer("consumer").install(reference="libtorch-arm64/2.6") == package
+    whole = stamps(stored, "conan*")
+    publisher.send(package, sdk)
+    assert stamps(stored, "conan*") == whole and whole.items() > recipe.items()
+
+
+def test_a_cut_upload_leaves_the_first_releases_packages_visible_and_a_local_one_stays_local(publisher):
+    home, reference = publisher.home, "libtorch-arm64/2.7"
+    first = home.export(publisher.sdk("2.7", "first"), first_recipe=True)
+    home.conan("upload", first, "-r=team")
+    home.export(publisher.sdk("2.7", "kml", **KML), first_recipe=True)
+    sdk = publisher.sdk("2.7", "blis", 1_000_000, blas="blis")
+    package = home.export(sdk)
+    with publisher.cut(), pytest.raises(TorchpkgError, match="Check the server"):
+        publisher.send(package, sdk)
+    assert publisher.consumer("meanwhile").install(reference=reference) == first
+    publisher.send(package, sdk)
+    consumer = publisher.consumer("afterwards")
+    assert consumer.install(reference=reference) == f"{package.partition(':')[0]}:{first.partition(':')[2]}"
+    assert consumer.install(reference=f"{reference}#{FIRST_REVISION}") == first
+    listed = consumer.conan("list", f"{reference}#*:*", "-r=team").stdout
+    assert "blis" in listed and "kml" not in listed
+
+
+@pytest.mark.extended
+def test_old_and_new_releases_take_turns_on_one_remote(publisher, server):
+    home, reference = publisher.home, "libtorch-arm64/2.8"
+
+    def by_the_first_release(name, **changes):
+        package = home.export(publisher.sdk("2.8", name, 200_000, **changes), first_recipe=True)
+        home.conan("upload", package, "-r=team", "--force")
+        return package
+
+    by_the_first_release("superseded")
+    by_the_first_release("damaged", mkldnn=False)
+    max(archives := stamps(server.data / reference, "*.tgz"), key=archives.get).write_bytes(b"half")
+    openblas, blis = publisher.sdk("2.8", "openblas", 9), publisher.sdk("2.8", "blis", blas="blis")
+    newer = home.export(openblas)
+    publisher.send(newer, openblas)
+    kml = by_the_first_release("kml", blas="kml", blas_variant="neon-gcc")
+    publisher.send(home.export(blis), blis)
+    consumer = publisher.consumer("consumer")
+    assert consumer.install(reference=reference) == newer
+    assert consumer.install("-o=*:blas=kml", reference=reference).partition(":")[2] == kml.partition(":")[2]
+
+
+@pytest.mark.extended
+def test_a_half_sent_recipe_is_replaced_and_another_release_of_a_blas_replaces_nothing_unasked(publisher, server):
+    home = publisher.home
+    one, other = (publisher.sdk("2.9", name, blas="blis", blas_file=name) for name in ("one", "other"))
+    home.conan("upload", package := home.export(one), "-r=team")
+    next((server.data / "libtorch-arm64/2.9").rglob("conanfile.py")).write_text("class")
+    publisher.send(package, one)
+    with pytest.raises(InputError, match=r"(?s)Conan's cache has this variant.*--label none"):
+        cache.export(other, variant_of(other.manifest, None), "")
+    package = home.export(other)
+    with pytest.raises(InputError, match="The remote team has this variant"):
+        publisher.send(package, other)
+    publisher.send(package, other, "none")
+    assert publisher.consumer("consumer").install("-o=*:blas=blis", reference="libtorch-arm64/2.9") == package
+
+
+# An SDK with no libraries cannot be verified, so this starts after that.
+EXPORT = """
+import sys
+from torchpkg import Sdk
+from torchpkg.cli.common import reporting
+from torchpkg.publish import cache, conan, variant
+sdk = Sdk.open(sys.argv[1])
+with reporting(False):
+    cache.export(sdk, variant.variant_of(sdk.manifest, None), conan.bare_profile(sdk.manifest.arch))
+"""
+# Holds Conan up while a file `stall` exists, once it has copied the SDK.
+HOOK = """
+import pathlib, time
+def post_package(conanfile):
+    home = pathlib.Path(__file__).parents[2]
+    if conanfile.options.blas == "blis":
+        (home / "reached").touch()
+        while (home / "stall").exists():
+            time.sleep(0.05)
+"""
+
+
+@pytest.mark.parametrize(
+    "number", [signal.SIGKILL, *(pytest.param(n, marks=pytest.mark.extended) for n in (signal.SIGINT, signal.SIGTERM))]
+)
+def test_an_unfinished_publish_leaves_conans_cache_as_it_was(tmp_path, number):
+    home = Home(tmp_path / "home").be_an_arm_machine()
+    first = home.export(hollow_sdk(tmp_path / "first"), first_recipe=True)
+    builds, stall = home.folder / "p/b", home.folder / "stall"
+    (builds / "libto0123456789abc/p").mkdir(parents=True)  # as of another Conan, which is at work
+    before = set(builds.iterdir())
+    (home.folder / "extensions/hooks").mkdir()
+    (home.folder / "extensions/hooks/hook_stall.py").write_text(HOOK)
+    stall.touch()
+    command = [sys.executable, "-c", EXPORT, hollow_sdk(tmp_path / "sdk", blas="blis").path]
+    with subprocess.Popen(
+        command, env=os.environ | home.env, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as publish:
+        while publish.poll() is None and not (home.folder / "reached").exists():
+            time.sleep(0.05)
+        begun = set(builds.iterdir()) - before
+        publish.send_signal(number)
+    stall.unlink()
+    assert len(begun) == 2  # the first release's package was copied, and the new one begun
+    if number == signal.SIGKILL:
+        assert "could not run a model" in run(*command, env=home.env, status=1).stderr
+    assert set(builds.iterdir()) == before and home.install() == first

@@ -1,84 +1,118 @@
 import json
+import shlex
 
-import msgspec
 import pytest
 
-from support.commands import ROOT
-from support.conan import Home
+from support.commands import ROOT, require, run
+from support.conan import KML, MANIFEST, Home, hollow_sdk, manifest_with
+from support.libraries import make_library
 from torchpkg import Arch, InputError, Sdk
 from torchpkg.publish.consumer import consumer_folder, host_profile, write_consumer
 from torchpkg.publish.variant import variant_of
 from torchpkg.sdk.launch import Launcher
-from torchpkg.sdk.manifest import MANIFEST_PATH, read_manifest
+from torchpkg.sdk.manifest import MANIFEST_PATH
+from torchpkg.system.elf import read_elf
 from torchpkg.system.toolchain import Toolchain
 
-# A manifest as format 1 was first written, with its list of files cut short. It must open for ever.
-MANIFEST = read_manifest(ROOT / "tests/data/manifest-format-1.json")
-KML = {"blas": "kml", "blas_variant": "sve-gcc"}
+REQUIRES = "--requires=libtorch-arm64/2.5"
+OLD_ABI = "-s=compiler.libcxx=libstdc++"
+VARIABLES = "prefix=${pcfiledir}/../..\nlibdir=${prefix}/lib\nincludedir=${prefix}/include\n"
+TORCH_PC = """runtime=${libdir}/torchpkg/libruntime.so -Wl,-rpath,${libdir}/torchpkg
+Cflags: -std=c++17 -DUSE_X -pthread -I${includedir} -idirafter${includedir}/third_party
+Libs: -L${libdir} -Wl,-rpath,${libdir} -ltorch -Wl,--push-state,--no-as-needed,-lfirst,--pop-state ${runtime} -ldl
+"""
 
 
 def variant(label=None, **changes):
-    return variant_of(msgspec.structs.replace(MANIFEST, **changes), label)
+    return variant_of(manifest_with(**changes), label)
 
 
 def test_a_format_1_manifest_opens_whole():
     assert MANIFEST.as_json().items() >= json.loads((ROOT / "tests/data/manifest-format-1.json").read_text()).items()
 
 
-def export(home, folder, label=None, **changes):
-    """Publishes a folder that holds only a manifest, which is all that the recipe reads."""
-    chosen = variant(label, **changes)
-    (folder / MANIFEST_PATH).parent.mkdir(parents=True, exist_ok=True)
-    (folder / MANIFEST_PATH).write_bytes(msgspec.structs.replace(MANIFEST, **changes).encode())
-    home.env["TORCHPKG_PUBLISHED_SDK"] = str(folder)
-    naming = [f"--name={chosen.name}", f"--version={chosen.version}", "--test-folder=", "-of=out", "-f=json"]
-    options = [f"-o={option}" for option in chosen.scoped(chosen.options)]
-    arch = [] if chosen.name.endswith("arm64") else ["-s=arch=x86_64"]
-    node = json.loads(home.conan("export-pkg", ROOT / "conan", *naming, *options, *arch).stdout)["graph"]["nodes"]["0"]
-    del home.env["TORCHPKG_PUBLISHED_SDK"]
-    return node
+@pytest.fixture
+def home(tmp_path):
+    return Home(tmp_path / "conan home").be_an_arm_machine()
 
 
-def selected(home, *options, reference="libtorch-arm64/2.5"):
-    graph = json.loads(home.conan("install", f"--requires={reference}", *options, "-f=json").stdout)["graph"]
-    return graph["nodes"]["1"]["package_id"]
+@pytest.fixture
+def export(home, tmp_path):
+    return lambda label=None, **changes: home.export(hollow_sdk(tmp_path / "sdk", **changes), label)
 
 
-def test_whatever_makes_binaries_differ_gives_another_package_id_under_one_revision(tmp_path):
-    home = Home(tmp_path / "home").be_an_arm_machine()
+def test_each_option_gives_another_package_id_and_a_profile_gets_its_own_abi(home, export):
     changes = [{}, KML, KML | {"blas_variant": "neon-gcc"}, {"mkldnn": False}, {"torch_version": "2.5.0"}]
-    changes += [{"cxx11_abi": True}, {"toolchain": "system"}, {"blas_variant": "own"}, {"label": "patched"}]
-    nodes = [export(home, tmp_path / "sdk", **change) for change in changes]
-    assert len({node["package_id"] for node in nodes}) == len(changes)
-    # Changing the recipe hides every binary that users have published. Do it only on purpose.
-    assert {node["rrev"] for node in nodes} == {"e8113b4f334747954e7d1759431cac01"}
-    assert selected(home) == nodes[0]["package_id"]
-    assert selected(home, "-o=libtorch-arm64/*:blas=kml") == nodes[2]["package_id"]
-
-
-def test_defaults_find_the_only_portable_binary_but_never_one_for_another_cpu(tmp_path):
-    home = Home(tmp_path / "home").be_an_arm_machine()
-    unusual = export(home, tmp_path / "sdk", torch_version="2.5.0", toolchain="system", cxx11_abi=True)
-    assert selected(home) == unusual["package_id"]
-    assert (
-        "new string ABI"
-        in home.conan("install", "--requires=libtorch-arm64/2.5", "-s=compiler.libcxx=libstdc++", status=6).stderr
+    changes += [{"cxx11_abi": True}, {"toolchain": "system"}, {"label": "patched"}]
+    packages = [export(**change) for change in changes]
+    assert len({package.split(":")[1].split("#")[0] for package in packages}) == len(changes)
+    # After a change to the recipe, `publish` must copy every binary that users have. Make one only on purpose.
+    assert packages[0].startswith(
+        "libtorch-arm64/2.5#3e5bb2419f1e890bb06dc6f10ee7e482:911b96ecff1cbdb21bd072b5f6dc779b9a1cd30e#"
     )
-    sve, chosen = export(home, tmp_path / "sdk", **KML), variant(**KML)
-    home.conan("install", "--requires=libtorch-arm64/2.5", "-o=libtorch-arm64/*:blas=kml", status=1)
-    assert selected(home, *(f"-o={option}" for option in chosen.scoped(chosen.selection))) == sve["package_id"]
+    assert (home.install(OLD_ABI), home.install()) == (packages[0], packages[5])
+    assert home.install("-o=libtorch-arm64/*:blas=kml") == packages[2]
 
 
-def test_a_native_sdk_has_its_own_name_and_its_own_standard(tmp_path):
-    home = Home(tmp_path / "home").be_an_arm_machine()
+def test_defaults_find_the_only_portable_binary_but_never_one_for_another_cpu(home, export):
+    assert export(torch_version="2.5.0", toolchain="system", cxx11_abi=True) == home.install()
+    assert "new string ABI" in home.conan("install", REQUIRES, OLD_ABI, status=6).stderr
+    sve, chosen = export(**KML), variant(**KML)
+    home.conan("install", REQUIRES, "-o=libtorch-arm64/*:blas=kml", status=1)
+    assert home.install(*(f"-o={option}" for option in chosen.scoped(chosen.selection))) == sve
+
+
+def test_a_native_sdk_has_its_own_name_and_its_own_standard(home, export):
     profile = home.folder / "profiles/default"
     profile.write_text(profile.read_text().replace("gnu17", "20"))
-    node = export(home, tmp_path / "sdk", arch=Arch.X86_64, torch_version="2.13.0", blas="mkl", cxx11_abi=True)
-    assert selected(home, "-s=arch=x86_64", reference="libtorch-x86_64/2.13") == node["package_id"]
+    package = export(arch=Arch.X86_64, torch_version="2.13.0", blas="mkl", cxx11_abi=True)
+    assert home.install("-s=arch=x86_64", reference="libtorch-x86_64/2.13") == package
     refused = home.conan(
         "install", "--requires=libtorch-x86_64/2.13", "-s=arch=x86_64", "-s=compiler.cppstd=17", status=6
     )
     assert "(20)" in refused.stderr
+
+
+def test_a_dependent_has_another_id_for_each_abi_and_patch_that_any_comes_to_mean(home, export, tmp_path):
+    kinds = {"shared": "shared-library", "static": "static-library", "untyped": None}
+    for name, kind in kinds.items():
+        (tmp_path / f"{name}.py").write_text(
+            "from conan import ConanFile\nclass Dependent(ConanFile):\n"
+            f"    name, version, package_type, requires = {name!r}, '1.0', {kind!r}, 'libtorch-arm64/2.5'\n"
+        )
+        home.conan("export", tmp_path / f"{name}.py")
+    ids = set()
+    # Each suits the profile better than the last. The first two are found through compatibility().
+    for change in ({"torch_version": "2.5.0"}, {}, {"cxx11_abi": True}):
+        export(**change)
+        graph = home.conan("graph", "info", *(f"--requires={name}/1.0" for name in kinds), "-f=json").stdout
+        ids |= {
+            (n["name"], n["package_id"]) for n in json.loads(graph)["graph"]["nodes"].values() if n["name"] in kinds
+        }
+    assert len(ids) == 9
+
+
+def flags_of(module, folder):
+    require("pkg-config")
+    return shlex.split(run("pkg-config", "--cflags", "--libs", module, env={"PKG_CONFIG_PATH": str(folder)}).stdout)
+
+
+def test_pkg_config_gives_what_the_sdk_says_and_a_program_starts_with_no_environment(home, tmp_path):
+    files = {"torch": TORCH_PC, "torchrun": "Requires: torch\nLibs: -L${libdir} -ltorchrun\n"}
+    files = {f"lib/pkgconfig/{name}.pc": (VARIABLES + text).encode() for name, text in files.items()}
+    sdk = hollow_sdk(tmp_path / "sdk", files | {"include/third_party/late.h": b"int torch(), torchrun(), runtime();"})
+    for folder, name in (("lib", "torch"), ("lib", "torchrun"), ("lib", "first"), ("lib/torchpkg", "runtime")):
+        make_library(sdk.path / folder / f"lib{name}.so", f"int {name}() {{ return 1; }}")
+    home.export(sdk)
+    warned = home.conan("install", REQUIRES, "-g=PkgConfigDeps").stderr
+    assert all(part in warned for part in ("old string ABI", "torchpkg build --torch 2.9.1", "--cxx11-abi"))
+    flags = flags_of("torchrun", tmp_path)
+    assert {"-DUSE_X", "-pthread", "-ldl"} <= set(flags) and "-std=c++17" not in flags
+    assert set(flags) - set(flags_of("torch", tmp_path)) == {"-ltorchrun"}
+    (tmp_path / "main.cpp").write_text("#include <late.h>\nint main() { return torch() + torchrun() + runtime(); }")
+    run("g++", "main.cpp", "-Wl,--as-needed", *flags, "-o", "main")
+    run("env", "-i", "./main", status=3)
+    assert "libfirst.so" in read_elf(tmp_path / "main").needed
 
 
 def test_a_path_stays_text_in_a_profile(tmp_path):

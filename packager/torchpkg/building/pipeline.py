@@ -4,6 +4,7 @@ from pathlib import Path
 
 from torchpkg.blas.link import fixed_blas_error
 from torchpkg.building.assemble import assemble
+from torchpkg.building.destination import default_folder
 from torchpkg.building.plan import Plan, make_plan
 from torchpkg.building.source_plan import source_options
 from torchpkg.building.spec import BuildSpec
@@ -34,16 +35,17 @@ def build(spec: BuildSpec) -> Sdk:
         _check_against_request(tree, plan)
         toolchain = get_toolchain(plan.toolchain, spec.arch, offline=spec.offline)
         staged = assemble(plan, tree, toolchain, scratch / "sdk")
+        output = plan.output if spec.output else default_folder(staged.manifest)
         report = verify(staged, cpu=plan.target_cpu, offline=spec.offline)
         if not report.passed:
             raise TorchpkgError(
                 f"The new SDK failed verification:\n{report.describe(failures_only=True)}",
-                f"{plan.output} was left as it was.",
+                f"{output} was left as it was.",
             )
         floor = staged.manifest.glibc_floor
         if plan.toolchain == "system" and parse_version(floor) > (2, 28):
             log.warning("This SDK needs glibc %s. For older systems, pass --toolchain pinned.", floor)
-        return install(staged, plan.output)
+        return install(staged, output)
 
 
 def _unpack(plan: Plan, folder: Path) -> RawTree:

@@ -6,6 +6,7 @@ from typing import Any
 
 from torchpkg.blas import find_blas
 from torchpkg.blas.provider import Blas, BlasRequest
+from torchpkg.building.destination import blas_name, expected_identity
 from torchpkg.building.source_plan import compile_steps, make_recipe, source_options
 from torchpkg.building.spec import BuildSpec
 from torchpkg.compiling.options import cmake_options
@@ -25,7 +26,7 @@ class Plan:
     blas: Blas | None  # None: the wheel's own
     target_cpu: str | None
     toolchain: ToolchainKind
-    output: Path
+    output: Path  # without -o, a forecast: the finished SDK decides
     recipe: Recipe | None = None  # None: PyTorch is not compiled
 
     @property
@@ -52,7 +53,7 @@ class Plan:
             "origin": "source" if self.recipe else "wheel",
             "torch_version": self.torch,
             "arch": self.spec.arch.value,
-            "blas": _blas_name(self.spec, self.blas),
+            "blas": blas_name(self.spec, self.blas),
             "blas_variant": self.blas.variant if self.blas else None,
             "blas_libraries": [str(elf.path) for elf in self.blas.libraries] if self.blas else [],
             "target_cpu": self.target_cpu,
@@ -80,25 +81,21 @@ def make_plan(spec: BuildSpec) -> Plan:
     )
     if spec.blas_license and blas is None:
         raise InputError("--blas-license is for a BLAS that you bring.", "Add --blas, or leave it out.")
-    default_name = "-".join(filter(None, ["libtorch", torch, spec.arch.value, _blas_name(spec, blas)]))
-    output = (spec.output or Path(default_name)).resolve()
+    # Someone who brings the wheel may have no network; anyone else gets the compiler with the lowest floor.
+    use_system = spec.wheel is not None and spec.toolchain is None and system_toolchain(spec.arch) is not None
+    toolchain: ToolchainKind = spec.toolchain or ("system" if use_system else "pinned")
+    output = (spec.output or Path(expected_identity(spec, torch, recipe, blas, toolchain).folder)).resolve()
     check_destination(output)
     if recipe and (recipe.folder.is_relative_to(output) or output.is_relative_to(recipe.folder)):
         raise InputError("The SDK and the build folder would be inside one another.", "Give -o another folder.")
     if recipe and recipe.source.kind == "folder" and output.is_relative_to(recipe.source.location):
         raise InputError(f"The SDK would be inside the source, {recipe.source.location}.", "Give -o another folder.")
-    # Someone who brings the wheel may have no network; anyone else gets the compiler with the lowest floor.
-    use_system = spec.wheel is not None and spec.toolchain is None and system_toolchain(spec.arch) is not None
     return Plan(
         spec=spec,
         torch=torch,
         blas=blas,
         target_cpu=target.name if target else None,
-        toolchain=spec.toolchain or ("system" if use_system else "pinned"),
+        toolchain=toolchain,
         output=output,
         recipe=recipe,
     )
-
-
-def _blas_name(spec: BuildSpec, blas: Blas | None) -> str:
-    return blas.name if blas else "openblas" if spec.arch is Arch.ARM64 else "mkl"

@@ -5,16 +5,23 @@ from pathlib import Path
 from torchpkg.errors import InputError
 from torchpkg.system.arch import Arch
 from torchpkg.system.elf import find_library
+from torchpkg.system.files import digest_of, sha256
+
+_LIBRARIES = ("libarm_compute.so", "libarm_compute_graph.so")
 
 
 def acl_folders(root: Path) -> tuple[Path, ...]:
     return (root / "build", root / "lib", root)
 
 
+def acl_digest(root: Path) -> str:
+    found = (find_library(name, acl_folders(root), Arch.ARM64) for name in _LIBRARIES)
+    return digest_of([sha256(library.path) for library in found if library])
+
+
 def check_acl(root: Path) -> None:
     lacks = [] if (root / "arm_compute/graph.h").is_file() else ["arm_compute/graph.h"]
-    names = ("libarm_compute.so", "libarm_compute_graph.so")
-    lacks += [f"{name} for arm64" for name in names if not find_library(name, acl_folders(root), Arch.ARM64)]
+    lacks += [f"{name} for arm64" for name in _LIBRARIES if not find_library(name, acl_folders(root), Arch.ARM64)]
     if lacks:
         raise InputError(
             f"--acl {root} lacks {' and '.join(lacks)}.",

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from torchpkg.compiling.acl import acl_folders
+from torchpkg.compiling.acl import acl_digest, acl_folders
 from torchpkg.compiling.compilers import TRIPLET
 from torchpkg.compiling.options import as_switch
 from torchpkg.compiling.run import Configured
@@ -17,6 +17,7 @@ from torchpkg.sdk.manifest import Compiled
 from torchpkg.sdk.raw_tree import RawTree
 from torchpkg.system.arch import Arch
 from torchpkg.system.elf import find_library, read_elf
+from torchpkg.system.files import digest_of
 
 # PyTorch's public headers include these, and its own build would have installed them.
 _DEBIAN_HEADERS = ("cpuinfo.h", f"{TRIPLET}/sleef.h", "fmt")
@@ -69,6 +70,8 @@ def collect(ready: Configured, folder: Path) -> RawTree:
             cpu_flags=compiler.cpu_flags,
             cpu_features=compiler.cpu_features,
             switches={name: on for name, value in ready.options.items() if (on := as_switch(value)) is not None},
+            defines=digest_of(recipe.defines) if recipe.defines else None,
+            acl=acl_digest(recipe.acl) if recipe.acl else None,
         ),
     )
 

@@ -7,9 +7,9 @@ from typing import Literal
 
 from torchpkg.errors import InputError
 from torchpkg.origins.download import DEFAULT_TORCH, OLDEST_TORCH
+from torchpkg.sdk.official import UPSTREAM
 from torchpkg.system.distros import parse_version
 
-UPSTREAM = "https://github.com/pytorch/pytorch.git"
 DEBIAN_TORCH = "2.6.0"
 
 _NEWEST_PATCH = {"2.5": "2.5.1", "2.7": "2.7.1", "2.9": "2.9.1"}

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from torchpkg.errors import InputError
 from torchpkg.origins.download import CPU_WHEEL_ADVICE
 from torchpkg.origins.installed import DESCRIBING_FILES, read_installed
+from torchpkg.sdk.official import INSTALLED_FOLDER
 from torchpkg.sdk.raw_tree import RawTree
 from torchpkg.system.arch import Arch
 from torchpkg.system.elf import read_elf
@@ -42,7 +43,7 @@ def unpack(wheel: Path, arch: Arch, folder: Path) -> RawTree:
         folder / "torch",
         str(wheel),
         origin="wheel",
-        source="an installed torch folder" if wheel.is_dir() else wheel.name,
+        source=INSTALLED_FOLDER if wheel.is_dir() else wheel.name,
         sha256=digest_of(hash_files(folder)) if wheel.is_dir() else sha256(wheel),
         arch=arch,
         library_folders=(folder / "torch/lib", folder / "torch.libs"),

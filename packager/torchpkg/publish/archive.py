@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from torchpkg.errors import InputError
-from torchpkg.publish.sbom import bill_of_materials
+from torchpkg.publish.sbom import bill_of_materials, fingerprint_in
 from torchpkg.publish.terms import check_passed, check_redistributable
 from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.identity import identity_of
 from torchpkg.sdk.manifest import MANIFEST_PATH, Manifest
 from torchpkg.system.files import scratch_folder, sha256
 from torchpkg.system.progress import step
@@ -29,8 +30,7 @@ class Packed:
 
 
 def archive_name(manifest: Manifest) -> str:
-    parts = ["libtorch", manifest.torch_version, manifest.arch.value, manifest.blas, manifest.blas_variant]
-    return "-".join(filter(None, [*parts, None if manifest.mkldnn else "no-mkldnn"]))
+    return identity_of(manifest).name
 
 
 def pack(sdk: Sdk, output: Path | None, *, allow_proprietary: bool) -> Packed:
@@ -42,10 +42,12 @@ def pack(sdk: Sdk, output: Path | None, *, allow_proprietary: bool) -> Packed:
         raise InputError(f"{archive} is not a name for a gzipped tar archive.", "End it in .tar.gz, or name a folder.")
     if archive.is_relative_to(sdk.path):
         raise InputError(f"{archive} would be inside the SDK.", "Give -o a place outside it.")
+    checksum_file, sbom = (archive.with_name(archive.name + suffix) for suffix in (".sha256", ".cdx.json"))
+    if archive.name == f"{name}.tar.gz" and (output is None or output.is_dir()) and archive.exists():
+        _check_same_build(sdk.manifest, archive, sbom)
     check_redistributable(sdk, allow_proprietary)
     check_passed(sdk, check_files(sdk))
 
-    checksum_file, sbom = (archive.with_name(archive.name + suffix) for suffix in (".sha256", ".cdx.json"))
     with step(f"Packing {archive.name}"), scratch_folder(archive.parent) as scratch:
         _write_tar(sdk, name, scratch / archive.name)
         digest = sha256(scratch / archive.name)
@@ -54,6 +56,16 @@ def pack(sdk: Sdk, output: Path | None, *, allow_proprietary: bool) -> Packed:
         for path in (archive, checksum_file, sbom):
             (scratch / path.name).replace(path)
     return Packed(archive, digest, checksum_file, sbom)
+
+
+def _check_same_build(manifest: Manifest, archive: Path, sbom: Path) -> None:
+    """Two releases of one BLAS share a name."""
+    ours, theirs = identity_of(manifest).fingerprint, fingerprint_in(sbom)
+    if theirs not in (None, ours):
+        raise InputError(
+            f"{archive} holds another build of PyTorch or of the BLAS.",
+            f"Keep both with -o {archive_name(manifest)}-{ours}.tar.gz, or replace it with -o {archive.name}.",
+        )
 
 
 def _write_tar(sdk: Sdk, top: str, path: Path) -> None:

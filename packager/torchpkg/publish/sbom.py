@@ -1,9 +1,14 @@
 """An SDK's bill of materials, in CycloneDX 1.6. It has no time stamp, so that it is reproducible."""
 
+import json
 import uuid
+from pathlib import Path
 from typing import Any
 
+from torchpkg.sdk.identity import identity_of
 from torchpkg.sdk.manifest import Input, Manifest
+
+_FINGERPRINT = "torchpkg:fingerprint"
 
 
 def _hashes(sha256: str) -> list[dict[str, str]]:
@@ -42,7 +47,16 @@ def bill_of_materials(manifest: Manifest, name: str, archive_sha256: str) -> dic
                 "components": [{"type": "application", "name": "torchpkg", "version": manifest.torchpkg_version}]
             },
             "component": {**subject, "hashes": _hashes(archive_sha256)},
+            "properties": [{"name": _FINGERPRINT, "value": identity_of(manifest).fingerprint}],
         },
         "components": components,
         "dependencies": [{"ref": "sdk", "dependsOn": [component["bom-ref"] for component in components]}],
     }
+
+
+def fingerprint_in(bill: Path) -> str | None:
+    try:
+        properties = json.loads(bill.read_bytes())["metadata"]["properties"]
+        return next((str(each["value"]) for each in properties if each["name"] == _FINGERPRINT), None)
+    except (OSError, ValueError, LookupError, TypeError):
+        return None  # an earlier torchpkg wrote it, or it has gone

@@ -2,8 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from torchpkg.errors import InputError
+from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.identity import identity_of
 from torchpkg.sdk.manifest import Manifest
 
 
@@ -12,6 +15,7 @@ class Variant:
     name: str
     version: str
     options: dict[str, str]
+    is_named: bool = False  # by --label
 
     @property
     def reference(self) -> str:
@@ -29,6 +33,14 @@ class Variant:
         }
         return {k: v for k, v in self.options.items() if k in found_by_default and v not in found_by_default[k]}
 
+    @property
+    def naming(self) -> list[str]:
+        return [f"--name={self.name}", f"--version={self.version}"]
+
+    @property
+    def option_flags(self) -> list[str]:
+        return [f"-o={option}" for option in self.scoped(self.options)]
+
     def scoped(self, options: dict[str, str]) -> list[str]:
         return [f"{self.name}/*:{name}={value}" for name, value in options.items()]
 
@@ -36,21 +48,16 @@ class Variant:
 def variant_of(manifest: Manifest, label: str | None) -> Variant:
     if label is not None and not re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,49}", label):
         raise InputError(f"--label {label!r} cannot be a Conan option.", "Use up to 50 of a-z, 0-9, '.', '_' and '-'.")
-    major, minor, *patch = manifest.torch_version.split(".")
-    options = {
-        "blas": manifest.blas,
-        "mkldnn": str(manifest.mkldnn),
-        "blas_variant": manifest.blas_variant or "default",
-        "patch": ".".join(patch),
-        "cxx11_abi": str(manifest.cxx11_abi),
-        "toolchain": manifest.toolchain,
-        "label": label or _default_label(manifest),
-    }
-    return Variant(f"libtorch-{manifest.arch}", f"{major}.{minor}", options)
+    major, minor = manifest.torch_version.split(".")[:2]
+    options = identity_of(manifest).options | ({"label": label} if label else {})
+    return Variant(f"libtorch-{manifest.arch}", f"{major}.{minor}", options, is_named=label is not None)
 
 
-def _default_label(manifest: Manifest) -> str:
-    """An SDK with a backend, or one that runs on fewer machines, must not take the usual one's place."""
-    compiled = manifest.compiled
-    parts = ["debian" if compiled.source == "debian" else None, compiled.cpu] if compiled else []
-    return "-".join(filter(None, [*parts, *(backend.name for backend in manifest.backends)])) or "none"
+def check_replaceable(variant: Variant, new: Path, published: Path, where: str) -> None:
+    """Options cannot tell two releases of one BLAS apart, and neither may take the other's place unasked."""
+    ours, theirs = (identity_of(Sdk.open(folder).manifest) for folder in (new, published))
+    if not variant.is_named and ours.fingerprint != theirs.fingerprint:
+        raise InputError(
+            f"{where} has this variant of {variant.reference} from another build of PyTorch or of the BLAS.",
+            f"Keep both with --label {ours.fingerprint}, or replace that one with --label {variant.options['label']}.",
+        )

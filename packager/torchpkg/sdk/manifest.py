@@ -41,6 +41,8 @@ class Compiled(msgspec.Struct, frozen=True, kw_only=True):
     cpu_flags: tuple[str, ...]
     cpu_features: tuple[str, ...]  # what the code needs beyond ARMv8.0, as /proc/cpuinfo names it
     switches: dict[str, bool]
+    defines: str | None = None  # a hash of the -D options, whose values can be paths
+    acl: str | None = None  # a hash of the libraries of --acl
 
 
 class Backend(msgspec.Struct, frozen=True, kw_only=True):
