@@ -10,6 +10,7 @@ import pytest
 from filelock import FileLock
 
 from support.commands import SCRIPTS, require, run, torchpkg, unavailable
+from support.debian import unpack
 from torchpkg import Arch, Sdk
 from torchpkg.system.arch import host_arch
 
@@ -82,3 +83,14 @@ def torchrun(native_sdk, tmp_path, monkeypatch):
         return json.loads(run(SCRIPTS / "torchrun-cpp", "--sdk", native_sdk, *arguments, "--json", **options).stdout)
 
     return call
+
+
+@pytest.fixture(scope="session")
+def bullseye(tmp_path_factory):
+    """Debian 11, the oldest on a mirror: glibc 2.31, whose threads are not yet in libc, and GCC 10's libstdc++."""
+    return unpack("bullseye", ["libstdc++6"], tmp_path_factory.mktemp("bullseye") / "root")
+
+
+@pytest.fixture(scope="session")
+def bookworm(tmp_path_factory):
+    return unpack("bookworm", ["libstdc++6"], tmp_path_factory.mktemp("bookworm") / "root")

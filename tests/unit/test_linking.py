@@ -13,8 +13,8 @@ from torchpkg.blas.licensing import blas_component
 from torchpkg.blas.link import add_libtorch, write_adapter
 from torchpkg.blas.provider import BlasRequest
 from torchpkg.origins.wheel import unpack
-from torchpkg.sdk.bundle import Bundle, Supplier
 from torchpkg.sdk.components import known_component
+from torchpkg.sdk.library_set import LibrarySet, Supplier
 from torchpkg.sdk.linkage import uses_cxx11_abi
 from torchpkg.sdk.relocate import write_libraries
 from torchpkg.system.arch import host_arch
@@ -27,10 +27,10 @@ def link(torch, folder, library=None):
     tree = unpack(torch, arch, folder / "raw")
     blas = find_blas(library and str(library), BlasRequest(arch=arch))
     pytorch = Supplier(known_component("torchpkg", "test"), tree.library_folders, strip=True)
-    bundle = Bundle(arch)
-    linked = add_libtorch(bundle, tree, pytorch, blas, blas and blas_component(blas, None))
-    bundle.add_openmp([(toolchain.library("libgomp.so.1"), pytorch)])
-    write_libraries(bundle, toolchain, folder / "lib")
+    libraries = LibrarySet(arch)
+    linked = add_libtorch(libraries, tree, pytorch, blas, blas and blas_component(blas, None))
+    libraries.add_openmp([(toolchain.library("libgomp.so.1"), pytorch)])
+    write_libraries(libraries, toolchain, folder / "lib")
     write_adapter(linked, toolchain, folder / "lib")
     shutil.rmtree(folder / "raw")
     return linked, (folder / "lib").rename(folder / "moved lib")

@@ -11,11 +11,11 @@ import msgspec
 from torchpkg.backend.compile import build_folder, compile_backend, driver_folders
 from torchpkg.backend.project import name_of
 from torchpkg.errors import InputError, TorchpkgError
-from torchpkg.sdk.bundle import Bundle, Supplier
 from torchpkg.sdk.components import Component, install_licenses, license_files_in
 from torchpkg.sdk.consumer_files import fill_template
 from torchpkg.sdk.folder import PRIVATE_LIBRARIES, Sdk
 from torchpkg.sdk.install import check_destination, normalise_modes
+from torchpkg.sdk.library_set import LibrarySet, Supplier
 from torchpkg.sdk.linkage import Linkage
 from torchpkg.sdk.manifest import MANIFEST_PATH, Backend, Input
 from torchpkg.sdk.relocate import write_libraries
@@ -106,20 +106,20 @@ def _put_in(
     own = _component(f"torch_{name}", "a backend's project", project, redistributable=True)
     # Nothing is known of a vendor's terms, so publishing asks first.
     vendor = _component(f"{name}-driver", "the backend's driver", driver_root or project, redistributable=False)
-    bundle = Bundle(copy.manifest.arch, "Pass the folder that has the vendor's lib/ with --driver-root.")
-    bundle.redirects.update({path.name: path.name for path in (root / "lib").glob("*.so*")})
+    libraries = LibrarySet(copy.manifest.arch, "Pass the folder that has the vendor's lib/ with --driver-root.")
+    libraries.redirects.update({path.name: path.name for path in (root / "lib").glob("*.so*")})
     folders = (library.parent, *driver_folders(driver_root, copy))
     owners = {path.resolve(): own for path in library.parent.iterdir()}
-    bundle.add(read_elf(library), Supplier(vendor, folders, strip=False, owners=owners), library.name)
+    libraries.add(read_elf(library), Supplier(vendor, folders, strip=False, owners=owners), library.name)
     folder = Path(backend.library).parent
-    write_libraries(bundle, toolchain, root / folder, f"$ORIGIN:$ORIGIN/../..:$ORIGIN/../../../{PRIVATE_LIBRARIES}")
+    write_libraries(libraries, toolchain, root / folder, f"$ORIGIN:$ORIGIN/../..:$ORIGIN/../../../{PRIVATE_LIBRARIES}")
 
     if (headers := project / "include" / f"torch_{name}").is_dir():
         shutil.copytree(headers, root / "include" / headers.name)
     (root / _CONFIG_FOLDER / "backends").mkdir(exist_ok=True)
     (root / _CONFIG_FOLDER / "backends" / f"{name}.cmake").write_text(fill_template("backend.cmake.in", {"NAME": name}))
     owned: defaultdict[Component, list[str]] = defaultdict(list)
-    for member in bundle.members.values():
+    for member in libraries.members.values():
         owned[member.component].append(f"{folder}/{member.name}")
     return install_licenses(root, owned, f"share/licenses/backends/{name}")
 

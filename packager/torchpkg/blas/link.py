@@ -3,13 +3,15 @@
 libtorch needs the adapter, and the adapter needs the provider, then OpenBLAS for what the provider lacks.
 """
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from torchpkg.blas.provider import Blas, system_folders
 from torchpkg.errors import InputError
-from torchpkg.sdk.bundle import Bundle, Member, Supplier
 from torchpkg.sdk.components import Component
+from torchpkg.sdk.folder import BLAS_FIRST
+from torchpkg.sdk.library_set import LibrarySet, Member, Supplier
 from torchpkg.sdk.linkage import ANY_OPENMP
 from torchpkg.sdk.raw_tree import RawTree
 from torchpkg.sdk.runner_build import link_flags
@@ -35,46 +37,46 @@ class LinkedBlas:
 
 
 def add_libtorch(
-    bundle: Bundle, tree: RawTree, pytorch: Supplier, blas: Blas | None, blas_component: Component | None
+    libraries: LibrarySet, tree: RawTree, pytorch: Supplier, blas: Blas | None, blas_component: Component | None
 ) -> LinkedBlas:
-    """Add libtorch to the bundle, over the given BLAS or else its own."""
+    """Add libtorch, over the given BLAS or else its own."""
     torch_cpu = read_elf(tree.library_folders[0] / "libtorch_cpu.so")
     own = [path for path in tree.libraries("libopenblas*") if path.name in torch_cpu.needed]
     if not own:
         if blas is not None or not tree.mkl:
             raise fixed_blas_error(tree)
-        bundle.add(torch_cpu, pytorch, "libtorch_cpu.so")
+        libraries.add(torch_cpu, pytorch, "libtorch_cpu.so")
         return LinkedBlas(name="mkl", symbols={"libtorch_cpu.so": ("sgemm_",)})
 
     openblas = read_elf(own[0])
-    bundle.redirects[openblas.path.name] = ADAPTER
-    member = bundle.add(torch_cpu, pytorch, "libtorch_cpu.so")
-    del bundle.redirects[openblas.path.name]
+    libraries.redirects[openblas.path.name] = ADAPTER
+    member = libraries.add(torch_cpu, pytorch, "libtorch_cpu.so")
+    del libraries.redirects[openblas.path.name]
     member.renamed_symbols = {name: f"torchpkg_{name}" for name in _COMPLEX_DOTS if name in torch_cpu.import_names}
     routines = (torch_cpu.import_names & openblas.exports).difference(_COMPLEX_DOTS) | _CBLAS_DOTS
     if blas is None or blas_component is None:
-        name = bundle.add(openblas, pytorch, openblas.path.name).name
+        name = libraries.add(openblas, pytorch, openblas.path.name).name
         return LinkedBlas(name="openblas", libraries=(name,), symbols={name: tuple(sorted(routines))})
 
     _warn_of_thread_pool(blas)
     fortran = [read_elf(path) for path in tree.libraries("libgfortran*")]
     if fortran:
-        bundle.stand_by["libgfortran.so.5"] = (fortran[0], pytorch)
+        libraries.stand_by["libgfortran.so.5"] = (fortran[0], pytorch)
     supplier = Supplier(blas_component, (*blas.folders, *system_folders(tree.arch)), strip=False)
-    before = set(bundle.members)
-    linked = [bundle.add(library, supplier) for library in blas.libraries]
-    provided = linked + [m for name, m in bundle.members.items() if name not in before and m not in linked]
+    before = set(libraries.members)
+    linked = [libraries.add(library, supplier) for library in blas.libraries]
+    provided = linked + [m for name, m in libraries.members.items() if name not in before and m not in linked]
     offered = frozenset().union(*(each.elf.exports for each in provided))
     lacking = (routines | frozenset().union(*(each.elf.import_names for each in provided))) - offered
 
     fallback_symbols = lacking & openblas.exports
     if fallback_symbols:
-        fallback = bundle.add(openblas, pytorch, openblas.path.name)
+        fallback = libraries.add(openblas, pytorch, openblas.path.name)
         # OpenBLAS calls itself through its exported names. Bound to another build of it, they crash.
         fallback.renamed_symbols = {name: f"torchpkg_fallback_{name}" for name in openblas.exports & offered}
         provided.append(fallback)
     # A self-built LAPACK often leaves the Fortran runtime for the program to bring.
-    provided += [bundle.add(elf, pytorch, elf.path.name) for elf in fortran if lacking & elf.exports]
+    provided += [libraries.add(elf, pytorch, elf.path.name) for elf in fortran if lacking & elf.exports]
     return LinkedBlas(
         name=blas.name,
         libraries=tuple(dict.fromkeys(each.name for each in provided)),
@@ -117,8 +119,21 @@ def _warn_of_thread_pool(blas: Blas) -> None:
 
 
 def write_adapter(linked: LinkedBlas, toolchain: Toolchain, lib: Path) -> None:
-    source = CPP / "blas/complex_dot.cpp"
-    options = ["-O2", "-fPIC", "-shared", "-nostdlib", f"-Wl,-soname,{ADAPTER}", *link_flags(toolchain)]
-    needs = [f"-l:{name}" for name in linked.libraries]
-    toolchain.compile(source, *options, "-L.", "-Wl,--no-as-needed", *needs, "-o", ADAPTER, cwd=lib)
-    Patcher(lib / ADAPTER, toolchain.arch).set_run_path("$ORIGIN")
+    needs = ["-L.", "-Wl,--no-as-needed", *(f"-l:{name}" for name in linked.libraries)]
+    _write_library(lib / ADAPTER, toolchain, CPP / "blas/complex_dot.cpp", *needs)
+
+
+def write_blas_first(linked: LinkedBlas, toolchain: Toolchain, root: Path) -> None:
+    """An empty library for programs to link.
+
+    The loader searches breadth first, and the provider is three steps from the program, so any nearer BLAS would
+    take its calls. The libraries that an auxiliary filter names are searched in the filter's own place.
+    """
+    filters = [word for name in linked.libraries for word in ("-Xlinker", f"--auxiliary={name}")]
+    _write_library(root / BLAS_FIRST, toolchain, "-x", "c++", os.devnull, *filters)
+
+
+def _write_library(path: Path, toolchain: Toolchain, *arguments: str | Path) -> None:
+    options = ["-O2", "-fPIC", "-shared", "-nostdlib", f"-Wl,-soname,{path.name}", *link_flags(toolchain)]
+    toolchain.compile(*options, *arguments, "-o", path.name, cwd=path.parent)
+    Patcher(path, toolchain.arch).set_run_path("$ORIGIN")

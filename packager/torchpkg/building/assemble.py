@@ -1,17 +1,17 @@
 """From a raw tree to a whole SDK folder, the same for every origin."""
 
-import shutil
 from collections import defaultdict
 from pathlib import Path
 
 from torchpkg.blas.licensing import blas_component
-from torchpkg.blas.link import ADAPTER, LinkedBlas, add_libtorch, write_adapter
+from torchpkg.blas.link import ADAPTER, LinkedBlas, add_libtorch, write_adapter, write_blas_first
 from torchpkg.building.plan import Plan
-from torchpkg.sdk.bundle import Bundle, Supplier
 from torchpkg.sdk.components import Component, install_licenses, known_component
 from torchpkg.sdk.consumer_files import abi_definition, write_consumer_files
-from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.folder import BLAS_FIRST, RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.headers import install_headers
 from torchpkg.sdk.install import normalise_modes
+from torchpkg.sdk.library_set import LibrarySet, Supplier
 from torchpkg.sdk.linkage import OPENMP, Linkage, uses_cxx11_abi
 from torchpkg.sdk.manifest import MANIFEST_PATH, Manifest
 from torchpkg.sdk.raw_tree import RawTree
@@ -28,20 +28,21 @@ from torchpkg.system.toolchain import Toolchain
 def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk:
     gcc_runtime = known_component("gcc-runtime", str(toolchain), toolchain.version)
     with step(f"Linking libtorch {tree.torch_version} to {plan.blas.name if plan.blas else 'its own BLAS'}"):
-        bundle, blas = _gather(plan, tree, toolchain, gcc_runtime)
-        write_libraries(bundle, toolchain, root / "lib")
+        libraries, blas = _gather(plan, tree, toolchain, gcc_runtime)
+        write_libraries(libraries, toolchain, root / "lib")
         if blas.libraries:
             write_adapter(blas, toolchain, root / "lib")
-        shutil.move(tree.include, root / "include")
+            write_blas_first(blas, toolchain, root)
+        install_headers(tree.include, root)
 
-    cxx11_abi = uses_cxx11_abi(bundle.members["libc10.so"].elf)
+    cxx11_abi = uses_cxx11_abi(libraries.members["libc10.so"].elf)
     with step(f"Compiling the runner with the {toolchain}"):
         definitions = (abi_definition(cxx11_abi), *tree.definitions)
         compiled = compile_runner(toolchain, root, tree.cxx_standard, definitions, plan.spec.jobs or usable_cores())
         runtime_files = add_runner(toolchain, compiled, root)
 
     owned: defaultdict[Component, list[str]] = defaultdict(list)
-    for member in bundle.members.values():
+    for member in libraries.members.values():
         owned[member.component].append(f"lib/{member.name}")
     if runtime_files:
         owned[gcc_runtime] += runtime_files
@@ -49,7 +50,7 @@ def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk
         owned[known_component("mkl", tree.source)].append("lib/libtorch_cpu.so")
     owned[known_component("torchpkg", "torchpkg", VERSION)] += [
         *PRODUCTS,
-        *([f"lib/{ADAPTER}"] if blas.libraries else []),
+        *([f"lib/{ADAPTER}", BLAS_FIRST] if blas.libraries else []),
     ]
     owned[known_component("nlohmann-json", "torchpkg", "3.12.0")] += [RUNNER_PROGRAM, RUNNER_LIBRARY]
     inputs = install_licenses(root, owned)
@@ -91,7 +92,7 @@ def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk
     return Sdk(root, manifest)
 
 
-def _gather(plan: Plan, tree: RawTree, toolchain: Toolchain, gcc_runtime: Component) -> tuple[Bundle, LinkedBlas]:
+def _gather(plan: Plan, tree: RawTree, toolchain: Toolchain, gcc_runtime: Component) -> tuple[LibrarySet, LinkedBlas]:
     component = Component(
         name="pytorch",
         version=tree.torch_version,
@@ -101,13 +102,13 @@ def _gather(plan: Plan, tree: RawTree, toolchain: Toolchain, gcc_runtime: Compon
         license_files=tuple(sorted(tree.licenses.items())),
     )
     pytorch = Supplier(component, tree.library_folders, strip=True, owners=tree.owners)
-    bundle = Bundle(tree.arch)
-    bundle.redirects.update(dict.fromkeys(tree.unused_libraries))
+    libraries = LibrarySet(tree.arch)
+    libraries.redirects.update(dict.fromkeys(tree.unused_libraries))
     provider = blas_component(plan.blas, plan.spec.blas_license) if plan.blas else None
-    blas = add_libtorch(bundle, tree, pytorch, plan.blas, provider)
-    bundle.add(read_elf(tree.library_folders[0] / "libtorch.so"), pytorch, "libtorch.so")
+    blas = add_libtorch(libraries, tree, pytorch, plan.blas, provider)
+    libraries.add(read_elf(tree.library_folders[0] / "libtorch.so"), pytorch, "libtorch.so")
     runtimes = [(path, pytorch) for path in tree.libraries("libgomp*")]
     if libgomp := toolchain.library(OPENMP):
         runtimes.append((libgomp, Supplier(gcc_runtime, (), strip=True)))
-    bundle.add_openmp(runtimes)
-    return bundle, blas
+    libraries.add_openmp(runtimes)
+    return libraries, blas

@@ -4,9 +4,13 @@ They replace PyTorch's own, which look for libraries that it does not ship and h
 """
 
 import re
+import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from torchpkg.sdk.folder import BLAS_FIRST, CXX_RUNTIME, PRIVATE_LIBRARIES
+from torchpkg.system.distros import parse_version
+from torchpkg.system.elf import read_elf
 from torchpkg.system.resources import CMAKE
 
 _TEMPLATES = {
@@ -15,6 +19,7 @@ _TEMPLATES = {
     "ATenConfig.cmake.in": "share/cmake/ATen/ATenConfig.cmake",
     "Caffe2Config.cmake.in": "share/cmake/Caffe2/Caffe2Config.cmake",
     "torch.pc.in": "lib/pkgconfig/torch.pc",
+    "torchrun.pc.in": "lib/pkgconfig/torchrun.pc",
 }
 
 
@@ -34,7 +39,15 @@ def fill_template(name: str, values: Mapping[str, str]) -> str:
 def write_consumer_files(
     root: Path, *, torch_version: str, cxx_standard: int, cxx11_abi: bool, definitions: Sequence[str]
 ) -> None:
+    has_runtime, has_blas = (root / CXX_RUNTIME).exists(), (root / BLAS_FIRST).exists()
+    runtime_flags = f"${{prefix}}/{CXX_RUNTIME} -Wl,-rpath,${{prefix}}/{PRIVATE_LIBRARIES}"
+    blas_flags = f"-Wl,--push-state,--no-as-needed,-l:{Path(BLAS_FIRST).name},--pop-state"
     values = {
+        "RUNTIME": CXX_RUNTIME,
+        "RUNTIME_FLAGS": runtime_flags if has_runtime else "",
+        "NEXT_GLIBCXX": _version_after(root / CXX_RUNTIME) if has_runtime else "",
+        "BLAS_FIRST": BLAS_FIRST,
+        "BLAS_FLAGS": blas_flags if has_blas else "",
         "VERSION": torch_version,
         "CXX_STANDARD": str(cxx_standard),
         "ABI_DEFINITION": abi_definition(cxx11_abi),
@@ -44,3 +57,12 @@ def write_consumer_files(
     for template, name in _TEMPLATES.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(fill_template(template, values), encoding="utf-8")
+    if not cxx11_abi:
+        shutil.copy(CMAKE / "TorchStringAbi.cmake", root / "share/cmake/Torch")
+
+
+def _version_after(libstdcxx: Path) -> str:
+    """The symbol version that only a newer libstdc++ has."""
+    defined = read_elf(libstdcxx).versions_defined
+    newest = max(parse_version(version) for version in defined if version.startswith("GLIBCXX_3.4."))
+    return f"GLIBCXX_3.4.{newest[2] + 1}"

@@ -11,8 +11,10 @@ from torchpkg.system.files import write_atomically
 
 RUNNER_PROGRAM = "bin/torchrun-cpp"
 RUNNER_LIBRARY = "lib/libtorchrun.so"
-# Holds the runner's libstdc++, which must not replace the one that a consumer was built for.
+# Apart from lib/, so that a consumer whose compiler has a newer libstdc++ can keep its own.
 PRIVATE_LIBRARIES = "lib/torchpkg"
+CXX_RUNTIME = f"{PRIVATE_LIBRARIES}/libstdc++.so.6"
+BLAS_FIRST = "lib/libtorchpkg_blas_first.so"
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,22 @@
-"""Copies a bundle into lib/, editing each library to find the others beside itself."""
+"""Copies a set of libraries into lib/, editing each library to find the others beside itself."""
 
 import shutil
 from pathlib import Path
 
-from torchpkg.sdk.bundle import Bundle, Member
+from torchpkg.sdk.library_set import LibrarySet, Member
 from torchpkg.system.patcher import Patcher
 from torchpkg.system.toolchain import Toolchain
 
 
-def write_libraries(bundle: Bundle, toolchain: Toolchain, lib: Path, run_path: str = "$ORIGIN") -> None:
+def write_libraries(libraries: LibrarySet, toolchain: Toolchain, lib: Path, run_path: str = "$ORIGIN") -> None:
     lib.mkdir(parents=True, exist_ok=True)
-    for member in bundle.members.values():
+    for member in libraries.members.values():
         # Strip first: it misplaces the segments that patchelf adds.
         if member.supplier.strip:
             toolchain.strip(member.elf.path, lib / member.name)
         else:
             shutil.copyfile(member.elf.path, lib / member.name)
-        _edit(member, Patcher(lib / member.name, bundle.arch), run_path)
+        _edit(member, Patcher(lib / member.name, libraries.arch), run_path)
 
 
 def _edit(member: Member, patcher: Patcher, run_path: str) -> None:

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from torchpkg.sdk.folder import PRIVATE_LIBRARIES, RUNNER_LIBRARY, RUNNER_PROGRAM
+from torchpkg.sdk.folder import CXX_RUNTIME, PRIVATE_LIBRARIES, RUNNER_LIBRARY, RUNNER_PROGRAM
 from torchpkg.sdk.linkage import OPENMP
 from torchpkg.system import process
 from torchpkg.system.cache import cache_folder, locked, scratch
@@ -74,14 +74,13 @@ def add_runner(toolchain: Toolchain, compiled: Path, root: Path) -> list[str]:
         shutil.copy(compiled / Path(product).name, root / product)
     Patcher(root / RUNNER_LIBRARY, toolchain.arch).set_run_path("$ORIGIN/torchpkg:$ORIGIN")
     Patcher(root / RUNNER_PROGRAM, toolchain.arch).set_run_path(f"$ORIGIN/../{PRIVATE_LIBRARIES}")
-    (root / "include/torchpkg").mkdir(parents=True)
+    shutil.copytree(CPP / "include/torchpkg", root / "include/torchpkg")
     shutil.copyfile(CPP / "include/torchrun.h", root / "include/torchpkg/torchrun.h")
 
     # The pinned compiler's libstdc++ is newer than any target's, so the runner brings it along.
     libstdcxx = toolchain.library("libstdc++.so.6") if toolchain.kind == "pinned" else None
     if libstdcxx is None:
         return []
-    name = f"{PRIVATE_LIBRARIES}/libstdc++.so.6"
-    toolchain.strip(libstdcxx, root / name)
-    Patcher(root / name, toolchain.arch).set_run_path("$ORIGIN")
-    return [name]
+    toolchain.strip(libstdcxx, root / CXX_RUNTIME)
+    Patcher(root / CXX_RUNTIME, toolchain.arch).set_run_path("$ORIGIN")
+    return [CXX_RUNTIME]

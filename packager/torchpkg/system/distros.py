@@ -31,6 +31,7 @@ _LIBSTDCXX = {
     10: ((3, 4, 28), (1, 3, 12)),
     11: ((3, 4, 29), (1, 3, 13)),
     12: ((3, 4, 30), (1, 3, 13)),
+    14: ((3, 4, 33), (1, 3, 15)),
 }
 
 DISTROS = {
@@ -40,5 +41,9 @@ DISTROS = {
     "kylin-v10": Distro("2.28", 7),
     "ubuntu-20.04": Distro("2.31", 10),
     "ubuntu-22.04": Distro("2.35", 12),
+    "ubuntu-24.04": Distro("2.39", 14),
+    "debian-11": Distro("2.31", 10),
+    "debian-12": Distro("2.36", 12),
+    "debian-13": Distro("2.41", 14),
     "amazonlinux-2023": Distro("2.34", 11),
 }

@@ -8,6 +8,7 @@ from pathlib import Path
 from torchpkg.errors import InputError
 from torchpkg.sdk.consumer_files import abi_definition
 from torchpkg.sdk.folder import PRIVATE_LIBRARIES, Sdk
+from torchpkg.sdk.headers import THIRD_PARTY
 from torchpkg.sdk.launch import consumer_toolchain
 from torchpkg.sdk.linkage import OPENMP
 from torchpkg.system import process
@@ -74,6 +75,7 @@ class KernelBuilder:
             f"-std=c++{manifest.cxx_standard}",
             *(f"-D{each}" for each in (abi_definition(manifest.cxx11_abi), *manifest.compile_definitions)),
             *("-iquote", self._source.parent, "-isystem", include, "-isystem", include / "torch/csrc/api/include"),
+            *("-idirafter", self._sdk.path / THIRD_PARTY),
             *self._user_flags,
         ]
 

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.folder import CXX_RUNTIME, Sdk
 from torchpkg.sdk.launch import Launcher, cmake_toolchain_file
 from torchpkg.sdk.linkage import ANY_OPENMP, SYSTEM_LIBRARY
 from torchpkg.system import process
@@ -52,5 +52,9 @@ def _build_and_run(sdk: Sdk, toolchain: Toolchain, launcher: Launcher, folder: P
     for path in loaded:
         if not SYSTEM_LIBRARY.fullmatch(path.name) and not path.resolve().is_relative_to(sdk.path):
             yield Failure(f"lib/{path.name}", f"was loaded from {path.parent}, outside the SDK")
+    # The emulated system has the pinned compiler's libstdc++, so a program would start there without the SDK's.
+    carried = sdk.path / CXX_RUNTIME
+    if toolchain.kind == "pinned" and carried.exists() and carried not in map(Path.resolve, loaded):
+        yield Failure(_CONFIG, f"a program takes the system's libstdc++ and not {CXX_RUNTIME}")
     if len(runtimes := [path.name for path in loaded if ANY_OPENMP.fullmatch(path.name)]) > 1:
         yield Failure(f"lib/{runtimes[-1]}", f"a program with -fopenmp loads {' and '.join(runtimes)}")

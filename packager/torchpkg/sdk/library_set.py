@@ -38,7 +38,7 @@ class Member:
         return component_of(self.elf.path, self.supplier.owners.get(self.elf.path.resolve(), self.supplier.component))
 
 
-class Bundle:
+class LibrarySet:
     def __init__(self, arch: Arch, advice: str = _WHERE_TO_PUT_IT) -> None:
         self.arch = arch
         self._advice = advice  # for a library that is not found
