@@ -11,22 +11,38 @@ from torchpkg.errors import InputError, TorchpkgError
 if TYPE_CHECKING:
     from torchpkg.building.pipeline import build
     from torchpkg.building.spec import BuildSpec
+    from torchpkg.bundling.run import bundle
+    from torchpkg.bundling.spec import BundleSpec
     from torchpkg.runner.api import Runner
     from torchpkg.sdk.folder import Sdk
     from torchpkg.system.arch import Arch
     from torchpkg.tuning.decorator import autotune
     from torchpkg.verification.run import verify
 
-__all__ = ["Arch", "BuildSpec", "InputError", "Runner", "Sdk", "TorchpkgError", "autotune", "build", "verify"]
+__all__ = [
+    "Arch",
+    "BuildSpec",
+    "BundleSpec",
+    "InputError",
+    "Runner",
+    "Sdk",
+    "TorchpkgError",
+    "autotune",
+    "build",
+    "bundle",
+    "verify",
+]
 
 # Imported on first use, so that `torchrun-cpp` starts without loading the packager.
 _HOMES = {
     "Arch": "system.arch",
     "BuildSpec": "building.spec",
+    "BundleSpec": "bundling.spec",
     "Runner": "runner.api",
     "Sdk": "sdk.folder",
     "autotune": "tuning.decorator",
     "build": "building.pipeline",
+    "bundle": "bundling.run",
     "verify": "verification.run",
 }
 

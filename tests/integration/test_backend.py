@@ -145,6 +145,15 @@ def test_a_cmake_consumer_links_the_backend(sdk, tmp_path):
     run(SCRIPTS / "cmake", "-GNinja", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={sdk.path}")
     run(SCRIPTS / "cmake", "--build", tmp_path / "build")
     run(tmp_path / "build/use")
+    assert "holds sim-driver" in torchpkg("bundle", tmp_path / "build/use", "-o", tmp_path / "one", status=2).stderr
+    torchpkg("bundle", tmp_path / "build/use", "--allow-proprietary", "-o", tmp_path / "one")
+    run("env", "-i", tmp_path / "one/bin/use")
+
+
+def test_the_runner_takes_its_backends_into_a_bundle(sdk, tmp_path):
+    torchpkg("bundle", sdk.path / "bin/torchrun-cpp", "--allow-proprietary", "-o", tmp_path / "bundle")
+    printed = run("env", "-i", tmp_path / "bundle/bin/torchrun-cpp", MODEL, "--device", "sim", "--json").stdout
+    assert "simulated" in json.loads(printed)["device"]["description"]
 
 
 def test_a_backend_for_another_libtorch_is_refused_by_name(sdk, tmp_path):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.commands import SCRIPTS, run, torchpkg
+from support.commands import SCRIPTS, run, torchpkg, torchpkg_json
 from support.libraries import CBLAS_DOTS, defining, make_library
 from support.sdks import linked_copy
 from torchpkg import Arch
@@ -68,6 +68,13 @@ def test_a_kml_stand_in_is_linked_with_its_lapack_and_its_openmp(build_sdk, debi
     assert "__kmpc_fork_call" in read_elf(sdk.path / "lib/libgomp.so.1").exports
     assert (sdk.path / "share/licenses/kml/LICENSE").read_text() == "The terms of a stand-in."
     assert [each.name for each in manifest.inputs if not each.redistributable] == ["kml"]
+
+    options = ["torchrun-cpp", "--sdk", sdk, "-o", tmp_path / "bundle"]
+    assert "--allow-proprietary" in torchpkg("bundle", *options, status=2).stderr
+    if unit == "sve":
+        assert "built for sve" in torchpkg("bundle", *options, "--allow-proprietary", "--cpu=pi5", status=1).stderr
+    bundled = torchpkg_json("bundle", *options, "--allow-proprietary", f"--cpu={cpu}")["files"]
+    assert {"lib/libkblas.so.1", "lib/libklapack_full.so", "share/licenses/kml/LICENSE"} <= set(bundled)
 
 
 def test_a_blas_with_wrong_answers_fails_each_probe_and_keeps_the_earlier_sdk(arm_sdk, tmp_path):

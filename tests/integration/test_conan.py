@@ -25,6 +25,7 @@ from support.conan import (
     free_port,
     hollow_sdk,
 )
+from support.debian import run_on
 from support.sdks import edit_manifest, linked_copy, own
 from torchpkg import InputError, Sdk, TorchpkgError
 from torchpkg.publish import cache
@@ -83,7 +84,7 @@ def test_what_the_first_release_published_is_under_both_revisions_and_its_lockfi
 
 
 @pytest.mark.parametrize(("blas", "options"), [("openblas", []), ("blis", ["-o", "libtorch-arm64/*:blas=blis"])])
-def test_each_variant_installs_into_an_empty_cache_and_reads_a_digit(team, tmp_path, blas, options):
+def test_each_variant_installs_into_an_empty_cache_and_reads_a_digit(team, bookworm, tmp_path, blas, options):
     home = Home(tmp_path / "home", team.url).be_an_arm_machine()
     source, build = shutil.copytree(DIGIT, tmp_path / "digit"), tmp_path / "build"
     profile = team.folder / REFERENCE / "profile"
@@ -92,7 +93,8 @@ def test_each_variant_installs_into_an_empty_cache_and_reads_a_digit(team, tmp_p
     toolchain = ["--toolchain", build / "conan_toolchain.cmake", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG="]
     assert "Warning" not in run(SCRIPTS / "cmake", "-GNinja", "-S", source, "-B", build, *toolchain).stderr
     run(SCRIPTS / "cmake", "--build", build)
-    printed = torchpkg("exec", "--sdk", sdk, build / "digit", source / "digit.pt", source / "seven.pgm").stdout
+    command = [build / "digit", source / "digit.pt", source / "seven.pgm"]
+    printed = (run_on(bookworm, *command) if blas == "openblas" else torchpkg("exec", "--sdk", sdk, *command)).stdout
     assert "7" in printed.splitlines()
 
 

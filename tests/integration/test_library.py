@@ -1,7 +1,5 @@
 """The C++ interface, and that programs which use it start on real distributions' libraries."""
 
-import shlex
-
 import pytest
 import torch
 from torch import nn
@@ -9,7 +7,7 @@ from torch import nn
 from support import models
 from support.commands import require, run
 from support.debian import run_on
-from support.projects import PROGRAMS, built
+from support.projects import PROGRAMS, built, pkg_config
 from torchpkg import Arch
 from torchpkg.system.toolchain import get_toolchain
 
@@ -117,9 +115,11 @@ def test_with_clang(native_sdk, saved, tmp_path):
 def test_with_a_distributions_compiler_and_pkg_config_for_arm64(arm_sdk, saved, tmp_path, compiler):
     require("aarch64-linux-gnu-g++")
     require(compiler.split()[0])
-    (tmp_path / "sdk").symlink_to(arm_sdk.path)
-    flags = run(
-        "pkg-config", "--cflags", "--libs", "torchrun", env={"PKG_CONFIG_PATH": f"{tmp_path}/sdk/lib/pkgconfig"}
+    run(
+        *compiler.split(),
+        SOURCE / "library.cpp",
+        *pkg_config(arm_sdk, tmp_path, "torchrun"),
+        "-o",
+        tmp_path / "library",
     )
-    run(*compiler.split(), SOURCE / "library.cpp", *shlex.split(flags.stdout), "-o", tmp_path / "library")
     check(run_on("/usr/aarch64-linux-gnu", tmp_path / "library", saved))

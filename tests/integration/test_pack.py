@@ -4,6 +4,7 @@ from cyclonedx.schema import SchemaVersion
 from cyclonedx.validation.json import JsonStrictValidator
 
 from support.commands import run, torchpkg, torchpkg_json
+from support.sdks import edit_manifest
 from torchpkg import Sdk
 from torchpkg.sdk.launch import launcher_for
 from torchpkg.system.files import sha256
@@ -29,6 +30,11 @@ def test_an_archive_unpacks_with_tar_checks_itself_and_packs_to_the_same_bytes(a
 
     again = torchpkg_json("pack", unpacked, "-o", tmp_path / "别的 name.tgz", umask=0o077)
     assert again["sha256"] == packed["sha256"] and (tmp_path / "别的 name.tgz.cdx.json").read_text() == bill
+
+    first, *others = unpacked.manifest.as_json()["inputs"]
+    other_blas = first | {"source": "local file libblas.so", "sha256": "0" * 64, "name": "blas"}
+    edit_manifest(unpacked, inputs=[first, *others, other_blas])
+    assert "another build" in torchpkg("pack", unpacked, cwd=tmp_path, status=2).stderr
 
 
 def test_a_wrong_place_for_the_archive_is_refused(arm_sdk, tmp_path):

@@ -1,10 +1,9 @@
 """What every SDK promises, on real ones that have been moved since they were built."""
 
-import shlex
-
 import pytest
 
-from support.commands import DIGIT, ROOT, SCRIPTS, require, run, torchpkg, torchpkg_json
+from support.commands import DIGIT, ROOT, SCRIPTS, run, torchpkg, torchpkg_json
+from support.projects import pkg_config
 from torchpkg.sdk.launch import launcher_for
 from torchpkg.system.cache import cache_folder
 from torchpkg.system.distros import DISTROS
@@ -73,12 +72,14 @@ def test_a_system_compiler_raises_the_floor_and_a_target_check_says_so(native_sd
 
 
 def test_pkg_config_serves_a_consumer_that_shares_openmp(native_sdk, tmp_path):
-    require("pkg-config")
-    (tmp_path / "sdk").symlink_to(native_sdk.path)  # pkg-config itself garbles names that are not ASCII
-    flags = run(
-        "pkg-config", "--cflags", "--libs", "torch", env={"PKG_CONFIG_PATH": str(tmp_path / "sdk/lib/pkgconfig")}
+    run(
+        "g++",
+        ROOT / "cmake/consumer/consumer.cpp",
+        "-fopenmp",
+        *pkg_config(native_sdk, tmp_path),
+        "-o",
+        tmp_path / "program",
     )
-    run("g++", ROOT / "cmake/consumer/consumer.cpp", "-fopenmp", *shlex.split(flags.stdout), "-o", tmp_path / "program")
     loaded = run("env", "-i", tmp_path / "program").stdout
     assert loaded.count("omp.so") == 1 and f"{tmp_path}/sdk/lib/pkgconfig/../../lib/libgomp.so.1" in loaded
 

@@ -100,7 +100,7 @@ BREAKAGES = [
     ),
     (
         "build-files",
-        "torch.pc:9: holds the absolute path /build",
+        "torch.pc:11: holds the absolute path /build",
         lambda s: replace(s, "lib/pkgconfig/torch.pc", "-L${libdir}", "-L/build"),
     ),
     ("build-files", f"{CONFIG}: does not pass on cxx_std_17", lambda s: replace(s, CONFIG, "cxx_std_17", "cxx_std_11")),
@@ -125,9 +125,9 @@ def test_every_file_check_has_a_breakage():
 def test_symbol_versions_are_held_against_the_target(sdk, version, fits):
     needing(sdk, version)
     linkage = Linkage(sdk.path)
-    problems = [f"{failure.file}: {failure.problem}" for failure in check_target("openeuler-20.03", linkage)]
+    problems = [f"{failure.file}: {failure.problem}" for failure in check_target("openeuler-20.03", sdk, linkage)]
     assert problems == ([] if fits else ["lib/libnew.so: needs GLIBC_2.29 for exp, but openeuler-20.03 has 2.28"])
-    assert not list(check_target("ubuntu-20.04", linkage))
+    assert not list(check_target("ubuntu-20.04", sdk, linkage))
 
 
 def test_a_copy_on_the_host_does_not_hide_a_missing_library(sdk, tmp_path):

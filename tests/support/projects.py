@@ -1,6 +1,10 @@
 """Builds a user's CMake project as the docs say to."""
 
-from support.commands import ROOT, SCRIPTS, run, torchpkg
+import shlex
+
+from support.commands import ROOT, SCRIPTS, require, run, torchpkg
+from torchpkg import Arch
+from torchpkg.system.toolchain import get_toolchain
 
 PROGRAMS = ROOT / "tests/programs"
 
@@ -36,3 +40,18 @@ def write_project(folder, commands, **sources):
     for name, text in sources.items():
         (folder / ".".join(name.rsplit("_", 1))).write_text(text)
     return folder
+
+
+def compile_for_arm(output, source, *flags):
+    """With the pinned compiler, and none of torchpkg's flags."""
+    output.parent.mkdir(parents=True, exist_ok=True)
+    compiler = get_toolchain("pinned", Arch.ARM64, offline=False).cxx
+    run(compiler, "-xc++", "-", "-xnone", "-O2", "-o", output, *flags, input=source)
+    return output
+
+
+def pkg_config(sdk, folder, module="torch"):
+    require("pkg-config")
+    (folder / "sdk").symlink_to(sdk.path)  # pkg-config itself garbles names that are not ASCII
+    environment = {"PKG_CONFIG_PATH": f"{folder}/sdk/lib/pkgconfig"}
+    return shlex.split(run("pkg-config", "--cflags", "--libs", module, env=environment).stdout)

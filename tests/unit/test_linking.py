@@ -51,6 +51,17 @@ def test_a_chain_of_libraries_runs_after_its_source_is_deleted(tmp_path, depende
     assert not list(lib.glob("*python*")) and not list(lib.glob("*_test*"))
 
 
+def test_what_a_provider_opens_by_name_comes_along(site, tmp_path):
+    make_library(tmp_path / "p/libcore.so", defining("kernel", value=3))
+    make_library(tmp_path / "p/libunnamed.so")
+    source = """#include <dlfcn.h>
+        extern "C" int sgemm_() { return ((int (*)())dlsym(dlopen("libcore.so", RTLD_NOW), "kernel"))(); }
+    """
+    _, lib = link(site, tmp_path, make_library(tmp_path / "p/libfast.so", source + defining(*CBLAS_DOTS)))
+    shutil.rmtree(tmp_path / "p")
+    assert answer(lib) == 31 and not (lib / "libunnamed.so").exists()
+
+
 def test_what_a_provider_lacks_comes_from_an_openblas_that_keeps_to_itself(site, tmp_path):
     provider = make_library(tmp_path / "p/libfast.so", defining("sgemm_", "shared_helper", *CBLAS_DOTS, value=2))
     linked, lib = link(site, tmp_path, provider)

@@ -7,7 +7,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from torchpkg.blas.provider import Blas, system_folders
+from torchpkg.blas.provider import Blas
 from torchpkg.errors import InputError
 from torchpkg.sdk.components import Component
 from torchpkg.sdk.folder import BLAS_FIRST
@@ -16,6 +16,7 @@ from torchpkg.sdk.linkage import ANY_OPENMP
 from torchpkg.sdk.raw_tree import RawTree
 from torchpkg.sdk.runner_build import link_flags
 from torchpkg.system.elf import Elf, read_elf
+from torchpkg.system.library_search import system_folders
 from torchpkg.system.patcher import Patcher
 from torchpkg.system.progress import log
 from torchpkg.system.resources import CPP

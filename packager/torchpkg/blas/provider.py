@@ -37,13 +37,6 @@ def search_roots(request: BlasRequest, variables: Sequence[str], usual: Iterable
     return named or list(usual)
 
 
-def system_folders(arch: Arch) -> list[Path]:
-    triplet = f"{arch.machine}-linux-gnu"
-    from_environment = [Path(p).absolute() for p in os.environ.get("LD_LIBRARY_PATH", "").split(":") if p]
-    usual = ["/usr/local/lib", f"/usr/lib/{triplet}", f"/usr/{triplet}/lib", "/usr/lib64", "/usr/lib"]
-    return from_environment + [Path(folder) for folder in usual]
-
-
 def libraries_in(folder: Path, pattern: str) -> list[Elf]:
     """Dangling links, which an unpacked RPM has, and linker scripts are passed over."""
     return [read_elf(path) for path in sorted(folder.glob(pattern)) if is_elf(path)]

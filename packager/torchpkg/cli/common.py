@@ -15,6 +15,7 @@ import click
 
 from torchpkg.errors import InputError, TorchpkgError
 from torchpkg.sdk.launch import Launcher
+from torchpkg.system.distros import DISTROS
 from torchpkg.system.progress import log
 
 PATH = click.Path(path_type=Path)
@@ -29,6 +30,9 @@ sdk_option = click.option(
 )
 input_option = click.option(
     "--input", "inputs", multiple=True, metavar="SPEC", help="As for torchrun-cpp: 1x3x224x224, 1x128:int64 or x.npy."
+)
+target_option = click.option(
+    "--target", type=click.Choice(list(DISTROS)), metavar="DISTRO", help=f"It must run on: {', '.join(DISTROS)}."
 )
 proprietary_option = click.option(
     "--allow-proprietary", is_flag=True, help="Pass on KML or ArmPL: your licence must allow that."

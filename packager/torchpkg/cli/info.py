@@ -11,6 +11,18 @@ def summary(sdk: Sdk) -> dict[str, Any]:
     return {"path": str(sdk.path), **sdk.manifest.as_json()}
 
 
+def _bundle_rows(sdk: Sdk) -> list[tuple[str, str]]:
+    bundle = sdk.manifest.bundle
+    if bundle is None:
+        return []
+    size = sum(path.stat().st_size for name in sdk.manifest.files if (path := sdk.path / name).is_file())
+    rows = [
+        ("Programs", ", ".join(bundle.programs)),
+        ("Size", f"{size / 1e6:.0f} MB in {len(sdk.manifest.files) + 1} files"),
+    ]
+    return rows + ([("Left to the target", ", ".join(bundle.excluded))] if bundle.excluded else [])
+
+
 def describe(sdk: Sdk) -> str:
     manifest = sdk.manifest
     blas = manifest.blas + (f" ({manifest.blas_variant})" if manifest.blas_variant else "")
@@ -20,7 +32,8 @@ def describe(sdk: Sdk) -> str:
     origin = f"compiled by {compiled.compiler} with {' '.join(compiled.cpu_flags)}" if compiled else "from a wheel"
     return table(
         [
-            ("SDK", str(sdk.path)),
+            ("Bundle" if manifest.bundle else "SDK", str(sdk.path)),
+            *_bundle_rows(sdk),
             ("PyTorch", f"{manifest.torch_version} for {manifest.arch}, {origin}"),
             ("BLAS", blas),
             ("oneDNN", "on" if manifest.mkldnn else "off"),
@@ -35,7 +48,7 @@ def describe(sdk: Sdk) -> str:
 @sdk_argument
 @json_option
 def command(sdk_folder: Path | None, as_json: bool) -> None:
-    """Show an SDK's manifest."""
-    sdk = Sdk.open(sdk_folder)
+    """Show the manifest of an SDK or a bundle."""
+    sdk = Sdk.open(sdk_folder, or_bundle=True)
     inputs = [(each.name, each.version or "", each.license, each.source) for each in sdk.manifest.inputs]
     show(summary(sdk), f"{describe(sdk)}\n\n{table([('Input', 'Version', 'Licence', 'From'), *inputs])}", as_json)

@@ -14,8 +14,10 @@ from torchpkg.sdk.folder import Sdk
 @proprietary_option
 @json_option
 def command(sdk_folder: Path | None, output: Path | None, allow_proprietary: bool, as_json: bool) -> None:
-    """Make a reproducible archive of an SDK, with its SHA-256 and a bill of materials."""
-    packed = pack(Sdk.open(sdk_folder), output, allow_proprietary=allow_proprietary)
+    """Make a reproducible archive of an SDK or a bundle, with its SHA-256 and a bill of materials."""
+    sdk = Sdk.open(sdk_folder, or_bundle=True)
+    packed = pack(sdk, output, allow_proprietary=allow_proprietary)
     rows = [("Archive", str(packed.archive)), ("SHA-256", packed.sha256), ("Bill of materials", str(packed.sbom))]
-    advice = "On the target, unpack it with `tar xf` and run `bin/torchrun-cpp --self-test`."
+    first = sdk.manifest.bundle.programs[0] if sdk.manifest.bundle else "bin/torchrun-cpp --self-test"
+    advice = f"On the target, unpack it with `tar xf` and run `{first}`."
     show({key: str(value) for key, value in asdict(packed).items()}, f"{table(rows)}\n\n{advice}", as_json)

@@ -3,17 +3,22 @@ from typing import Any
 
 import click
 
-from torchpkg.cli.common import EXISTING_FILE, input_option, json_option, offline_option, sdk_argument, show
+from torchpkg.cli.common import (
+    EXISTING_FILE,
+    input_option,
+    json_option,
+    offline_option,
+    sdk_argument,
+    show,
+    target_option,
+)
 from torchpkg.sdk.folder import Sdk
-from torchpkg.system.distros import DISTROS
 from torchpkg.verification.run import verify
 
 
 @click.command("verify")
 @sdk_argument
-@click.option(
-    "--target", type=click.Choice(list(DISTROS)), metavar="DISTRO", help=f"It must run on: {', '.join(DISTROS)}."
-)
+@target_option
 @click.option("--cpu", metavar="NAME", help="Run the probes under QEMU as this CPU, such as cortex-a53 or kunpeng920.")
 @click.option("--model", type=EXISTING_FILE, help="Also run this model, a .pt2 or TorchScript.")
 @click.option("--onnx", type=EXISTING_FILE, help="The same model as ONNX, whose answers it must give.")
@@ -21,10 +26,10 @@ from torchpkg.verification.run import verify
 @offline_option
 @json_option
 def command(sdk_folder: Path | None, as_json: bool, **options: Any) -> int:
-    """Check an SDK's files, its answers, and that CMake can use it."""
-    sdk = Sdk.open(sdk_folder)
+    """Check an SDK's files, its answers, and that CMake can use it. A bundle can take its place."""
+    sdk = Sdk.open(sdk_folder, or_bundle=True)
     report = verify(sdk, **options)
-    verdict = f"{sdk}: {'passed' if report.passed else 'FAILED'}"
+    verdict = f"{'A bundle with ' if sdk.manifest.bundle else ''}{sdk}: {'passed' if report.passed else 'FAILED'}"
     verdict += f" (emulated as {report.emulated_cpu})" if report.emulated_cpu else ""
     show({"path": str(sdk.path), **report.as_json()}, f"{report.describe()}\n\n{verdict}", as_json)
     return 0 if report.passed else 1

@@ -1,4 +1,4 @@
-"""`torchpkg pack`: one SDK always gives the same archive, whoever packs it and when."""
+"""`torchpkg pack`: one SDK or bundle always gives the same archive, whoever packs it and when."""
 
 import gzip
 import json
@@ -30,7 +30,7 @@ class Packed:
 
 
 def archive_name(manifest: Manifest) -> str:
-    return identity_of(manifest).name
+    return manifest.bundle.name(manifest.arch) if manifest.bundle else identity_of(manifest).name
 
 
 def pack(sdk: Sdk, output: Path | None, *, allow_proprietary: bool) -> Packed:
@@ -41,7 +41,7 @@ def pack(sdk: Sdk, output: Path | None, *, allow_proprietary: bool) -> Packed:
     if not archive.name.endswith(_SUFFIXES) or not archive.name.isprintable():
         raise InputError(f"{archive} is not a name for a gzipped tar archive.", "End it in .tar.gz, or name a folder.")
     if archive.is_relative_to(sdk.path):
-        raise InputError(f"{archive} would be inside the SDK.", "Give -o a place outside it.")
+        raise InputError(f"{archive} would be inside the {sdk.manifest.kind}.", "Give -o a place outside it.")
     checksum_file, sbom = (archive.with_name(archive.name + suffix) for suffix in (".sha256", ".cdx.json"))
     if archive.name == f"{name}.tar.gz" and (output is None or output.is_dir()) and archive.exists():
         _check_same_build(sdk.manifest, archive, sbom)

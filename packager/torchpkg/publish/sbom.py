@@ -1,4 +1,4 @@
-"""An SDK's bill of materials, in CycloneDX 1.6. It has no time stamp, so that it is reproducible."""
+"""The bill of materials of an SDK or a bundle, in CycloneDX 1.6. It has no time stamp, so that it is reproducible."""
 
 import json
 import uuid
@@ -34,19 +34,28 @@ def _component(each: Input, reference: str, manifest: Manifest) -> dict[str, Any
     return {key: value for key, value in component.items() if value is not None}
 
 
-def bill_of_materials(manifest: Manifest, name: str, archive_sha256: str) -> dict[str, Any]:
+def bill_of_materials(
+    manifest: Manifest, name: str, archive_sha256: str = "", contents_digest: str = ""
+) -> dict[str, Any]:
+    """Of an archive, or else of a folder, which has no hash of its own."""
     components = [_component(each, f"{each.name}-{n}", manifest) for n, each in enumerate(manifest.inputs)]
-    subject = {"type": "framework", "bom-ref": "sdk", "name": name, "version": manifest.torch_version}
+    subject: dict[str, Any] = {
+        "type": "application" if manifest.bundle else "framework",
+        "bom-ref": "sdk",
+        "name": name,
+    }
+    subject |= {} if manifest.bundle else {"version": manifest.torch_version}
+    subject |= {"hashes": _hashes(archive_sha256)} if archive_sha256 else {}
     return {
         "bomFormat": "CycloneDX",
         "specVersion": "1.6",
-        "serialNumber": uuid.uuid5(uuid.NAMESPACE_OID, archive_sha256).urn,
+        "serialNumber": uuid.uuid5(uuid.NAMESPACE_OID, archive_sha256 or contents_digest).urn,
         "version": 1,
         "metadata": {
             "tools": {
                 "components": [{"type": "application", "name": "torchpkg", "version": manifest.torchpkg_version}]
             },
-            "component": {**subject, "hashes": _hashes(archive_sha256)},
+            "component": subject,
             "properties": [{"name": _FINGERPRINT, "value": identity_of(manifest).fingerprint}],
         },
         "components": components,

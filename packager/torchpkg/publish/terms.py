@@ -1,4 +1,7 @@
-"""What an SDK must meet before it leaves this machine."""
+"""What an SDK or a bundle must meet before it leaves this machine."""
+
+from collections.abc import Mapping
+from pathlib import Path
 
 from torchpkg.errors import InputError, TorchpkgError
 from torchpkg.sdk.folder import Sdk
@@ -6,13 +9,16 @@ from torchpkg.verification.report import Report
 
 
 def check_redistributable(sdk: Sdk, allow_proprietary: bool) -> None:
-    restricted = [each for each in sdk.manifest.inputs if not each.redistributable]
-    if restricted and not allow_proprietary:
-        names = " and ".join(each.name for each in restricted)
-        raise InputError(
-            f"This SDK holds {names}, whose proprietary licence restricts passing it on to others.",
-            f"Read {sdk.path / restricted[0].license_files[0]}. If it covers your use, add --allow-proprietary.",
-        )
+    terms = {each.name: sdk.path / each.license_files[0] for each in sdk.manifest.inputs if not each.redistributable}
+    if terms and not allow_proprietary:
+        raise proprietary_error(sdk.manifest.kind, terms)
+
+
+def proprietary_error(kind: str, terms: Mapping[str, Path]) -> InputError:
+    return InputError(
+        f"This {kind} holds {' and '.join(terms)}, whose proprietary licence restricts passing it on to others.",
+        f"Read {next(iter(terms.values()))}. If it covers your use, add --allow-proprietary.",
+    )
 
 
 def check_passed(sdk: Sdk, report: Report) -> None:

@@ -1,4 +1,4 @@
-"""An SDK on disk, and how one is found when the user names none."""
+"""An SDK or a bundle on disk, and how one is found when the user names none."""
 
 import os
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ RUNNER_LIBRARY = "lib/libtorchrun.so"
 # Apart from lib/, so that a consumer whose compiler has a newer libstdc++ can keep its own.
 PRIVATE_LIBRARIES = "lib/torchpkg"
 CXX_RUNTIME = f"{PRIVATE_LIBRARIES}/libstdc++.so.6"
+NO_PYTHON = f"{PRIVATE_LIBRARIES}/libno_python.so"
 BLAS_FIRST = "lib/libtorchpkg_blas_first.so"
 
 
@@ -23,7 +24,7 @@ class Sdk:
     manifest: Manifest
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str] | None = None) -> "Sdk":
+    def open(cls, path: str | os.PathLike[str] | None = None, *, or_bundle: bool = False) -> "Sdk":
         """Open the named SDK, else the one in TORCHPKG_SDK, else the one last built."""
         if path is None:
             path = os.environ.get("TORCHPKG_SDK") or _last_built()
@@ -34,7 +35,10 @@ class Sdk:
                 + (f"it has no {MANIFEST_PATH}." if folder.exists() else "it does not exist."),
                 "Name a folder that `torchpkg build` made.",
             )
-        return cls(folder, read_manifest(folder / MANIFEST_PATH))
+        manifest = read_manifest(folder / MANIFEST_PATH)
+        if manifest.bundle and not or_bundle:
+            raise InputError(f"{folder} is a bundle, not an SDK.", "Name a folder that `torchpkg build` made.")
+        return cls(folder, manifest)
 
     def __str__(self) -> str:
         return f"libtorch {self.manifest.torch_version} for {self.manifest.arch} with {self.manifest.blas}"

@@ -9,9 +9,10 @@ from torchpkg.sdk.manifest import MANIFEST_PATH
 from torchpkg.system.files import list_files, replace_folder
 
 
-def check_destination(destination: Path, advice: str | None = None) -> None:
+def check_destination(destination: Path, advice: str | None = None, kind: str = "SDK") -> None:
     """Refuse a place where installing would delete something that torchpkg did not make."""
     another = advice or "Give -o a new or empty folder."
+    one = "an SDK" if kind == "SDK" else f"a {kind}"
     if not destination.exists():
         return
     if not destination.is_dir():
@@ -19,20 +20,22 @@ def check_destination(destination: Path, advice: str | None = None) -> None:
     if os.path.ismount(destination) or Path.cwd().is_relative_to(destination):
         raise InputError(
             f"{destination} is a mount point or holds the current folder, so it cannot be replaced.",
-            advice or f"Name a folder inside it, such as -o {destination / 'libtorch'}.",
+            advice or f"Name a folder inside it, such as -o {destination / ('libtorch' if kind == 'SDK' else kind)}.",
         )
     if not any(destination.iterdir()):
         return
     if not (destination / MANIFEST_PATH).is_file():
-        raise InputError(f"{destination} is not empty and is not an SDK.", another)
+        raise InputError(f"{destination} is not empty and is not {one}.", another)
     try:
-        listed = Sdk.open(destination).manifest.files
+        manifest = Sdk.open(destination, or_bundle=True).manifest
     except InputError as error:
         raise InputError(error.cause, f"Delete that folder yourself if it can go. {another}") from error
-    added = [name for name in list_files(destination) if name not in listed and name != MANIFEST_PATH]
+    if manifest.kind != kind:
+        raise InputError(f"{destination} is {'a bundle' if manifest.bundle else 'an SDK'}, not {one}.", another)
+    added = [name for name in list_files(destination) if name not in manifest.files and name != MANIFEST_PATH]
     if added:
         raise InputError(
-            f"{destination} is an SDK, but replacing it would delete files added to it: {', '.join(added[:5])}.",
+            f"{destination} is {one}, but replacing it would delete files added to it: {', '.join(added[:5])}.",
             f"Move them out first. {another}",
         )
 

@@ -9,6 +9,7 @@ from torchpkg.sdk.components import Component, component_of
 from torchpkg.sdk.linkage import ANY_OPENMP, LLVM_OPENMP, OPENMP, SYSTEM_LIBRARY
 from torchpkg.system.arch import Arch
 from torchpkg.system.elf import Elf, find_library, read_elf
+from torchpkg.system.library_search import names_loaded_late, private_folders
 
 _WHERE_TO_PUT_IT = "For a BLAS, put that library beside it or on LD_LIBRARY_PATH. For PyTorch, use a whole wheel."
 
@@ -62,7 +63,22 @@ class LibrarySet:
         for needed in elf.needed:
             if not SYSTEM_LIBRARY.fullmatch(needed):
                 member.needs[needed] = self._add_dependency(member, needed)
+        if not supplier.strip and not ANY_OPENMP.fullmatch(name):
+            self._add_late(member)
         return member
+
+    def _add_late(self, member: Member) -> None:
+        """What a vendor's library opens by name, from the vendor's own folders."""
+        folders = private_folders([member.elf.path.parent, *member.elf.run_folders()])
+        for name in names_loaded_late(member.elf):
+            is_there = (
+                name in self.members
+                or name in self.redirects
+                or SYSTEM_LIBRARY.fullmatch(name)
+                or ANY_OPENMP.fullmatch(name)
+            )
+            if not is_there and (found := find_library(name, folders, self.arch)):
+                self.add(found, member.supplier, name)
 
     def _add_dependency(self, member: Member, needed: str) -> str | None:
         name = Path(needed).name

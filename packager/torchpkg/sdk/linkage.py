@@ -16,7 +16,8 @@ ANY_OPENMP = re.compile(r"lib(gomp|omp|iomp5)(-[0-9a-f]+)?\.so[.0-9]*")
 LLVM_OPENMP = re.compile(r"lib(omp|iomp5)(-[0-9a-f]+)?\.so[.0-9]*")
 
 # glibc, libstdc++ and libgcc: all that an SDK takes from the machine it runs on.
-SYSTEM_LIBRARY = re.compile(r"(lib(c|m|mvec|dl|rt|pthread|util|resolv|stdc\+\+|gcc_s)|ld-linux-[\w-]+)\.so\.\d")
+SYSTEM_LIBRARY = re.compile(r"(lib(c|m|mvec|dl|rt|pthread|util|resolv|anl|stdc\+\+|gcc_s)|ld-linux-[\w-]+)\.so\.\d")
+_NAMED_VERSIONS = {"GLIBC_ABI_DT_RELR": "GLIBC_2.36"}  # packed relocations
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,17 @@ class Linkage:
 
     def resolve(self, elf: Elf, needed: str) -> Elf | None:
         """The library of the SDK that the loader would find. What the host has installed never counts."""
+        name = self.name_of(elf, needed)
+        return self.binaries[name] if name else None
+
+    def name_of(self, elf: Elf, needed: str) -> str | None:
         names = (os.path.relpath(folder / needed, self.root) for folder in elf.run_folders())
-        return next((self.binaries[name] for name in names if name in self.binaries), None)
+        return next((name for name in names if name in self.binaries), None)
 
     def system_needs(self) -> Iterator[SystemNeed]:
         for name, elf in self.binaries.items():
             for library, version in elf.versions_needed.values():
-                match = re.fullmatch(r"([A-Z]+)_([0-9.]+)", version)
+                match = re.fullmatch(r"([A-Z]+)_([0-9.]+)", _NAMED_VERSIONS.get(version, version))
                 if match and SYSTEM_LIBRARY.fullmatch(library) and not self.resolve(elf, library):
                     symbols = tuple(s.name for s in elf.imports if (s.library, s.version) == (library, version))
                     yield SystemNeed(name, match[1], parse_version(match[2]), symbols)

@@ -1,4 +1,4 @@
-"""The manifest: what an SDK is, where it came from, and the hash of each file."""
+"""The manifest: what an SDK or a bundle is, where it came from, and the hash of each file."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -52,6 +52,17 @@ class Backend(msgspec.Struct, frozen=True, kw_only=True):
     library: str
 
 
+class Bundled(msgspec.Struct, frozen=True, kw_only=True):
+    """What a bundle has beside its part of an SDK."""
+
+    programs: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
+    own_files: tuple[str, ...]  # the programs and libraries that are not the SDK's
+    excluded: tuple[str, ...]  # libraries that are left to the target
+
+    def name(self, arch: Arch) -> str:
+        return f"{Path(self.programs[0]).name}-{arch}"
+
+
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     torchpkg_version: str
@@ -74,8 +85,17 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     compiler: str
     compiled: Compiled | None = None
     backends: tuple[Backend, ...] = ()
+    bundle: Bundled | None = None
     inputs: tuple[Input, ...]
     files: dict[str, str]
+
+    @property
+    def kind(self) -> str:
+        return "bundle" if self.bundle else "SDK"
+
+    @property
+    def own_files(self) -> tuple[str, ...]:
+        return self.bundle.own_files if self.bundle else ()
 
     def as_json(self) -> dict[str, Any]:
         document: dict[str, Any] = msgspec.json.decode(self.encode())

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from torchpkg.sdk.folder import CXX_RUNTIME, PRIVATE_LIBRARIES, RUNNER_LIBRARY, RUNNER_PROGRAM
+from torchpkg.sdk.folder import CXX_RUNTIME, NO_PYTHON, PRIVATE_LIBRARIES, RUNNER_LIBRARY, RUNNER_PROGRAM
 from torchpkg.sdk.linkage import OPENMP
 from torchpkg.system import process
 from torchpkg.system.cache import cache_folder, locked, scratch
@@ -16,7 +16,7 @@ from torchpkg.system.patcher import Patcher
 from torchpkg.system.resources import CPP
 from torchpkg.system.toolchain import Toolchain, build_environment
 
-PRODUCTS = (RUNNER_LIBRARY, RUNNER_PROGRAM, f"{PRIVATE_LIBRARIES}/libno_python.so")
+PRODUCTS = (RUNNER_LIBRARY, RUNNER_PROGRAM, NO_PYTHON)
 
 
 def link_flags(toolchain: Toolchain, strip: str = "-s") -> list[str]:

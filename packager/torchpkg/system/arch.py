@@ -27,6 +27,10 @@ class Arch(str, Enum):
         return "ld-linux-aarch64.so.1" if self is Arch.ARM64 else "ld-linux-x86-64.so.2"
 
     @property
+    def loader_path(self) -> str:
+        return f"/{'lib' if self is Arch.ARM64 else 'lib64'}/{self.loader}"
+
+    @property
     def page_size(self) -> int:
         """The largest page that a kernel may use: Kylin V10 and openEuler 20.03 have 64K."""
         return 65536 if self is Arch.ARM64 else 4096

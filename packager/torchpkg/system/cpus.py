@@ -25,7 +25,18 @@ class Cpu:
         """The best choice first."""
         return (f"-mcpu={self.core or self.name}", f"-march={self.features}")
 
+    @property
+    def extensions(self) -> frozenset[str]:
+        """Those that `instructions` can find, as /proc/cpuinfo names them."""
+        base, *named = self.features.split("+")
+        minor = int(base[6]) if base[5] == "." else 0
+        found = [name for since, names in _EXTENSIONS_SINCE.items() if minor >= since for name in names]
+        found += [{"fp16": "asimdhp", "dotprod": "asimddp"}.get(name, name) for name in named]
+        found += ["asimdhp"] if "sve" in named else []
+        return frozenset(found + (["lrcpc"] if self.name in ("cortex-a76", "neoverse-n1") else []))
 
+
+_EXTENSIONS_SINCE = {1: ("atomics", "asimdrdm"), 3: ("lrcpc",), 4: ("ilrcpc", "asimddp")}  # ARMv8.N
 _HISILICON = 0x48
 _SME_512 = "max,sve-default-vector-length=64,sme-default-vector-length=64"
 _V8_2 = "armv8.2-a+fp16+dotprod"

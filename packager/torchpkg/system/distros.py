@@ -18,6 +18,7 @@ def format_version(version: Version) -> str:
 class Distro:
     glibc: str
     gcc: int  # the release that its libstdc++ and libgcc come from
+    has_large_pages: bool = False  # 64K, on ARM64
 
     @property
     def newest_versions(self) -> dict[str, Version]:
@@ -35,10 +36,10 @@ _LIBSTDCXX = {
 }
 
 DISTROS = {
-    "openeuler-20.03": Distro("2.28", 7),
+    "openeuler-20.03": Distro("2.28", 7, has_large_pages=True),
     "openeuler-22.03": Distro("2.34", 10),
     "openeuler-24.03": Distro("2.38", 12),
-    "kylin-v10": Distro("2.28", 7),
+    "kylin-v10": Distro("2.28", 7, has_large_pages=True),
     "ubuntu-20.04": Distro("2.31", 10),
     "ubuntu-22.04": Distro("2.35", 12),
     "ubuntu-24.04": Distro("2.39", 14),

@@ -15,6 +15,7 @@ from torchpkg.system.arch import Arch
 
 _ARCHES = {"EM_AARCH64": Arch.ARM64, "EM_X86_64": Arch.X86_64}
 _STB_LOCAL, _STB_WEAK = 0, 2
+_DF_1_PIE = 0x08000000
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Elf:
     path: Path
     machine: str
     soname: str | None
+    interpreter: str | None
+    is_program: bool
     needed: tuple[str, ...]
     run_paths: tuple[str, ...]
     segments: tuple[Segment, ...]
@@ -77,7 +80,7 @@ class Elf:
     @cached_property
     def _symbols(self) -> tuple[frozenset[str], tuple[Import, ...]]:
         # libtorch has 70,000 symbols: pyelftools would take seconds to make an object of each.
-        with _opened(self.path) as file:
+        with opened(self.path) as file:
             table = next(file.iter_sections("SHT_DYNSYM"), None)
             if table is None:
                 return frozenset(), ()
@@ -105,7 +108,7 @@ def is_elf(path: Path) -> bool:
 
 
 def read_elf(path: Path) -> Elf:
-    with _opened(path) as file:
+    with opened(path) as file:
         loads = list(file.iter_segments("PT_LOAD"))
         if any(load["p_offset"] + load["p_filesz"] > path.stat().st_size for load in loads):
             raise ValueError("it is cut short")
@@ -114,11 +117,16 @@ def read_elf(path: Path) -> Elf:
         def values(attribute: str) -> list[str]:
             return [getattr(tag, attribute) for tag in tags if hasattr(tag, attribute)]
 
+        interpreter = next((each.get_interp_name() for each in file.iter_segments("PT_INTERP")), None)
+        # Some libraries have an interpreter too, and a static program has none.
+        is_movable_program = any(tag["d_tag"] == "DT_FLAGS_1" and tag["d_val"] & _DF_1_PIE for tag in tags)
         machine = str(file["e_machine"])
         return Elf(
             path=path,
             machine=machine if file.elfclass == 64 and file.little_endian else f"{machine} (not LP64)",
             soname=next(iter(values("soname")), None),
+            interpreter=interpreter,
+            is_program=file["e_type"] == "ET_EXEC" or is_movable_program or bool(interpreter and not values("soname")),
             needed=tuple(values("needed")),
             run_paths=tuple(p for joined in values("rpath") + values("runpath") for p in joined.split(":")),
             segments=tuple(Segment(load["p_offset"], load["p_vaddr"], load["p_align"]) for load in loads),
@@ -144,7 +152,7 @@ def find_library(name: str, folders: Iterable[Path], arch: Arch) -> Elf | None:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def opened(path: Path) -> Iterator[Any]:
     with path.open("rb") as stream:
         try:
             yield ELFFile(stream)

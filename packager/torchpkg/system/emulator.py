@@ -9,7 +9,7 @@ from torchpkg.system.arch import Arch, host_arch
 from torchpkg.system.distros import parse_version
 from torchpkg.system.toolchain import PINNED_GCC, Toolchain
 
-_GLIBC_RELEASES = ("2.17", "2.28", "2.34", "2.39")
+GLIBC_RELEASES = ("2.17", "2.28", "2.34", "2.39")
 
 
 def pinned_qemu(arch: Arch) -> conda.Environment:
@@ -40,10 +40,10 @@ def toolchain_root(toolchain: Toolchain) -> Path | None:
 
 def pinned_root(arch: Arch, glibc: str, *, offline: bool) -> Path:
     """A root with the oldest glibc that meets the floor, so that a run also tests the floor."""
-    release = next((r for r in _GLIBC_RELEASES if parse_version(r) >= parse_version(glibc)), None)
+    release = next((r for r in GLIBC_RELEASES if parse_version(r) >= parse_version(glibc)), None)
     if release is None:
         raise TorchpkgError(
-            f"The program needs glibc {glibc}, and the newest one to emulate is {_GLIBC_RELEASES[-1]}.",
+            f"The program needs glibc {glibc}, and the newest one to emulate is {GLIBC_RELEASES[-1]}.",
             f"Run it on an {arch} machine, or build with libraries from an older distribution.",
         )
     root = Path(f"{arch.machine}-conda-linux-gnu", "sysroot")

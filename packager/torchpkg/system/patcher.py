@@ -20,6 +20,9 @@ class Patcher:
         # DT_RPATH outranks LD_LIBRARY_PATH, which HPCKit's setvars.sh fills with libraries of the same names.
         self._patch("--force-rpath", "--set-rpath", run_path)
 
+    def set_interpreter(self, path: str) -> None:
+        self._patch("--set-interpreter", path)
+
     def replace_needed(self, old: str, new: str) -> None:
         self._patch("--replace-needed", old, new)
 

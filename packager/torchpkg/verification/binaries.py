@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
@@ -11,6 +11,7 @@ from torchpkg.system.distros import DISTROS, Version, format_version, parse_vers
 from torchpkg.verification.report import REBUILD, Failure
 
 _ESSENTIAL = ("lib/libtorch.so", "lib/libtorch_cpu.so", "lib/libc10.so", RUNNER_LIBRARY, RUNNER_PROGRAM)
+_PINNED = 'The compiler of `cmake --toolchain "$(torchpkg toolchain --pinned)"` needs only glibc 2.17.'
 # Other unversioned symbols may be glibc's, which only a run can tell.
 _BLAS_SYMBOL = re.compile(r"(cblas_|torchpkg_|_gfortran_)\w+|[a-z][a-z0-9_]*[a-z0-9]_")
 
@@ -24,16 +25,18 @@ def check_architecture(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
 
 
 def check_dependencies(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
-    for name in _ESSENTIAL:
+    bundle, kind = sdk.manifest.bundle, sdk.manifest.kind
+    for name in bundle.programs if bundle else _ESSENTIAL:
         if name not in linkage.binaries:
             yield Failure(name, "is missing or is not an ELF file")
     for name, elf in linkage.binaries.items():
         for needed in elf.needed:
             library = linkage.resolve(elf, needed)
-            if library is None and not SYSTEM_LIBRARY.fullmatch(needed):
-                yield Failure(name, f"needs {needed}, which it cannot find in the SDK")
+            if library is None and not SYSTEM_LIBRARY.fullmatch(needed) and not (bundle and needed in bundle.excluded):
+                yield Failure(name, f"needs {needed}, which it cannot find in the {kind}")
             elif library and (missing := elf.versions_from(needed) - library.versions_defined):
-                yield Failure(name, f"needs {', '.join(sorted(missing))}, which the SDK's {needed} lacks")
+                cure = f"Build it against that {needed}. {_PINNED}" if name in sdk.manifest.own_files else REBUILD
+                yield Failure(name, f"needs {', '.join(sorted(missing))}, which the {kind}'s {needed} lacks", cure)
 
 
 def check_blas_symbols(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
@@ -52,7 +55,7 @@ def check_run_paths(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
             if not re.match(r"\$(ORIGIN|\{ORIGIN\})(/|$)", run_path):
                 yield Failure(name, f"has the run path {run_path!r}, which does not start with $ORIGIN")
             elif not Path(os.path.normpath(folder)).is_relative_to(sdk.path):
-                yield Failure(name, f"has the run path {run_path!r}, which leaves the SDK")
+                yield Failure(name, f"has the run path {run_path!r}, which leaves the {sdk.manifest.kind}")
 
 
 def check_alignment(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
@@ -62,7 +65,7 @@ def check_alignment(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
             yield Failure(
                 name,
                 f"cannot be loaded on a kernel with {page_size // 1024}K pages",
-                f"Link it with -Wl,-z,max-page-size={page_size}, then make the SDK again.",
+                f"Link it with -Wl,-z,max-page-size={page_size}, then make the {sdk.manifest.kind} again.",
             )
 
 
@@ -94,15 +97,21 @@ def check_string_abi(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
 def check_floors(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
     stated = {"GLIBC": sdk.manifest.glibc_floor, "GLIBCXX": sdk.manifest.libstdcxx_floor}
     newest = {family: parse_version(version) for family, version in stated.items()}
-    return _too_new(linkage, newest, "the manifest states", REBUILD)
+    return _too_new(linkage, newest, "the manifest states", lambda name: REBUILD)
 
 
-def check_target(target: str, linkage: Linkage) -> Iterator[Failure]:
-    cure = "Build with --torch 2.5.1, --toolchain pinned, and a BLAS that was compiled for that system."
+def check_target(target: str, sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
+    def cure(name: str) -> str:
+        if name in sdk.manifest.own_files:
+            return f"Take that file from {target}, or build it there or with an SDK of the pinned toolchain. {_PINNED}"
+        return "Build with --torch 2.5.1, --toolchain pinned, and a BLAS that was compiled for that system."
+
     return _too_new(linkage, DISTROS[target].newest_versions, f"{target} has", cure)
 
 
-def _too_new(linkage: Linkage, newest: Mapping[str, Version], who: str, cure: str) -> Iterator[Failure]:
+def _too_new(
+    linkage: Linkage, newest: Mapping[str, Version], who: str, cure: Callable[[str], str]
+) -> Iterator[Failure]:
     for need in linkage.system_needs():
         if need.family in newest and need.version > newest[need.family]:
             symbols = f" for {', '.join(need.symbols[:5])}" if need.symbols else ""
@@ -110,5 +119,5 @@ def _too_new(linkage: Linkage, newest: Mapping[str, Version], who: str, cure: st
                 need.file,
                 f"needs {need.family}_{format_version(need.version)}{symbols}, "
                 f"but {who} {format_version(newest[need.family])}",
-                cure,
+                cure(need.file),
             )

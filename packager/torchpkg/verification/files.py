@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from torchpkg.sdk.consumer_files import abi_definition
-from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.linkage import Linkage
 from torchpkg.sdk.manifest import MANIFEST_PATH
 from torchpkg.system.files import list_files, sha256
@@ -18,21 +18,22 @@ _ABSOLUTE_PATH = re.compile(r"""(?:^|[\s"';=(,:]|-[IL])(/[\w.+-][^\s"';)]*)""")
 
 
 def check_hashes(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
-    restore = "Copy the SDK again, whole, or make it again with `torchpkg build`."
+    kind, command = sdk.manifest.kind, "bundle" if sdk.manifest.bundle else "build"
+    restore = f"Copy the {kind} again, whole, or make it again with `torchpkg {command}`."
     listed = sdk.manifest.files
     present = set(list_files(sdk.path)) - {MANIFEST_PATH, *_ADDED_BY_CONAN}
     for name in sorted(present | set(listed)):
         path = sdk.path / name
         if name not in listed:
-            yield Failure(name, "is not in the manifest", "Move it out of the SDK.")
+            yield Failure(name, "is not in the manifest", f"Move it out of the {kind}.")
         elif name not in present or not path.is_file():
             yield Failure(name, "is missing", restore)
         elif path.is_symlink() and not path.resolve().is_relative_to(sdk.path):
-            yield Failure(name, "is a link to a file outside the SDK", restore)
+            yield Failure(name, f"is a link to a file outside the {kind}", restore)
         elif sha256(path) != listed[name]:
-            yield Failure(name, "has changed since the SDK was built", restore)
-    if RUNNER_PROGRAM in present and not os.access(sdk.path / RUNNER_PROGRAM, os.X_OK):
-        yield Failure(RUNNER_PROGRAM, "cannot be executed", "Run chmod +x on it, on a disk that allows programs.")
+            yield Failure(name, f"has changed since the {kind} was built", restore)
+        elif name.startswith("bin/") and not os.access(path, os.X_OK):
+            yield Failure(name, "cannot be executed", "Run chmod +x on it, on a disk that allows programs.")
 
 
 def check_licenses(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 REBUILD = "Make the SDK again with `torchpkg build`."
+REBUNDLE = "Make the bundle again with `torchpkg bundle`."
 _SHOWN_PER_CHECK = 8
 
 

@@ -5,14 +5,16 @@ from functools import partial
 from pathlib import Path
 
 from torchpkg.errors import InputError
-from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.launch import consumer_toolchain, launcher_for
 from torchpkg.sdk.linkage import Linkage
+from torchpkg.system.arch import Arch
 from torchpkg.system.cpus import cpu_named
-from torchpkg.system.distros import DISTROS
+from torchpkg.system.distros import DISTROS, parse_version
+from torchpkg.system.emulator import GLIBC_RELEASES
 from torchpkg.system.process import in_parallel
 from torchpkg.system.progress import step
-from torchpkg.verification import backends, binaries, files
+from torchpkg.verification import backends, binaries, bundles, files
 from torchpkg.verification.consumer import check_consumer
 from torchpkg.verification.probes import run_probes
 from torchpkg.verification.report import Check, Report
@@ -31,20 +33,38 @@ FILE_CHECKS = {
     "build-files": files.check_build_files,
     "licenses": files.check_licenses,
 }
+_ALSO_FOR_BUNDLES = ("hashes", "architecture", "dependencies", "run-paths", "alignment", "floors", "licenses")
+BUNDLE_CHECKS = {name: FILE_CHECKS[name] for name in _ALSO_FOR_BUNDLES} | {
+    "libtorch-symbols": bundles.check_libtorch_symbols
+}
 
 
-def check_files(sdk: Sdk, target: str | None = None) -> Report:
-    """The checks that run nothing from the SDK."""
+def check_files(sdk: Sdk, target: str | None = None, cpu: str | None = None) -> Report:
+    """The checks that run nothing. `cpu` is for a bundle: an SDK has probes that can be run as that CPU."""
     if target is not None and target not in DISTROS:
         raise InputError(f"Unknown target {target!r}.", f"Choose one of: {', '.join(DISTROS)}.")
+    named_cpu = cpu_named(cpu) if cpu else None
+    if cpu and sdk.manifest.arch is not Arch.ARM64:
+        raise InputError(f"--cpu names an ARM CPU, but this is {sdk}.", "Leave --cpu out.")
     with step("Checking the files"):
         linkage = Linkage(sdk.path)
-        checks = [Check(name, tuple(check(sdk, linkage))) for name, check in FILE_CHECKS.items()]
+        table = BUNDLE_CHECKS if sdk.manifest.bundle else FILE_CHECKS
+        checks = [Check(name, tuple(check(sdk, linkage))) for name, check in table.items()]
         if sdk.manifest.backends:
             checks.append(Check("backends", tuple(backends.check_backend_files(sdk, linkage))))
         if target is not None:
-            checks.append(Check("target", tuple(binaries.check_target(target, linkage)), target))
-    return Report(tuple(checks))
+            checks.append(Check("target", tuple(binaries.check_target(target, sdk, linkage)), target))
+        if named_cpu and sdk.manifest.bundle:
+            from torchpkg.verification.cpu import check_cpu  # NumPy is slow to import
+
+            checks.append(Check("cpu", tuple(check_cpu(sdk, linkage, named_cpu)), named_cpu.name))
+    return Report(
+        tuple(bundles.judged_as_bundle(check, sdk, target) if sdk.manifest.bundle else check for check in checks)
+    )
+
+
+def _glibc_to_emulate(target: str | None) -> str | None:
+    return min(DISTROS[target].glibc, GLIBC_RELEASES[-1], key=parse_version) if target else None
 
 
 def verify(
@@ -60,15 +80,26 @@ def verify(
     """With `model`, also run it; with `onnx` too, hold its answers against ONNX's reference evaluator."""
     if model is None and (onnx or inputs):
         raise InputError("--onnx and --input are about a model.", "Name it with --model.")
-    if cpu is not None:
-        cpu_named(cpu)
-    on_files = check_files(sdk, target)
+    has_runner = RUNNER_PROGRAM in sdk.manifest.files or not sdk.manifest.bundle
+    if model is not None and not has_runner:
+        raise InputError(
+            "This bundle has no torchrun-cpp to run a model with.", "Name it among the programs, or verify the SDK."
+        )
+    on_files = check_files(sdk, target, cpu)
     if not on_files.passed:
         # Code that is not what the manifest describes is never run.
-        skipped = (Check(name, detail="the files failed", skipped=True) for name in ("probes", "consumer"))
+        names = ("loading",) if sdk.manifest.bundle else ("probes", "consumer")
+        skipped = (Check(name, detail="the files failed", skipped=True) for name in names)
         return Report((*on_files.checks, *skipped))
-    launcher = launcher_for(sdk, cpu=cpu, glibc=DISTROS[target].glibc if target else None, offline=offline)
-    toolchain = consumer_toolchain(sdk, offline=offline)
+    launcher = launcher_for(sdk, cpu=cpu, glibc=_glibc_to_emulate(target), offline=offline)
+    tasks = [partial(run_probes, sdk, launcher)] if has_runner else []
+    if sdk.manifest.bundle:
+        doing = "Loading the programs"
+        tasks.append(partial(bundles.load_programs, sdk, launcher))
+    else:
+        doing = "Running the probes and a CMake consumer"
+        tasks.append(partial(check_consumer, sdk, consumer_toolchain(sdk, offline=offline), launcher))
+    tasks += [partial(backends.load_backends, sdk, launcher)] if has_runner else []
     on_model = []
     if model is not None:
         from torchpkg.verification.model import check_model  # NumPy and ONNX are slow to import
@@ -76,8 +107,6 @@ def verify(
         launcher_for(sdk, cpu=cpu, offline=offline)  # fetches, or under --offline refuses, what the runner will need
         with step(f"Running {model.name}"):
             on_model = check_model(sdk, cpu, model, onnx, inputs)
-    with step("Running the probes and a CMake consumer" + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else "")):
-        tasks = [partial(run_probes, sdk, launcher), partial(check_consumer, sdk, toolchain, launcher)]
-        tasks.append(partial(backends.load_backends, sdk, launcher))
+    with step(doing + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else "")):
         ran = [check for checks in in_parallel(tasks, 2) for check in checks]
     return Report((*on_files.checks, *ran, *on_model), launcher.cpu)
