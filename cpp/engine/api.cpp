@@ -1,6 +1,7 @@
 // The C interface. No exception leaves it.
 #include "common/error.h"
 #include "common/model_file.h"
+#include "common/vector_length.h"
 #include "engine/bench.h"
 #include "engine/environment.h"
 #include "engine/example_inputs.h"
@@ -62,7 +63,10 @@ Json Serve(torchrun_session* handle, const std::string& command, const Settings&
     report.update(Context(settings));
     return report;
   }
-  if (command == "gemm") return BenchGemm(settings);
+  if (command == "gemm") {
+    RequireVectorLengthOfBlas();
+    return BenchGemm(settings);
+  }
   Session& session = Opened(handle);
   if (command == "describe") return session.Describe(settings);
 
@@ -97,7 +101,10 @@ int32_t torchrun_abi_version() { return TORCHRUN_ABI_VERSION; }
 
 torchrun_result* torchrun_open(const char* const* options, torchrun_session** session) {
   *session = nullptr;
-  return Answer([&](Result&) { *session = new torchrun_session(torchrun::Applied(options)); });
+  return Answer([&](Result&) {
+    torchrun::RequireVectorLengthOfBlas();
+    *session = new torchrun_session(torchrun::Applied(options));
+  });
 }
 
 torchrun_result* torchrun_run(torchrun_session* handle, const torchrun_value* inputs, int64_t count) {

@@ -20,10 +20,16 @@
 #include "common/host.h"
 #include "common/model_file.h"
 #include "common/text.h"
+#include "common/vector_length.h"
 #include "engine/bindings.h"
 #include "engine/environment.h"
 #include "kernels/check/check.h"
 #include "model/convert.h"
+
+extern "C" {
+void GOMP_parallel(void (*work)(void*), void* data, unsigned threads, unsigned flags);
+int omp_get_thread_num() noexcept;
+}
 
 namespace torchrun {
 namespace {
@@ -75,6 +81,21 @@ void ExpectExactly(const at::Tensor& actual, const at::Tensor& expected, const s
 class Probes {
  public:
   explicit Probes(int threads) : threads_(threads) {}
+
+  std::string VectorLength() const {
+    // The OpenMP team that the BLAS shares. A thread that it starts later gets the lengths of one of these.
+    std::vector<VectorLengths> seen(threads_, VectorLengths::OfThisThread());
+    const auto look = [](void* each) {
+      static_cast<VectorLengths*>(each)[omp_get_thread_num()] = VectorLengths::OfThisThread();
+    };
+    GOMP_parallel(look, seen.data(), threads_, 0);
+    for (const VectorLengths& lengths : seen) {
+      const std::string objection = ObjectionTo(lengths, VectorUnitOfBlas());
+      if (!objection.empty()) throw std::runtime_error(objection);
+    }
+    return VectorUnitOfBlas().empty() ? "the BLAS assumes none"
+                                      : Format("SVE has %d bits and SME %d", seen[0].sve, seen[0].sme);
+  }
 
   std::string Gemm() const {
     const WithoutOneDnn guard;
@@ -230,7 +251,9 @@ Json RunProbes(int threads) {
     const char* name;
     std::string (Probes::*run)() const;
     const char* routine;  // whose library is to blame; libtorch itself where there is none
+    const char* cure = nullptr;
   } kProbes[] = {
+      {"vector-length", &Probes::VectorLength, "sgemm_", kVectorLengthCure},
       {"gemm", &Probes::Gemm, "sgemm_"},
       {"gemv", &Probes::Gemv, "sgemv_"},
       {"dot", &Probes::Dot, "sdot_"},
@@ -239,7 +262,7 @@ Json RunProbes(int threads) {
       {"svd", &Probes::Svd, "dgesdd_"},
       {"convolution", &Probes::Convolution, nullptr},
       {"torchscript", &Probes::TorchScript, nullptr},
-      {"kernels", &Probes::Kernels, nullptr},
+      {"kernels", &Probes::Kernels, nullptr, "Run models with --optimize none, and report this line to torchpkg."},
       {"blas-binding", &Probes::BlasBinding, nullptr},
   };
   Json results = Json::array();
@@ -251,14 +274,14 @@ Json RunProbes(int threads) {
     } catch (const std::exception& error) {
       result["passed"] = all_passed = false;
       result["detail"] = Condense(error.what());
-      const bool is_ours = probe.run == &Probes::Kernels;
-      result["file"] = is_ours ? "lib/libtorchrun.so" : FileServing(probe.routine);
-      result["cure"] = is_ours ? "Run models with --optimize none, and report this line to torchpkg."
+      result["file"] = probe.run == &Probes::Kernels ? "lib/libtorchrun.so" : FileServing(probe.routine);
+      result["cure"] = probe.cure ? probe.cure
                        : probe.routine
                            ? "Build with a BLAS that has 32-bit integers and suits this CPU (--blas, --blas-variant)."
                            : "Unset LD_PRELOAD, or make the SDK again with `torchpkg build`.";
     }
     results.push_back(result);
+    if (!all_passed && probe.run == &Probes::VectorLength) break;  // a crash of the BLAS would hide this cause
   }
   return {{"passed", all_passed}, {"probes", results}};
 }

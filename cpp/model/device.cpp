@@ -38,6 +38,8 @@ std::string LibraryOfBackend(const std::string& name) {
     if (backend.at("name") == name) return SdkFolder() + "/" + backend.at("library").get<std::string>();
     names.push_back(backend.at("name"));
   }
+  if (name == "cuda" || StartsWith(name, "cuda:") || name == "gpu")
+    throw BadInput("This SDK is for the CPU: it has no CUDA.", "Leave --device out. A model saved on a GPU runs too.");
   throw BadInput("This SDK has no backend '" + name + "'.",
                  names.empty() ? "Add one with `torchpkg backend build`." : "It has: " + Join(names, ", ") + ".");
 }

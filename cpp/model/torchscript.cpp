@@ -49,6 +49,11 @@ Error ExplainLoadFailure(const Archive& archive, const std::string& message) {
     return BadInput(path + " was saved after torch.jit.optimize_for_inference, and PyTorch cannot load what that made.",
                     "Save the model from before that step. The runner does the same work.", code::kUnsupportedModel);
   }
+  if (Contains(message, "Unknown qengine") || Contains(message, "NoQEngine")) {
+    return BadInput(path + " is quantised, and this SDK's libtorch has no engine for that.",
+                    "Make an SDK without --no-mkldnn, or run the float model with --precision int8.",
+                    code::kUnsupportedModel);
+  }
   if (const std::string name = WordAfter(message, "Unknown builtin op: "); !name.empty())
     return UnknownOperator(path, name);
   if (const std::string name = WordAfter(message, "Unknown type name '__torch__.torch.classes."); !name.empty())

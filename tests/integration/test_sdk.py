@@ -25,6 +25,7 @@ def test_the_manifest_describes_the_default_sdk(arm_sdk):
         "cxx_standard": 17,
         "glibc_floor": "2.17",
         "libstdcxx_floor": "3.4.19",
+        "cpu_floor": [],
     }
     assert {key: info[key] for key in expected} == expected
     assert {each["name"] for each in info["inputs"]} == {
@@ -59,6 +60,7 @@ def test_2_10_has_the_other_layout_and_needs_a_newer_cpu(build_sdk):
     sdk = build_sdk("2.10", "--torch", "2.10")
     assert (sdk.manifest.torch_version, sdk.manifest.cxx11_abi) == ("2.10.0", True)
     assert not [path for path in (sdk.path / "lib").iterdir() if "test" in path.name or "python" in path.name]
+    assert "atomics" in sdk.manifest.cpu_features
     (check,) = run_probes(sdk, launcher_for(sdk, cpu="cortex-a72"))
     assert "an instruction that cortex-a72 lacks" in check.failures[0].problem
     assert "--torch 2.5.1" in check.failures[0].cure

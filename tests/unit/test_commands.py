@@ -46,7 +46,6 @@ def test_a_local_wheel_takes_the_system_compiler(site):
     ("arguments", "expected"),
     [
         (["build", "--torch", "2.4.1"], "too old"),
-        (["build", "--torch", "2.11.0"], "CUDA"),
         (["build", "--torch", "2.5.1; rm"], "not a PyTorch version"),
         (["build", "--configure-only"], "compiles no PyTorch"),
         (["backend", "new", "cuda"], "reserved"),

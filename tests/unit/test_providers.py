@@ -90,9 +90,11 @@ def test_finds_boostkit_2_5_with_a_self_built_lapack(install, tmp_path):
     [
         (["--target-cpu", "kunpeng920"], "neon", "neon"),
         (["--target-cpu", "kunpeng920b"], "sve", "sve"),
-        (["--target-cpu", "kunpeng920f"], "sve512", "sme"),
+        (["--target-cpu", "kunpeng920f"], "neon", "neon"),
+        (["--target-cpu", "kunpeng920f-sme512"], "sve512", "sme"),
+        (["--target-cpu", "hip10c"], "neon", "neon"),
         (["--target-cpu", "graviton4"], "neon", "neon"),
-        (["--target-cpu", "kunpeng920f", "--blas-variant", "neon"], "neon", "neon"),
+        (["--target-cpu", "kunpeng920f-sme512", "--blas-variant", "neon"], "neon", "neon"),
         (["--blas-variant", "sve512"], "sve512", "sve"),
     ],
 )
@@ -101,6 +103,16 @@ def test_the_variant_follows_the_cpu_unless_overridden(install, tmp_path, sme, o
     plan = torchpkg_json("build", "--blas", "kml", "--dry-run", *options, env={"KMLROOT": str(lib.parent)})
     kblas = kblas.replace("sme", sme)
     assert plan["blas_libraries"] == [f"{lib}/{lapack}/libklapack_full.so", f"{lib}/{kblas}/kblas/multi/libkblas.so"]
+
+
+def test_a_build_with_dot_products_is_refused_for_a_cpu_without_them(install, tmp_path):
+    lib = install("lib", ["neon/kblas/multi/libkblas.so"])
+    options = ["build", "--blas", "kml", "--blas-root", tmp_path, "--dry-run", "--target-cpu"]
+    assert torchpkg_json(*options, "pi4")["blas_variant"] == "neon-gcc"
+    sdot = 'extern "C" [[gnu::aligned(4)]] void kernel() { asm(".balign 4; .long 0x4e829420"); }'
+    make_library(lib / "neon/kblas/multi/libkblas.so", defining("sgemm_", "KBLASGetVersion") + sdot, arch=Arch.ARM64)
+    assert "uses asimddp, which cortex-a72 lacks" in torchpkg(*options, "pi4", status=2).stderr
+    assert torchpkg_json(*options, "kunpeng920")["blas_variant"] == "neon-gcc"
 
 
 def test_prefers_the_latest_release_and_the_gcc_flavour(install, tmp_path):

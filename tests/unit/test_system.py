@@ -57,6 +57,8 @@ def test_versions_sort_as_numbers():
     ("cpuinfo", "name"),
     [
         ("CPU implementer\t: 0x48\nCPU part\t: 0xd03\n", "kunpeng920b"),
+        ("CPU implementer\t: 0x48\nCPU part\t: 0xd22\n", "kunpeng920f"),
+        ("CPU implementer\t: 0x48\nCPU part\t: 0xd45\n", "hip10c"),
         ("CPU implementer\t: 0x41\nCPU part\t: 0xd03\n", "cortex-a53"),
         ("CPU implementer\t: 0x99\nCPU part\t: 0xd01\n", "unknown"),
         ("", "unknown"),

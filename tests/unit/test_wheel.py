@@ -29,6 +29,11 @@ def test_reads_the_facts_from_a_wheel_and_from_an_installed_folder(site, tmp_pat
         assert str(site) not in tree.source
 
 
+def test_reads_the_cxx_standard_as_2_15_states_it(site, tmp_path):
+    config = {"torch/share/cmake/Torch/TorchConfig.cmake": "target_compile_features(torch INTERFACE cxx_std_23)"}
+    assert origin.unpack(zip_wheel(site, tmp_path / "a.whl", config), host_arch(), tmp_path / "raw").cxx_standard == 23
+
+
 @pytest.mark.parametrize("name", ["../escaped", "torch/include/../../../escaped", "/escaped"])
 def test_refuses_a_member_that_climbs_out(site, tmp_path, name):
     assert "climbs out" in refusal(zip_wheel(site, tmp_path / "a.whl", {name: b"x"}))
@@ -38,7 +43,6 @@ def test_refuses_a_member_that_climbs_out(site, tmp_path, name):
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
-        ({"torch/lib/libtorch_cuda.so": b""}, "CUDA build.*CPU wheel"),
         ({"torch/lib/libtorch_hip.so": b""}, "HIP build.*CPU wheel"),
         ({"torch/lib/libtorch_cpu.so": None}, "is not PyTorch for Linux"),
         ({"torch/lib/libc10.so": b"\x7fELF"}, "libc10.so in .* is damaged"),

@@ -89,7 +89,15 @@ class _Installation:
             folders=tuple(folders),
             variant=f"{unit}-{self.flavour}",
             vector_unit=None if unit == "neon" else unit,
+            cpu_features=_dot_products_in(kblas),
         )
+
+
+def _dot_products_in(kblas: Elf) -> tuple[str, ...]:
+    """Even the neon build is reported to use SDOT, which every Kunpeng has and an ARMv8.0 CPU lacks."""
+    from torchpkg.system.instructions import uses_of_extensions  # NumPy is slow to import
+
+    return tuple(use.extension for use in uses_of_extensions(kblas, ["asimddp"]))
 
 
 def _parse_variant(variant: str | None) -> tuple[VectorUnit | None, str | None]:

@@ -14,10 +14,9 @@ from torchpkg.sdk.folder import BLAS_FIRST
 from torchpkg.sdk.library_set import LibrarySet, Member, Supplier
 from torchpkg.sdk.linkage import ANY_OPENMP
 from torchpkg.sdk.raw_tree import RawTree
-from torchpkg.sdk.runner_build import link_flags
+from torchpkg.sdk.small_library import link_small_library
 from torchpkg.system.elf import Elf, read_elf
 from torchpkg.system.library_search import system_folders
-from torchpkg.system.patcher import Patcher
 from torchpkg.system.progress import log
 from torchpkg.system.resources import CPP
 from torchpkg.system.toolchain import Toolchain
@@ -42,18 +41,19 @@ def add_libtorch(
 ) -> LinkedBlas:
     """Add libtorch, over the given BLAS or else its own."""
     torch_cpu = read_elf(tree.library_folders[0] / "libtorch_cpu.so")
-    own = [path for path in tree.libraries("libopenblas*") if path.name in torch_cpu.needed]
-    if not own:
+    own = tree.openblas or next((p for p in tree.libraries("libopenblas*") if p.name in torch_cpu.needed), None)
+    if own is None:
         if blas is not None or not tree.mkl:
             raise fixed_blas_error(tree)
-        libraries.add(torch_cpu, pytorch, "libtorch_cpu.so")
+        _add_edited(libraries, torch_cpu, tree, pytorch)
         return LinkedBlas(name="mkl", symbols={"libtorch_cpu.so": ("sgemm_",)})
 
-    openblas = read_elf(own[0])
+    openblas = read_elf(own)
     libraries.redirects[openblas.path.name] = ADAPTER
-    member = libraries.add(torch_cpu, pytorch, "libtorch_cpu.so")
+    member = _add_edited(libraries, torch_cpu, tree, pytorch)
     del libraries.redirects[openblas.path.name]
-    member.renamed_symbols = {name: f"torchpkg_{name}" for name in _COMPLEX_DOTS if name in torch_cpu.import_names}
+    member.added_needs = () if ADAPTER in member.needs.values() else (ADAPTER,)
+    member.renamed_symbols |= {name: f"torchpkg_{name}" for name in _COMPLEX_DOTS if name in torch_cpu.import_names}
     routines = (torch_cpu.import_names & openblas.exports).difference(_COMPLEX_DOTS) | _CBLAS_DOTS
     if blas is None or blas_component is None:
         name = libraries.add(openblas, pytorch, openblas.path.name).name
@@ -84,6 +84,16 @@ def add_libtorch(
         symbols=_who_serves(routines | fallback_symbols, provided),
         fallback_symbols=tuple(sorted(fallback_symbols)),
     )
+
+
+def _add_edited(libraries: LibrarySet, torch_cpu: Elf, tree: RawTree, pytorch: Supplier) -> Member:
+    libraries.redirects.update(tree.edits.needs)
+    member = libraries.add(torch_cpu, pytorch, "libtorch_cpu.so")
+    for old, new in tree.edits.needs.items():
+        del libraries.redirects[old]  # a BLAS that the user brings may really need it
+        libraries.add(read_elf(torch_cpu.path.with_name(new)), pytorch)
+    member.renamed_symbols, member.unversioned = dict(tree.edits.renamed_symbols), tree.edits.unversioned
+    return member
 
 
 def fixed_blas_error(tree: RawTree) -> InputError:
@@ -121,7 +131,7 @@ def _warn_of_thread_pool(blas: Blas) -> None:
 
 def write_adapter(linked: LinkedBlas, toolchain: Toolchain, lib: Path) -> None:
     needs = ["-L.", "-Wl,--no-as-needed", *(f"-l:{name}" for name in linked.libraries)]
-    _write_library(lib / ADAPTER, toolchain, CPP / "blas/complex_dot.cpp", *needs)
+    link_small_library(lib / ADAPTER, toolchain, CPP / "blas/complex_dot.cpp", *needs)
 
 
 def write_blas_first(linked: LinkedBlas, toolchain: Toolchain, root: Path) -> None:
@@ -131,10 +141,4 @@ def write_blas_first(linked: LinkedBlas, toolchain: Toolchain, root: Path) -> No
     take its calls. The libraries that an auxiliary filter names are searched in the filter's own place.
     """
     filters = [word for name in linked.libraries for word in ("-Xlinker", f"--auxiliary={name}")]
-    _write_library(root / BLAS_FIRST, toolchain, "-x", "c++", os.devnull, *filters)
-
-
-def _write_library(path: Path, toolchain: Toolchain, *arguments: str | Path) -> None:
-    options = ["-O2", "-fPIC", "-shared", "-nostdlib", f"-Wl,-soname,{path.name}", *link_flags(toolchain)]
-    toolchain.compile(*options, *arguments, "-o", path.name, cwd=path.parent)
-    Patcher(path, toolchain.arch).set_run_path("$ORIGIN")
+    link_small_library(root / BLAS_FIRST, toolchain, "-x", "c++", os.devnull, *filters)

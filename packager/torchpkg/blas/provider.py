@@ -27,6 +27,7 @@ class Blas:
     folders: tuple[Path, ...] = ()  # where their dependencies may be
     variant: str | None = None
     vector_unit: VectorUnit | None = None  # what they need beyond the architecture's baseline
+    cpu_features: tuple[str, ...] = ()  # other extensions that they use
 
 
 def search_roots(request: BlasRequest, variables: Sequence[str], usual: Iterable[Path]) -> list[Path]:

@@ -8,6 +8,7 @@ from torchpkg.blas.link import ADAPTER, LinkedBlas, add_libtorch, write_adapter,
 from torchpkg.building.plan import Plan
 from torchpkg.sdk.components import Component, install_licenses, known_component
 from torchpkg.sdk.consumer_files import abi_definition, write_consumer_files
+from torchpkg.sdk.floors import extensions_used, share_cxx_runtime
 from torchpkg.sdk.folder import BLAS_FIRST, RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.headers import install_headers
 from torchpkg.sdk.install import normalise_modes
@@ -40,6 +41,7 @@ def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk
         definitions = (abi_definition(cxx11_abi), *tree.definitions)
         compiled = compile_runner(toolchain, root, tree.cxx_standard, definitions, plan.spec.jobs or usable_cores())
         runtime_files = add_runner(toolchain, compiled, root)
+    share_cxx_runtime(root, tree.arch)
 
     owned: defaultdict[Component, list[str]] = defaultdict(list)
     for member in libraries.members.values():
@@ -80,6 +82,7 @@ def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk
         compile_definitions=tree.definitions,
         glibc_floor=glibc_floor,
         libstdcxx_floor=libstdcxx_floor,
+        cpu_floor=_cpu_floor(plan, tree, libraries),
         toolchain=toolchain.kind,
         compiler=f"GCC {toolchain.version}",
         compiled=tree.compiled,
@@ -90,6 +93,11 @@ def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk
     (root / MANIFEST_PATH).write_bytes(manifest.encode())
     normalise_modes(root)
     return Sdk(root, manifest)
+
+
+def _cpu_floor(plan: Plan, tree: RawTree, libraries: LibrarySet) -> tuple[str, ...]:
+    of_libtorch = tree.compiled.cpu_features if tree.compiled else extensions_used(libraries.members["libc10.so"].elf)
+    return tuple(dict.fromkeys((*of_libtorch, *(plan.blas.cpu_features if plan.blas else ()))))
 
 
 def _gather(plan: Plan, tree: RawTree, toolchain: Toolchain, gcc_runtime: Component) -> tuple[LibrarySet, LinkedBlas]:

@@ -12,6 +12,7 @@ from torchpkg.compiling.collect import collect
 from torchpkg.compiling.recipe import Recipe
 from torchpkg.compiling.run import compile_and_install, configured
 from torchpkg.errors import InputError, TorchpkgError
+from torchpkg.origins.cuda import without_cuda
 from torchpkg.origins.download import fetch_wheel, matches
 from torchpkg.origins.wheel import unpack
 from torchpkg.sdk.folder import Sdk
@@ -34,6 +35,9 @@ def build(spec: BuildSpec) -> Sdk:
         tree = _compile(plan, plan.recipe, scratch / "raw") if plan.recipe else _unpack(plan, scratch / "raw")
         _check_against_request(tree, plan)
         toolchain = get_toolchain(plan.toolchain, spec.arch, offline=spec.offline)
+        if tree.has_cuda:
+            with step("Leaving CUDA out"):
+                tree = without_cuda(tree, toolchain, offline=spec.offline)
         staged = assemble(plan, tree, toolchain, scratch / "sdk")
         output = plan.output if spec.output else default_folder(staged.manifest)
         report = verify(staged, cpu=plan.target_cpu, offline=spec.offline)

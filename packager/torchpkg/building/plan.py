@@ -7,7 +7,7 @@ from typing import Any
 from torchpkg.blas import find_blas
 from torchpkg.blas.provider import Blas, BlasRequest
 from torchpkg.building.destination import blas_name, expected_identity
-from torchpkg.building.source_plan import compile_steps, make_recipe, source_options
+from torchpkg.building.source_plan import compile_steps, make_recipe
 from torchpkg.building.spec import BuildSpec
 from torchpkg.compiling.options import cmake_options
 from torchpkg.compiling.recipe import Recipe
@@ -67,7 +67,7 @@ class Plan:
 
 def make_plan(spec: BuildSpec) -> Plan:
     if spec.torch is not None:
-        check_version(spec.torch, spec.arch, to_download=spec.wheel is None and not source_options(spec))
+        check_version(spec.torch)
     recipe = make_recipe(spec)
     torch = recipe.source.version if recipe else spec.torch or (None if spec.wheel else DEFAULT_TORCH)
     if spec.target_cpu and spec.arch is not Arch.ARM64:
@@ -79,6 +79,11 @@ def make_plan(spec: BuildSpec) -> Plan:
     blas = find_blas(
         spec.blas, BlasRequest(arch=spec.arch, root=root, variant=spec.blas_variant, vector_unit=cpu.vector_unit)
     )
+    if blas and (lacking := set(blas.cpu_features) - cpu.extensions):
+        raise InputError(
+            f"This {blas.name} uses {', '.join(sorted(lacking))}, which {cpu.name} lacks.",
+            "Use --blas openblas, or name the machine that it is for with --target-cpu.",
+        )
     if spec.blas_license and blas is None:
         raise InputError("--blas-license is for a BLAS that you bring.", "Add --blas, or leave it out.")
     # Someone who brings the wheel may have no network; anyone else gets the compiler with the lowest floor.

@@ -16,7 +16,7 @@ _ARCHES = {"arm64": Arch.ARM64, "aarch64": Arch.ARM64, "x86_64": Arch.X86_64}
 
 
 @click.command("build")
-@click.option("--torch", metavar="VERSION", help="PyTorch release, 2.5.0 to 2.10.  [default: 2.5.1]")
+@click.option("--torch", metavar="VERSION", help="PyTorch release, 2.5.0 or later.  [default: 2.5.1]")
 @click.option("--arch", type=click.Choice(list(_ARCHES)), default="arm64", show_default=True)
 @click.option("--blas", metavar="NAME|FILE", help="openblas (the default), kml, blis, armpl, or a library file.")
 @click.option("--blas-root", type=EXISTING_FOLDER, help="Where the BLAS is.")

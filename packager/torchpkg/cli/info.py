@@ -30,6 +30,7 @@ def describe(sdk: Sdk) -> str:
         blas += f"; {len(manifest.blas_fallback_symbols)} routines that it lacks come from OpenBLAS"
     compiled = manifest.compiled
     origin = f"compiled by {compiled.compiler} with {' '.join(compiled.cpu_flags)}" if compiled else "from a wheel"
+    cpu = f", a CPU with {', '.join(manifest.cpu_features)}" if manifest.cpu_features else ""
     return table(
         [
             ("Bundle" if manifest.bundle else "SDK", str(sdk.path)),
@@ -38,7 +39,7 @@ def describe(sdk: Sdk) -> str:
             ("BLAS", blas),
             ("oneDNN", "on" if manifest.mkldnn else "off"),
             ("C++", f"C++{manifest.cxx_standard}, {'new' if manifest.cxx11_abi else 'old'} string ABI"),
-            ("Needs", f"glibc {manifest.glibc_floor}, libstdc++ with GLIBCXX_{manifest.libstdcxx_floor}"),
+            ("Needs", f"glibc {manifest.glibc_floor}, libstdc++ with GLIBCXX_{manifest.libstdcxx_floor}{cpu}"),
             *((("Backends", ", ".join(each.name for each in manifest.backends)),) if manifest.backends else ()),
         ]
     )

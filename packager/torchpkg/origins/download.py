@@ -2,6 +2,8 @@
 
 import re
 import sys
+import zipfile
+import zlib
 from pathlib import Path
 
 from packaging.version import Version
@@ -10,11 +12,13 @@ from torchpkg.errors import InputError, TorchpkgError
 from torchpkg.system import process
 from torchpkg.system.arch import Arch
 from torchpkg.system.cache import cache_folder, locked, scratch
-from torchpkg.system.progress import step
+from torchpkg.system.files import sha256
+from torchpkg.system.progress import log, step
 
 DEFAULT_TORCH = "2.5.1"
 OLDEST_TORCH = (2, 5)
-_NEWEST_CPU_WHEEL = (2, 10)  # later aarch64 wheels on the default index are CUDA builds
+# zipfile raises RuntimeError for a password and for an unknown compression.
+DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
 
 CPU_WHEEL_ADVICE = (
     "Download the CPU wheel from PyTorch's own index (choose CPU at pytorch.org/get-started) and pass it with --wheel."
@@ -27,23 +31,33 @@ def matches(requested: str, version: str) -> bool:
     return Version(version).release[: len(release)] == release
 
 
-def check_version(requested: str, arch: Arch, *, to_download: bool) -> None:
+def check_version(requested: str) -> None:
     if not re.fullmatch(r"[0-9]{1,3}\.[0-9]{1,3}(\.[0-9]{1,3})?", requested):
         raise InputError(f"--torch {requested} is not a PyTorch version.", "Write it as 2.5.1 or 2.10.")
-    series = Version(requested).release[:2]
-    if series < OLDEST_TORCH:
+    if Version(requested).release[:2] < OLDEST_TORCH:
         raise InputError(f"PyTorch {requested} is too old.", "Choose 2.5.0 or later.")
-    if to_download and arch is Arch.ARM64 and series > _NEWEST_CPU_WHEEL:
-        raise InputError(
-            f"--torch goes from 2.5.0 to 2.10: after that, pip's aarch64 wheels need CUDA, as {requested} would.",
-            CPU_WHEEL_ADVICE,
-        )
 
 
 def cached_wheel(requested: str, arch: Arch) -> Path | None:
     wheels = {Version(w.name.split("-")[1]): w for w in _folder().glob(f"torch-*_{arch.machine}.whl")}
     found = [version for version in wheels if matches(requested, str(version))]
-    return wheels[max(found)] if found else None
+    for wheel in (wheels[version] for version in sorted(found, reverse=True)):
+        if _is_sound(wheel):
+            return wheel
+        log.warning("%s is damaged, and is not used.", wheel)
+    return None
+
+
+def _is_sound(wheel: Path) -> bool:
+    """By the hash that was kept, or else, more slowly, by the archive's own checksums."""
+    record = wheel.with_suffix(".sha256")
+    if record.exists() and record.read_bytes() == sha256(wheel).encode():
+        return True
+    try:
+        with zipfile.ZipFile(wheel) as archive:
+            return archive.testzip() is None
+    except (*DAMAGED_ARCHIVE, OSError, ValueError):
+        return False
 
 
 def fetch_wheel(requested: str, arch: Arch, *, offline: bool) -> Path:
@@ -61,6 +75,7 @@ def fetch_wheel(requested: str, arch: Arch, *, offline: bool) -> Path:
             _download(requested, arch, folder)
             wheel = next(folder.glob("torch-*.whl"))
             _folder().mkdir(exist_ok=True)
+            (_folder() / wheel.name).with_suffix(".sha256").write_text(sha256(wheel))
             return wheel.replace(_folder() / wheel.name)
 
 

@@ -35,7 +35,7 @@ def read_installed(folder: Path, subject: str, **known: Any) -> RawTree:
         include=folder / "include",
         mkldnn=find(_ATEN_CONFIG, r"#define AT_MKLDNN_ENABLED\(\) (\d)") == "1",
         mkl=find(_ATEN_CONFIG, r"#define AT_MKL_ENABLED\(\) (\d)") == "1",
-        cxx_standard=int(find(_TORCH_CONFIG, r"CXX_STANDARD (\d\d)")),
+        cxx_standard=int(find(_TORCH_CONFIG, r"(?:CXX_STANDARD |cxx_std_)(\d\d)")),
         definitions=tuple(definitions[1].split(";")) if definitions else (),
         **known,
     )

@@ -3,13 +3,12 @@
 import re
 import shutil
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from torchpkg.errors import InputError
-from torchpkg.origins.download import CPU_WHEEL_ADVICE
+from torchpkg.origins.download import CPU_WHEEL_ADVICE, DAMAGED_ARCHIVE
 from torchpkg.origins.installed import DESCRIBING_FILES, read_installed
 from torchpkg.sdk.official import INSTALLED_FOLDER
 from torchpkg.sdk.raw_tree import RawTree
@@ -23,11 +22,12 @@ MAX_UNPACKED_BYTES = 8 << 30
 _LIBRARIES = [f"torch/lib/lib{name}.so" for name in ("torch_cpu", "torch", "c10")]
 _REQUIRED = [*_LIBRARIES, *(f"torch/{name}" for name in DESCRIBING_FILES)]
 _WANTED = re.compile(
-    r"torch/(include|share/cmake)/.+|torch(/lib|\.libs)/(?!libtorch_python)[^/]+\.so[^/]*"
+    r"torch/(include|share/cmake)/.+"
+    r"|torch(/lib|\.libs)/(?!libtorch_python|libnv|libcu|lib\w*_(cuda|nv))[^/]+\.so[^/]*"
     r"|torch-[^/]+\.dist-info/(licenses/.+|LICENSE|NOTICE)"
 )
 _BLAS = re.compile(r"torch\.libs/lib(openblas|gfortran|gomp)[^/]*")
-_GPU_LIBRARY = re.compile(r"torch/lib/libtorch_(cuda|hip|xpu)\.so")
+_GPU_LIBRARY = re.compile(r"torch/lib/libtorch_(hip|xpu)\.so")
 
 Members = dict[str, Callable[[Path], object]]  # a name in the wheel -> writes that file to a path
 
@@ -35,6 +35,7 @@ Members = dict[str, Callable[[Path], object]]  # a name in the wheel -> writes t
 def unpack(wheel: Path, arch: Arch, folder: Path) -> RawTree:
     with _members(wheel) as members:
         _check_contents(wheel, members)
+        has_cuda = "torch/lib/libtorch_cuda.so" in members
         for name in filter(_WANTED.fullmatch, members):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             members[name](folder / name)
@@ -48,6 +49,7 @@ def unpack(wheel: Path, arch: Arch, folder: Path) -> RawTree:
         arch=arch,
         library_folders=(folder / "torch/lib", folder / "torch.libs"),
         licenses=_licenses(folder),
+        has_cuda=has_cuda,
     )
 
 
@@ -75,8 +77,7 @@ def _members(wheel: Path) -> Iterator[Members]:
     try:
         with zipfile.ZipFile(wheel) as archive:
             yield _archive_members(wheel, archive)
-    # zipfile raises RuntimeError for a password and for an unknown compression.
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError) as error:
+    except DAMAGED_ARCHIVE as error:
         raise InputError(
             f"{wheel} is damaged or is not a wheel: {error}.", "Delete it and download it again."
         ) from error

@@ -8,7 +8,7 @@ from torchpkg.sdk.consumer_files import cmake_text, fill_template
 from torchpkg.sdk.folder import PRIVATE_LIBRARIES, Sdk
 from torchpkg.system import emulator
 from torchpkg.system.arch import Arch, host_arch
-from torchpkg.system.cpus import cpu_named, cpu_with, host_cpu, host_cpu_features
+from torchpkg.system.cpus import cpu_named, cpu_with, host_cpu_features
 from torchpkg.system.distros import parse_version
 from torchpkg.system.toolchain import Toolchain, get_toolchain, system_toolchain
 
@@ -30,13 +30,8 @@ class Launcher:
 
 
 def runs_natively(sdk: Sdk) -> bool:
-    if sdk.manifest.arch is not host_arch():
-        return False
-    compiled = sdk.manifest.compiled
-    if compiled and not host_cpu_features().issuperset(compiled.cpu_features):
-        return False
-    here = host_cpu()
-    return sdk.manifest.vector_unit is None or (here is not None and here.vector_unit == sdk.manifest.vector_unit)
+    """A wrong vector length is for the probes to find here. QEMU would hide it."""
+    return sdk.manifest.arch is host_arch() and host_cpu_features().issuperset(sdk.manifest.cpu_features)
 
 
 def launcher_for(sdk: Sdk, *, cpu: str | None = None, glibc: str | None = None, offline: bool = False) -> Launcher:
@@ -45,7 +40,8 @@ def launcher_for(sdk: Sdk, *, cpu: str | None = None, glibc: str | None = None, 
     if cpu is None and runs_natively(sdk):
         return Launcher()
     if manifest.arch is Arch.ARM64:
-        named = cpu or manifest.target_cpu
+        # Earlier releases wrote kunpeng920f for that CPU with 512-bit SME.
+        named = cpu or (None if manifest.vector_unit == "sme" else manifest.target_cpu)
         chosen = cpu_named(named) if named else cpu_with(manifest.vector_unit or "neon")
         name, model = chosen.name, chosen.qemu
     elif cpu is None:

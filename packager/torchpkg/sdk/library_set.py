@@ -32,7 +32,9 @@ class Member:
     name: str
     supplier: Supplier
     needs: dict[str, str | None] = field(default_factory=dict)  # a dependency's new name; None drops it
+    added_needs: tuple[str, ...] = ()
     renamed_symbols: dict[str, str] = field(default_factory=dict)
+    unversioned: tuple[str, ...] = ()  # imports that any version is to serve
 
     @property
     def component(self) -> Component:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from torchpkg.errors import InputError
-from torchpkg.system.distros import Version, format_version, parse_version
+from torchpkg.system.distros import Version, format_version, glibcxx_with, parse_version
 from torchpkg.system.elf import Elf, is_elf, read_elf
 from torchpkg.system.files import list_files
 
@@ -63,8 +63,9 @@ class Linkage:
         """The oldest glibc, and the oldest GLIBCXX version of libstdc++, that the SDK runs on."""
         needs = list(self.system_needs())
         glibc = max((need.version for need in needs if need.family == "GLIBC"), default=(2, 17))
-        glibcxx = max((need.version for need in needs if need.family == "GLIBCXX"), default=(3, 4))
-        return format_version(glibc), format_version(glibcxx)
+        glibcxx = [need.version for need in needs if need.family == "GLIBCXX"]
+        glibcxx += [glibcxx_with(need.version) for need in needs if need.family == "CXXABI"]
+        return format_version(glibc), format_version(max(glibcxx, default=(3, 4)))
 
 
 def uses_cxx11_abi(c10: Elf) -> bool:

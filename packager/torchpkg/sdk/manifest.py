@@ -81,6 +81,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     compile_definitions: tuple[_Word, ...]
     glibc_floor: _Version
     libstdcxx_floor: _Version
+    cpu_floor: tuple[_Word, ...] = ()  # read it through `cpu_features`
     toolchain: ToolchainKind
     compiler: str
     compiled: Compiled | None = None
@@ -92,6 +93,12 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def kind(self) -> str:
         return "bundle" if self.bundle else "SDK"
+
+    @property
+    def cpu_features(self) -> tuple[str, ...]:
+        """What it needs beyond ARMv8.0, as /proc/cpuinfo names it. An older manifest tells only in other keys."""
+        of_blas = {"sve": ("sve",), "sve512": ("sve",), "sme": ("sve", "sme")}.get(self.vector_unit or "", ())
+        return tuple(dict.fromkeys((*self.cpu_floor, *(self.compiled.cpu_features if self.compiled else ()), *of_blas)))
 
     @property
     def own_files(self) -> tuple[str, ...]:

@@ -10,6 +10,15 @@ from torchpkg.system.arch import Arch
 
 
 @dataclass(frozen=True, kw_only=True)
+class Edits:
+    """What libtorch_cpu.so is to ask for instead."""
+
+    needs: Mapping[str, str] = field(default_factory=dict)
+    renamed_symbols: Mapping[str, str] = field(default_factory=dict)
+    unversioned: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class RawTree:
     origin: str
     source: str  # for the manifest, so never a path
@@ -26,6 +35,9 @@ class RawTree:
     owners: Mapping[Path, Component] = field(default_factory=dict)  # of the libraries that are not PyTorch's
     unused_libraries: frozenset[str] = frozenset()  # linked, but never called
     compiled: Compiled | None = None
+    has_cuda: bool = False
+    edits: Edits = field(default_factory=Edits)
+    openblas: Path | None = None  # for a libtorch that was linked to a BLAS which the SDK leaves out
 
     def libraries(self, pattern: str) -> list[Path]:
         return [path for folder in self.library_folders for path in sorted(folder.glob(pattern))]

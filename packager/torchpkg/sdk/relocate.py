@@ -20,6 +20,8 @@ def write_libraries(libraries: LibrarySet, toolchain: Toolchain, lib: Path, run_
 
 
 def _edit(member: Member, patcher: Patcher, run_path: str) -> None:
+    if member.unversioned:
+        patcher.clear_symbol_versions(member.unversioned)
     if member.renamed_symbols:
         patcher.rename_symbols(member.renamed_symbols)
     for old, new in member.needs.items():
@@ -27,6 +29,8 @@ def _edit(member: Member, patcher: Patcher, run_path: str) -> None:
             patcher.remove_needed(old)
         elif new != old:
             patcher.replace_needed(old, new)
+    for name in member.added_needs:
+        patcher.add_needed(name)
     if member.elf.soname != member.name:
         patcher.set_soname(member.name)
     patcher.set_run_path(run_path)

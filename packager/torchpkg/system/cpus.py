@@ -14,7 +14,7 @@ VectorUnit = Literal["neon", "sve", "sve512", "sme"]
 class Cpu:
     name: str
     qemu: str  # QEMU knows no Kunpeng: this is its model with the nearest instruction set
-    vector_unit: VectorUnit = "neon"  # "sve" is 256 bits wide, as KML's build of that name assumes
+    vector_unit: VectorUnit = "neon"  # the best of KML's builds that is right on it; "sve" is 256 bits wide
     implementer: int = 0x41
     parts: tuple[int, ...] = ()
     features: str = "armv8-a"  # its -march, for a compiler that does not know its name
@@ -38,7 +38,7 @@ class Cpu:
 
 _EXTENSIONS_SINCE = {1: ("atomics", "asimdrdm"), 3: ("lrcpc",), 4: ("ilrcpc", "asimddp")}  # ARMv8.N
 _HISILICON = 0x48
-_SME_512 = "max,sve-default-vector-length=64,sme-default-vector-length=64"
+_SME_BYTES = "max,sve-default-vector-length=64,sme-default-vector-length={}"
 _V8_2 = "armv8.2-a+fp16+dotprod"
 _V8_5_SVE = "armv8.5-a+sve+bf16+i8mm"
 CPUS = (
@@ -53,7 +53,11 @@ CPUS = (
     # Some compilers give tsv110 fp16fml, which the CPU that stands in for it under QEMU lacks.
     Cpu("kunpeng920", "neoverse-n1", "neon", _HISILICON, (0xD01,), _V8_2, "tsv110+dotprod+nofp16fml"),
     Cpu("kunpeng920b", "neoverse-v1", "sve", _HISILICON, (0xD02, 0xD03, 0xD06), "armv8.4-a+sve+bf16+i8mm", "hip09"),
-    Cpu("kunpeng920f", _SME_512, "sme", _HISILICON, (0xD22,), f"{_V8_5_SVE}+sve2", "hip11"),
+    # Only its part number is published, so nothing beyond a Kunpeng 920 is assumed.
+    Cpu("hip10c", "neoverse-n1", "neon", _HISILICON, (0xD45,), _V8_2),
+    # Linux starts SME at 256 bits, where KML's builds for this CPU give wrong numbers, until root sets 512.
+    Cpu("kunpeng920f", _SME_BYTES.format(32), "neon", _HISILICON, (0xD22,), f"{_V8_5_SVE}+sve2", "hip11"),
+    Cpu("kunpeng920f-sme512", _SME_BYTES.format(64), "sme", _HISILICON, (), f"{_V8_5_SVE}+sve2", "hip11"),
 )
 _ALIASES = {
     "graviton2": "neoverse-n1",
@@ -77,7 +81,7 @@ def cpu_named(name: str) -> Cpu:
 
 def cpu_with(vector_unit: VectorUnit) -> Cpu:
     """The CPU to emulate for code that needs this vector unit."""
-    names = {"neon": "neoverse-n1", "sve": "kunpeng920b", "sve512": "a64fx", "sme": "kunpeng920f"}
+    names = {"neon": "neoverse-n1", "sve": "kunpeng920b", "sve512": "a64fx", "sme": "kunpeng920f-sme512"}
     return cpu_named(names[vector_unit])
 
 

@@ -35,6 +35,15 @@ _LIBSTDCXX = {
     14: ((3, 4, 33), (1, 3, 15)),
 }
 
+# For each CXXABI_1.3.N, the GLIBCXX_3.4.M that first came with it.
+_GLIBCXX_WITH_CXXABI = {5: 15, 6: 17, 7: 18, 8: 20, 9: 21, 10: 22, 11: 23, 12: 26, 13: 29, 14: 31, 15: 33}
+
+
+def glibcxx_with(cxxabi: Version) -> Version:
+    minor = cxxabi[2] if len(cxxabi) > 2 else 0
+    return max(((3, 4, m) for n, m in _GLIBCXX_WITH_CXXABI.items() if n <= minor), default=(3, 4))
+
+
 DISTROS = {
     "openeuler-20.03": Distro("2.28", 7, has_large_pages=True),
     "openeuler-22.03": Distro("2.34", 10),
@@ -48,3 +57,4 @@ DISTROS = {
     "debian-13": Distro("2.41", 14),
     "amazonlinux-2023": Distro("2.34", 11),
 }
+OLDEST_DISTRO = DISTROS["kylin-v10"]

@@ -1,6 +1,6 @@
 """Edits to ELF files, through patchelf."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from torchpkg.system import process
@@ -31,6 +31,9 @@ class Patcher:
 
     def remove_needed(self, name: str) -> None:
         self._patch("--remove-needed", name)
+
+    def clear_symbol_versions(self, names: Iterable[str]) -> None:
+        self._patch(*(word for name in names for word in ("--clear-symbol-version", name)))
 
     def rename_symbols(self, names: Mapping[str, str]) -> None:
         with scratch() as folder:

@@ -16,12 +16,12 @@ _PORTABLE_SDK = "Use an SDK from `torchpkg build --torch 2.5.1`, which runs on e
 def check_cpu(sdk: Sdk, linkage: Linkage, cpu: Cpu) -> Iterator[Failure]:
     manifest, lacking = sdk.manifest, [name for name in ENCODINGS if name not in cpu.extensions]
     if manifest.vector_unit not in (None, cpu.vector_unit, "sve512" if cpu.vector_unit == "sme" else None):
-        problem = f"is built for {manifest.vector_unit}, and {cpu.name} has {cpu.vector_unit}"
+        problem = f"is built for {manifest.vector_unit}, and {cpu.name} takes {cpu.vector_unit}"
         yield Failure(f"lib/{next(iter(manifest.blas_symbols))}", problem, "Use an SDK with the BLAS for that CPU.")
-    if needed := [name for name in lacking if manifest.compiled and name in manifest.compiled.cpu_features]:
-        yield Failure(
-            "lib/libtorch_cpu.so", f"is compiled for {', '.join(needed)}, which {cpu.name} lacks", _PORTABLE_SDK
-        )
+    stated = (*manifest.cpu_floor, *(manifest.compiled.cpu_features if manifest.compiled else ()))
+    if needed := [name for name in lacking if name in stated]:
+        problem = f"is compiled, or has a BLAS, for {', '.join(needed)}, which {cpu.name} lacks"
+        yield Failure("lib/libtorch_cpu.so", problem, _PORTABLE_SDK)
     own_cure = f"Compile it with {cpu.compiler_flags[1]}, and with no -mcpu or -march for a newer CPU."
     for name, elf in linkage.binaries.items():
         if name == _C10 or name in manifest.own_files:
