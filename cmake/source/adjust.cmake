@@ -8,32 +8,42 @@ add_compile_options("-ffile-prefix-map=${CMAKE_CURRENT_LIST_DIR}/=")
 if(CMAKE_SYSROOT)
   add_compile_options("-ffile-prefix-map=${CMAKE_SYSROOT}/=/")
 endif()
+# So that a link can leave out each function that nothing reaches.
+add_compile_options(-ffunction-sections -fdata-sections)
 
-# Generated code that inference does not run, or runs only while a model loads.
-set(TORCHPKG_COLD_FILES
-  "/Register(Schema|Meta|Functionalization|Sparse|Nested|Lazy|AutogradLazy|ZeroTensor)[^/]*\\.cpp$"
-  "/autograd/generated/(VariableType|TraceType|Functions|ViewFuncs)[^/]*\\.cpp$"
-  "/lazy/generated/")
-list(JOIN TORCHPKG_COLD_FILES "|" TORCHPKG_COLD_FILES)
-# The first has a -march of its own. The others clash with names that they do not expect to be declared.
-set(TORCHPKG_WITHOUT_HEADER "/(BlasKernel|PixelShuffle|TensorMethods|TensorTransformations|UfuncCPU_add)\\.cpp$")
-set(TORCHPKG_PRECOMPILED_HEADER "${CMAKE_CURRENT_LIST_DIR}/precompiled.h")
+# PyTorch compiles each kernel a second time if the compiler has SVE, whether or not the CPU does.
+if(NOT TORCHPKG_SVE_KERNELS)
+  foreach(probe CXX_HAS_SVE CXX_HAS_SVE256)
+    set(${probe} OFF CACHE INTERNAL "")
+  endforeach()
+endif()
 
-function(torchpkg_shorten_compile)
-  get_target_property(cold torch_cpu SOURCES)
-  list(FILTER cold INCLUDE REGEX "${TORCHPKG_COLD_FILES}")
-  if(cold AND TORCHPKG_COLD_OPTIMIZATION)
-    set_property(SOURCE ${cold} TARGET_DIRECTORY torch_cpu APPEND PROPERTY COMPILE_OPTIONS -O1)
-  endif()
-  get_target_property(apart torch_cpu SOURCES)
-  list(FILTER apart INCLUDE REGEX "${TORCHPKG_WITHOUT_HEADER}")
-  if(apart)
-    set_property(SOURCE ${apart} TARGET_DIRECTORY torch_cpu PROPERTY SKIP_PRECOMPILE_HEADERS ON)
-  endif()
-  if(TORCHPKG_WIDE_PRECOMPILED_HEADER)
-    target_precompile_headers(torch_cpu PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${TORCHPKG_PRECOMPILED_HEADER}>")
-    # With a time in it, ccache would take each precompiled header for a new one.
-    target_compile_options(torch_cpu PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+function(torchpkg_targets_under folder result)
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    torchpkg_targets_under("${child}" more)
+    list(APPEND targets ${more})
+  endforeach()
+  set(${result} ${targets} PARENT_SCOPE)
+endfunction()
+
+# PyTorch appends -mcpu=generic to oneDNN's flags. A target's own options come later, and win.
+function(torchpkg_suit_onednn_to_cpu)
+  torchpkg_targets_under("${CMAKE_SOURCE_DIR}" targets)
+  list(FILTER targets INCLUDE REGEX "^dnnl_(common|cpu)")
+  if(targets)
+    set_property(TARGET ${targets} APPEND PROPERTY COMPILE_OPTIONS ${TORCHPKG_CPU_FLAGS})
   endif()
 endfunction()
-cmake_language(DEFER CALL torchpkg_shorten_compile)
+cmake_language(DEFER CALL torchpkg_suit_onednn_to_cpu)
+
+set(TORCHPKG_QUANTIZED_ENGINE "${CMAKE_CURRENT_LIST_DIR}/quantized_engine.cpp")
+function(torchpkg_choose_quantized_engine)
+  if(USE_PYTORCH_QNNPACK AND NOT USE_MKLDNN)
+    target_sources(torch_cpu PRIVATE "${TORCHPKG_QUANTIZED_ENGINE}")
+  endif()
+endfunction()
+cmake_language(DEFER CALL torchpkg_choose_quantized_engine)
+
+include("${CMAKE_CURRENT_LIST_DIR}/shorten.cmake")

@@ -104,6 +104,29 @@ def test_it_resumes_after_ctrl_c_kill_and_an_error_and_leaves_the_source_alone(s
     assert hash_files(source) == before
 
 
+def test_what_is_damaged_in_the_build_folder_is_made_again_and_nothing_else(source):
+    work, line = Path(f"{source}-work"), command(source, mkldnn=True)
+    run(*line)
+    library, other = work / "install/lib/libtorch_cpu.so", next(work.glob("build/**/part2.cpp.o"))
+    whole, compiled_at = library.read_bytes(), other.stat().st_mtime_ns
+
+    def cut(*patterns):
+        for path in (next(work.glob(pattern)) for pattern in patterns):
+            os.truncate(path, path.stat().st_size // 2)
+
+    # As after a power cut, which leaves no record of what was whole.
+    cut("build/**/part1.cpp.o", "build/libtorch_cpu.so")
+    (work / ".seal").unlink()
+    assert "2 files" in run(*line).stderr
+    assert (library.read_bytes(), other.stat().st_mtime_ns) == (whole, compiled_at)
+
+    cut("install/lib/libtorch_cpu.so", "source/parts/part3.cpp", "build/build.ninja", "host/protobuf/protoc")
+    cut("openblas/libopenblas*", "source-index.msgpack", "toolchain.cmake", "torchpkg-source")
+    run(*line)
+    assert (library.read_bytes(), other.stat().st_mtime_ns) == (whole, compiled_at)
+    assert "Using the finished compile" in run(*line).stderr
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 300
     while not condition():

@@ -11,8 +11,10 @@ from support.stand_in_source import make_source
 from torchpkg import Arch, BuildSpec, InputError
 from torchpkg.building.plan import make_plan
 from torchpkg.compiling import prerequisites
-from torchpkg.compiling.compilers import find_compiler
+from torchpkg.compiling.acl import check_acl_abi
+from torchpkg.compiling.compilers import Compiler, find_compiler, suit_to_release
 from torchpkg.compiling.prerequisites import GIB, check_prerequisites, default_jobs, usable_memory
+from torchpkg.compiling.submodules import check_submodules, excuse_unused_submodules
 from torchpkg.system.arch import host_arch
 from torchpkg.system.logged import Progress, failure
 
@@ -88,6 +90,56 @@ def test_acl_is_switched_on_with_a_build_of_it(tmp_path):
     for name in ("libarm_compute.so", "libarm_compute_graph.so"):
         make_library(tmp_path / "acl/build" / name, arch=Arch.ARM64)
     assert make_plan(BuildSpec(acl=tmp_path / "acl")).cmake_options["USE_MKLDNN_ACL"] == "ON"
+
+
+@pytest.mark.parametrize("built_with", [0, 1])
+def test_acl_must_have_pytorchs_string_abi(tmp_path, built_with):
+    source, flags = "#include <string>\nvoid fail(std::string) {}", [f"-D_GLIBCXX_USE_CXX11_ABI={built_with}"]
+    make_library(tmp_path / "build/libarm_compute.so", source, flags=flags, arch=Arch.ARM64)
+    check_acl_abi(tmp_path, cxx11_abi=bool(built_with))
+    with pytest.raises(InputError, match=f"_GLIBCXX_USE_CXX11_ABI={1 - built_with}"):
+        check_acl_abi(tmp_path, cxx11_abi=not built_with)
+
+
+@pytest.mark.parametrize(
+    ("kind", "version", "flag"),
+    [
+        ("gcc", "2.6.0", "-mcpu=neoverse-v1+nobf16"),
+        ("gcc", "2.7.1", "-mcpu=neoverse-v1"),
+        ("clang", "2.6.0", "-mcpu=neoverse-v1"),
+    ],
+)
+def test_only_2_6_with_gcc_goes_without_bf16(kind, version, flag):
+    compiler = Compiler(
+        kind=kind, cc=None, cxx=None, version="14", cpu_flags=("-mcpu=neoverse-v1",), cpu_features=("bf16", "sve")
+    )
+    suited = suit_to_release(compiler, version)
+    assert suited.cpu_flags == (flag,) and ("bf16" in suited.cpu_features) == ("nobf16" not in flag)
+
+
+def test_options_follow_the_release_and_the_cpu():
+    old, new = (make_plan(BuildSpec(torch=v, cpu=cpu)).cmake_options for v, cpu in (("2.9", "pi5"), ("2.10", "a64fx")))
+    assert "USE_PRIORITIZED_TEXT_FOR_LD" not in old and new["USE_PRIORITIZED_TEXT_FOR_LD"] == "OFF"
+    assert (old["TORCHPKG_SVE_KERNELS"], new["TORCHPKG_SVE_KERNELS"]) == ("OFF", "ON")
+
+
+def test_a_release_that_checks_every_submodule_finds_a_file_in_the_unused_ones(tmp_path):
+    source, options = make_source(tmp_path / "pytorch"), make_plan(BuildSpec(cpu="pi5")).cmake_options
+    (source / "cmake").mkdir()
+    (source / "cmake/PreBuildSteps.cmake").touch()
+    listed = ("third_party/cutlass", "third_party/XNNPACK", "third_party/fmt", "../outside")
+    (source / ".gitmodules").write_text("".join(f'[submodule "x"]\r\n\tpath = {name}\r\n' for name in listed))
+    shutil.rmtree(source / "third_party/gemmlowp")
+    excuse_unused_submodules(source)
+    marked = {
+        str(path.parent.relative_to(source / "third_party"))
+        for path in source.rglob("CMakeLists.txt")
+        if not path.stat().st_size
+    }
+    assert marked == {"cutlass", "XNNPACK", "fbgemm/external/asmjit"} and not (tmp_path / "outside").exists()
+    check_submodules(source, options)
+    with pytest.raises(InputError, match="third_party/XNNPACK"):
+        check_submodules(source, options | {"USE_XNNPACK": "ON"})
 
 
 def test_every_missing_prerequisite_is_reported_at_once(tmp_path, monkeypatch):

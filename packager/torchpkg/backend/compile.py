@@ -12,6 +12,7 @@ from torchpkg.system.cmake import configure_command
 from torchpkg.system.files import digest_of
 from torchpkg.system.logged import run_logged
 from torchpkg.system.progress import step
+from torchpkg.system.seal import damaged_files, seal
 from torchpkg.system.toolchain import Toolchain, build_environment
 
 
@@ -24,6 +25,9 @@ def build_folder(project: Path, sdk: Sdk, toolchain: Toolchain, driver_root: Pat
 def compile_backend(
     name: str, project: Path, sdk: Sdk, toolchain: Toolchain, driver_root: Path | None, folder: Path
 ) -> Path:
+    if damaged_files(folder / "build") != [] or damaged_files(folder / "lib") != []:
+        for made in ("build", "lib"):
+            shutil.rmtree(folder / made, ignore_errors=True)
     folder.mkdir(parents=True, exist_ok=True)
     log_file, environment, ninja = folder / "build.log", build_environment(), process.installed_tool("ninja")
     log_file.unlink(missing_ok=True)
@@ -44,7 +48,11 @@ def compile_backend(
         except TorchpkgError:
             shutil.rmtree(folder / "build", ignore_errors=True)  # CMake would remember what it did not find
             raise
-        run_logged([ninja, "-C", folder / "build", f"-j{process.usable_cores()}"], log_file, environment)
+        try:
+            run_logged([ninja, "-C", folder / "build", f"-j{process.usable_cores()}"], log_file, environment)
+        finally:
+            seal(folder / "build")
+            seal(folder / "lib")
     library = folder / "lib" / f"libtorch_{name}.so"
     if not library.is_file():
         raise InputError(f"The project built no {library.name}.", f"Keep its add_library(torch_{name} SHARED ...).")

@@ -26,7 +26,7 @@ def command(sdk_folder: Path | None, pinned: bool, offline: bool, as_json: bool)
     launcher = launcher_for(sdk, offline=offline)
     content = cmake_toolchain_file(sdk, toolchain, launcher)
     path = cache_folder() / "cmake" / f"{sdk.manifest.arch}-{digest_of(content)[:12]}.cmake"
-    if not path.exists():  # rewriting it would make CMake configure again
+    if not path.exists() or path.read_bytes() != content:  # rewriting it would make CMake configure again
         write_atomically(path, content)
     document = {"toolchain_file": str(path), "compiler": str(toolchain.cxx), "emulator": list(launcher.prefix)}
     show(document, str(path), as_json)

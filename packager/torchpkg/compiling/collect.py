@@ -9,9 +9,8 @@ from torchpkg.compiling.compilers import TRIPLET
 from torchpkg.compiling.options import as_switch
 from torchpkg.compiling.run import Configured
 from torchpkg.compiling.submodules import needed_submodules
-from torchpkg.origins.download import DEFAULT_TORCH
 from torchpkg.origins.installed import read_installed
-from torchpkg.sdk.components import known_component
+from torchpkg.origins.openblas import WHEEL_OPENBLAS
 from torchpkg.sdk.linkage import ANY_OPENMP, SYSTEM_LIBRARY
 from torchpkg.sdk.manifest import Compiled
 from torchpkg.sdk.raw_tree import RawTree
@@ -48,8 +47,7 @@ def collect(ready: Configured, folder: Path) -> RawTree:
     else:
         folders += [found.parent for name in _RUNTIMES if (found := compiler.library(name))]
         licenses |= _submodule_licenses(source, ready.options)
-        wheel = known_component("openblas", f"PyTorch {DEFAULT_TORCH}'s wheel")
-        owners = {path.resolve(): wheel for path in ready.openblas.parent.iterdir()}
+        owners = {path.resolve(): WHEEL_OPENBLAS for path in ready.openblas.parent.iterdir()}
         described, digest = str(recipe.source), ready.revision
     is_commit = recipe.source.kind == "git"
     return read_installed(

@@ -98,7 +98,7 @@ def pinned_compiler(kind: CompilerKind) -> conda.Environment:
     return conda.Environment(name="clang", platform=host_arch().conda_platform, specs=specs)
 
 
-def find_compiler(recipe: Recipe) -> Compiler:
+def find_compiler(recipe: Recipe, sysroot: Path | None = None) -> Compiler:
     if is_pinned(recipe):
         programs = pinned_compiler(recipe.compiler).install(offline=recipe.offline) / "bin"
         cxx = programs / ("aarch64-conda-linux-gnu-g++" if recipe.compiler == "gcc" else "clang++-19")
@@ -112,7 +112,7 @@ def find_compiler(recipe: Recipe) -> Compiler:
     if parse_version(version[0]) < (oldest := _OLDEST[recipe.compiler]):
         raise InputError(f"{cxx} is version {version[0]}.", f"PyTorch needs {oldest[0]}.{oldest[1]} or later.")
     cc = cxx.with_name(cxx.name.replace("clang++", "clang").replace("g++", "gcc"))
-    return Compiler(kind=recipe.compiler, cc=cc, cxx=cxx, version=version[0])
+    return Compiler(kind=recipe.compiler, cc=cc, cxx=cxx, version=version[0], sysroot=sysroot)
 
 
 def _system_gcc() -> Path:
@@ -163,6 +163,15 @@ def suit_to_cpu(compiler: Compiler, cpu: str | None) -> Compiler:
         f"{compiler} accepts none of {', '.join(choices)}:\n{failed.tail}",
         "Use a newer compiler, or leave --cpu out for code that runs on every ARMv8.0 CPU.",
     )
+
+
+def suit_to_release(compiler: Compiler, torch_version: str) -> Compiler:
+    """With GCC, 2.6's vec128_bfloat16_neon.h does not compile for a CPU that has bf16."""
+    if compiler.kind != "gcc" or "bf16" not in compiler.cpu_features or parse_version(torch_version)[:2] != (2, 6):
+        return compiler
+    *others, last = compiler.cpu_flags
+    features = tuple(name for name in compiler.cpu_features if name != "bf16")
+    return replace(compiler, cpu_flags=(*others, f"{last}+nobf16"), cpu_features=features)
 
 
 def _try(compiler: Compiler, flags: Sequence[str]) -> process.Finished:

@@ -1,6 +1,7 @@
 """PyTorch's configure step: the files that steer it, and the tools that a cross build must run here."""
 
 import os
+import re
 import shlex
 import sys
 from collections.abc import Mapping
@@ -22,9 +23,11 @@ from torchpkg.system.toolchain import build_environment
 
 # The launcher comes from the environment, so that a change of it is no change of command, and nothing is recompiled.
 _LAUNCH_SCRIPT = b'#!/bin/sh\nexec ${TORCHPKG_LAUNCHER:+"$TORCHPKG_LAUNCHER"} "$@"\n'
+_STEERING_FILES = ("adjust.cmake", "shorten.cmake", "precompiled.h", "quantized_engine.cpp")
+_SLEEF_GENERATORS = ["addSuffix", "mkalias", "mkdisp", "mkmasked_gnuabi", "mkrename", "mkrename_gnuabi"]
 _HOST_TOOLS = {
-    "protobuf": ("third_party/protobuf/cmake", "protoc", ["-Dprotobuf_BUILD_TESTS=OFF", "-Dprotobuf_WITH_ZLIB=OFF"]),
-    "sleef": ("third_party/sleef", "all", ["-DSLEEF_BUILD_TESTS=OFF", "-DSLEEF_BUILD_DFT=OFF"]),
+    "protobuf": ("third_party/protobuf/cmake", ["protoc"], ["-Dprotobuf_BUILD_TESTS=OFF", "-Dprotobuf_WITH_ZLIB=OFF"]),
+    "sleef": ("third_party/sleef", _SLEEF_GENERATORS, ["-DSLEEF_BUILD_TESTS=OFF", "-DSLEEF_BUILD_DFT=OFF"]),
 }
 
 
@@ -39,7 +42,7 @@ def environment_for(recipe: Recipe) -> dict[str, str]:
 def configure(recipe: Recipe, compiler: Compiler, options: Mapping[str, str], openblas: Path, jobs: int) -> str:
     """Configure, unless that was done in just this way. Gives a hash of the way."""
     folder = recipe.folder
-    files = {name: (CMAKE / "source" / name).read_bytes() for name in ("adjust.cmake", "precompiled.h")}
+    files = {name: (CMAKE / "source" / name).read_bytes() for name in _STEERING_FILES}
     files |= {"toolchain.cmake": _toolchain_file(compiler, options), "launch": _LAUNCH_SCRIPT}
     paths = {
         "BLAS_LIBRARIES": openblas,
@@ -47,7 +50,7 @@ def configure(recipe: Recipe, compiler: Compiler, options: Mapping[str, str], op
         "CMAKE_C_COMPILER_LAUNCHER": folder / "launch",
         "CMAKE_CXX_COMPILER_LAUNCHER": folder / "launch",
         "CMAKE_INSTALL_PREFIX": folder / "install",
-        "CMAKE_PROJECT_Torch_INCLUDE": folder / "adjust.cmake",
+        f"CMAKE_PROJECT_{_project_name(folder / 'source')}_INCLUDE": folder / "adjust.cmake",
         "CMAKE_TOOLCHAIN_FILE": folder / "toolchain.cmake",
         "Python_EXECUTABLE": Path(sys.executable),
     }
@@ -61,6 +64,8 @@ def configure(recipe: Recipe, compiler: Compiler, options: Mapping[str, str], op
         paths["OpenMP_libomp_LIBRARY"] = libgomp
     passed = {name: value for name, value in options.items() if name not in FLAG_VARIABLES}
     definitions = [f"-D{name}={value}" for name, value in (paths | passed).items()]
+    if needs_host_tools(recipe):
+        definitions.append("-Dprotobuf_BUILD_PROTOC_BINARIES=OFF")  # one for the target would never run
 
     way, record = digest_of(files, definitions, compiler.version), folder / "configured"
     if record.exists() and record.read_text() == way and (folder / "build/build.ninja").exists():
@@ -83,14 +88,24 @@ def configure(recipe: Recipe, compiler: Compiler, options: Mapping[str, str], op
     return way
 
 
+def _project_name(source: Path) -> str:
+    found = re.search(r"^project\(\s*(\w+)", (source / "CMakeLists.txt").read_text(errors="replace"), re.MULTILINE)
+    return found[1] if found else "Torch"
+
+
 def _build_host_tools(recipe: Recipe, jobs: int) -> None:
-    common = ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_POLICY_VERSION_MINIMUM=3.5"]
-    for name, (source, target, definitions) in _HOST_TOOLS.items():
+    # They run for a second in all, so optimising them would only cost time.
+    common = ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG", "-DCMAKE_POLICY_VERSION_MINIMUM=3.5"]
+    for name, (source, targets, definitions) in _HOST_TOOLS.items():
         build, environment = recipe.folder / "host" / name, build_environment()
         with step(f"Building {name}'s generators for this machine"):
             command = configure_command(recipe.folder / "source" / source, build, *common, *definitions)
             run_logged(command, recipe.log, environment)
-            run_logged([process.installed_tool("ninja"), "-C", build, f"-j{jobs}", target], recipe.log, environment)
+            ninja: list[str | Path] = [process.installed_tool("ninja"), "-C", build]
+            listed = process.run([*ninja, "-t", "targets", "all"]).stdout.split()
+            # Not every release has each of them.
+            present = [target for target in targets if f"{target}:" in listed]
+            run_logged([*ninja, f"-j{jobs}", *present], recipe.log, environment)
     process.run([recipe.folder / "host/protobuf/protoc", "--version"])
 
 
@@ -105,6 +120,7 @@ def _toolchain_file(compiler: Compiler, options: Mapping[str, str]) -> bytes:
         "TARGET": cmake_text("" if compiler.kind == "gcc" else TRIPLET),
         "C_COMPILER": cmake_text(compiler.cc),
         "CXX_COMPILER": cmake_text(compiler.cxx),
+        "CPU_FLAGS": cmake_text(";".join(compiler.cpu_flags)),
         "C_FLAGS": flags("CMAKE_C_FLAGS", common),
         "CXX_FLAGS": flags("CMAKE_CXX_FLAGS", common + compiler.cxx_flags),
         "EXE_LINKER_FLAGS": flags("CMAKE_EXE_LINKER_FLAGS", compiler.link_flags),

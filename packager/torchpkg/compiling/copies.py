@@ -12,6 +12,7 @@ import msgspec
 
 from torchpkg.errors import InputError
 from torchpkg.system.files import digest_of, scratch_folder, sha256, write_atomically
+from torchpkg.system.seal import content_of
 
 MAX_MEMBERS = 1_000_000
 MAX_UNPACKED_BYTES = 16 << 30
@@ -49,8 +50,8 @@ def _source_files(folder: Path) -> Iterator[str]:
 
 
 def _copy_if_different(source: Path, copy: Path) -> str:
-    digest = _content(source)
-    if not os.path.lexists(copy) or copy.is_dir() or _content(copy) != digest:
+    digest = content_of(source)
+    if not os.path.lexists(copy) or copy.is_dir() or content_of(copy) != digest:
         copy.parent.mkdir(parents=True, exist_ok=True)
         if copy.is_dir() and not copy.is_symlink():
             shutil.rmtree(copy)
@@ -59,10 +60,6 @@ def _copy_if_different(source: Path, copy: Path) -> str:
         if not copy.is_symlink():
             copy.chmod(copy.stat().st_mode | 0o600)  # the original may be read-only
     return digest
-
-
-def _content(path: Path) -> str:
-    return digest_of(str(path.readlink())) if path.is_symlink() else sha256(path)
 
 
 def unpack_archive(archive: Path, copy: Path) -> str:

@@ -16,8 +16,9 @@ from torchpkg.system import emulator, process
 from torchpkg.system.apt import PrivateApt
 from torchpkg.system.arch import Arch, host_arch
 from torchpkg.system.cache import cache_folder, locked, scratch
-from torchpkg.system.files import list_files, sha256
+from torchpkg.system.files import list_files, replace_folder, sha256
 from torchpkg.system.progress import step
+from torchpkg.system.seal import is_intact, seal
 
 GLIBC_FLOOR = "2.38"
 
@@ -120,11 +121,11 @@ def cached_debian() -> Debian:
 def fetch_debian(*, offline: bool) -> Debian:
     debian = cached_debian()
     with locked(debian.folder.name):
-        if debian.folder.exists():
+        if debian.folder.exists() and is_intact(debian.folder):
             return debian
         if offline:
             raise TorchpkgError(
-                f"--offline: Debian's PyTorch is not in the cache {cache_folder()}.",
+                f"--offline: Debian's PyTorch is not whole in the cache {cache_folder()}.",
                 "Run the same command once with a network, or copy that machine's cache here.",
             )
         with step("Fetching Debian 13's PyTorch source and its arm64 libraries"), scratch() as folder:
@@ -132,8 +133,9 @@ def fetch_debian(*, offline: bool) -> Debian:
             _unpack(PrivateApt(folder / "apt", _RELEASE, Arch.ARM64), new)
             _complete_root(new.sysroot)
             _prepare_source(new)
+            seal(new.folder)
             debian.folder.parent.mkdir(exist_ok=True)
-            new.folder.rename(debian.folder)
+            replace_folder(new.folder, debian.folder)
     return debian
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from torchpkg.compiling.recipe import Recipe, wheel_has_cxx11_abi
 from torchpkg.errors import InputError
+from torchpkg.system.distros import parse_version
 
 # CPU inference from C++ needs none of these.
 _OFF = (
@@ -22,7 +23,7 @@ _RESERVED = {
     "CMAKE_(C|CXX)_COMPILER|CMAKE_TOOLCHAIN_FILE": "Use --compiler and --toolchain.",
     "CMAKE_(C|CXX)_COMPILER_LAUNCHER": "Use --launcher.",
     "CMAKE_INSTALL_PREFIX": "Use -o DIR.",
-    "BUILD_(SHARED_LIBS|PYTHON)|HAVE_SOVERSION|USE_(CUDA|ROCM|XPU|OPENMP)|CMAKE_PROJECT_Torch_INCLUDE": (
+    "BUILD_(SHARED_LIBS|PYTHON)|HAVE_SOVERSION|USE_(CUDA|ROCM|XPU|OPENMP)|CMAKE_PROJECT_.+_INCLUDE": (
         "An SDK is shared libraries for the CPU, with OpenMP and without Python. Leave it out."
     ),
 }
@@ -61,6 +62,7 @@ def cmake_options(recipe: Recipe, version: str | None) -> dict[str, str]:
         "USE_PRECOMPILED_HEADERS": recipe.precompiles_headers,
         "TORCHPKG_WIDE_PRECOMPILED_HEADER": recipe.precompiles_headers,
         "TORCHPKG_COLD_OPTIMIZATION": True,
+        "TORCHPKG_SVE_KERNELS": recipe.may_meet_sve,
         # A generic BLAS skips PyTorch's own probes: it would miss LAPACK, and get complex dot products wrong.
         "LAPACK_FOUND": True,
         "BLAS_USE_CBLAS_DOT": True,
@@ -72,6 +74,9 @@ def cmake_options(recipe: Recipe, version: str | None) -> dict[str, str]:
         options["ONNX_NAMESPACE"] = "onnx"
     elif version:
         options["TORCH_BUILD_VERSION"] = version
+        if parse_version(version) >= (2, 10):
+            # It runs this machine's ld, and with lld makes a library that crashes.
+            options["USE_PRIORITIZED_TEXT_FOR_LD"] = "OFF"
     cxx11_abi = wheel_has_cxx11_abi(version) if recipe.cxx11_abi is None and version else recipe.cxx11_abi
     if cxx11_abi is not None:
         options["GLIBCXX_USE_CXX11_ABI"] = str(int(cxx11_abi))

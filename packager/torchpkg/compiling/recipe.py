@@ -6,6 +6,7 @@ from typing import Literal
 
 from torchpkg.compiling.sources import Source
 from torchpkg.system.cache import cache_folder
+from torchpkg.system.cpus import cpu_named
 from torchpkg.system.distros import parse_version
 from torchpkg.system.files import digest_of
 from torchpkg.system.toolchain import ToolchainKind
@@ -35,8 +36,12 @@ class Recipe:
 
     @property
     def precompiles_headers(self) -> bool:
-        """Only where a whole compile has shown that it works. A compile farm cannot use them."""
+        """Only where a whole compile has shown that it works. GCC gains nothing, and a compile farm cannot use them."""
         return self.is_debian and self.compiler == "clang" and self.launcher is None
+
+    @property
+    def may_meet_sve(self) -> bool:
+        return self.cpu in (None, "native") or "sve" in cpu_named(self.cpu or "").extensions
 
     @property
     def folder(self) -> Path:

@@ -1,12 +1,14 @@
 """Runs a recipe. Each stage leaves a record once it is whole, so the same command goes on where it stopped."""
 
+import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from torchpkg.compiling.compilers import Compiler, find_compiler, suit_to_cpu
+from torchpkg.compiling.acl import check_acl_abi
+from torchpkg.compiling.compilers import Compiler, find_compiler, suit_to_cpu, suit_to_release
 from torchpkg.compiling.configure import configure, environment_for
 from torchpkg.compiling.copies import mirror_folder, unpack_archive
 from torchpkg.compiling.debian import Debian, fetch_debian
@@ -14,19 +16,17 @@ from torchpkg.compiling.git import check_out
 from torchpkg.compiling.options import cmake_options
 from torchpkg.compiling.prerequisites import check_prerequisites, default_jobs, usable_memory
 from torchpkg.compiling.recipe import Recipe
+from torchpkg.compiling.repair import OWNER_RECORD, repair, seal_build_folder
 from torchpkg.compiling.sources import version_in
-from torchpkg.compiling.submodules import check_submodules
+from torchpkg.compiling.submodules import check_submodules, excuse_unused_submodules
 from torchpkg.errors import InputError
-from torchpkg.origins.download import DEFAULT_TORCH, fetch_wheel
-from torchpkg.origins.wheel import unpack_blas
+from torchpkg.origins.openblas import unpack_openblas
 from torchpkg.system import process
-from torchpkg.system.arch import Arch
 from torchpkg.system.cache import locked
-from torchpkg.system.files import digest_of, scratch_folder
+from torchpkg.system.files import digest_of
 from torchpkg.system.logged import run_logged
 from torchpkg.system.progress import log, step
-
-OWNER_RECORD = "torchpkg-source"
+from torchpkg.system.seal import break_seal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,25 +47,40 @@ def configured(recipe: Recipe, *, will_run: bool = True) -> Iterator[Configured]
     check_prerequisites(recipe, will_run=will_run)
     with locked(f"the compile {digest_of(str(recipe.folder))[:8]}"):
         _claim_folder(recipe)
-        debian = fetch_debian(offline=recipe.offline) if recipe.is_debian else None
-        compiler = replace(find_compiler(recipe), sysroot=debian.sysroot if debian else None)
-        compiler = suit_to_cpu(compiler, recipe.cpu)
-        revision = _bring_source(recipe, debian)
-        options = cmake_options(recipe, version_in(recipe.folder / "source", recipe.source.version or recipe.torch))
-        if debian is None:
-            check_submodules(recipe.folder / "source", options)
-        openblas = debian.libraries / "libopenblas.so" if debian else _openblas_of_wheel(recipe)
-        jobs = recipe.jobs or default_jobs(process.usable_cores(), usable_memory())
-        yield Configured(
-            recipe=recipe,
-            compiler=compiler,
-            options=options,
-            debian=debian,
-            openblas=openblas,
-            revision=revision,
-            way=configure(recipe, compiler, options, openblas, jobs),
-            jobs=jobs,
-        )
+        repair(recipe.folder)
+        break_seal(recipe.folder)
+        try:
+            yield _configure(recipe)
+        finally:
+            with suppress(OSError):  # a full disk is not to hide the error that it caused
+                seal_build_folder(recipe.folder)
+
+
+def _configure(recipe: Recipe) -> Configured:
+    debian = fetch_debian(offline=recipe.offline) if recipe.is_debian else None
+    compiler = suit_to_cpu(find_compiler(recipe, debian.sysroot if debian else None), recipe.cpu)
+    revision, source = _bring_source(recipe, debian), recipe.folder / "source"
+    version = version_in(source, recipe.source.version or recipe.torch)
+    compiler, options = suit_to_release(compiler, version), cmake_options(recipe, version)
+    if recipe.acl:
+        check_acl_abi(recipe.acl, cxx11_abi=options["GLIBCXX_USE_CXX11_ABI"] == "1")
+    if debian:
+        openblas = debian.libraries / "libopenblas.so"
+    else:
+        check_submodules(source, options)
+        excuse_unused_submodules(source)
+        openblas = unpack_openblas(recipe.folder / "openblas", offline=recipe.offline)
+    jobs = recipe.jobs or default_jobs(process.usable_cores(), usable_memory())
+    return Configured(
+        recipe=recipe,
+        compiler=compiler,
+        options=options,
+        debian=debian,
+        openblas=openblas,
+        revision=revision,
+        way=configure(recipe, compiler, options, openblas, jobs),
+        jobs=jobs,
+    )
 
 
 def compile_and_install(ready: Configured) -> None:
@@ -75,9 +90,7 @@ def compile_and_install(ready: Configured) -> None:
         log.info("Using the finished compile in %s", recipe.folder)
         return
     record.unlink(missing_ok=True)
-    # After a power cut, Ninja's log can be ahead of the disk.
-    for empty in [path for path in build.rglob("*.o") if path.stat().st_size == 0]:
-        empty.unlink()
+    seal_build_folder(recipe.folder, is_compiling=True)
     launcher = shutil.which(recipe.launcher or "ccache")
     environment["TORCHPKG_LAUNCHER"] = str(Path(launcher).absolute()) if launcher else ""
     environment.setdefault("CCACHE_SLOPPINESS", "pch_defines,time_macros")  # or it passes over precompiled headers
@@ -94,7 +107,8 @@ def _claim_folder(recipe: Recipe) -> None:
     record, source = recipe.folder / OWNER_RECORD, recipe.source
     identity = digest_of(source.kind, source.location, source.ref)
     recipe.folder.mkdir(parents=True, exist_ok=True)
-    if record.exists() and record.read_text() not in ("", identity):
+    held = record.read_text(errors="replace") if record.exists() else ""
+    if re.fullmatch("[0-9a-f]{64}", held) and held != identity:  # anything else is damage
         raise InputError(f"{recipe.folder} holds a compile of another source.", "Give --build-dir a new folder.")
     if not record.exists() and any(recipe.folder.iterdir()):
         raise InputError(f"{recipe.folder} is not empty.", "Give --build-dir a new folder.")
@@ -109,14 +123,3 @@ def _bring_source(recipe: Recipe, debian: Debian | None) -> str:
         if source.kind == "archive":
             return unpack_archive(Path(source.location), copy)
         return mirror_folder(debian.source if debian else Path(source.location), copy)
-
-
-def _openblas_of_wheel(recipe: Recipe) -> Path:
-    """The library to link against, and the default BLAS. The official wheel's runs on the oldest systems."""
-    folder = recipe.folder / "openblas"
-    if not folder.exists():
-        wheel = fetch_wheel(DEFAULT_TORCH, Arch.ARM64, offline=recipe.offline)
-        with scratch_folder(recipe.folder) as scratch:
-            unpack_blas(wheel, scratch / "openblas")
-            (scratch / "openblas").rename(folder)
-    return next(folder.glob("libopenblas*"))

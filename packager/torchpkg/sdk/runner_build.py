@@ -14,6 +14,7 @@ from torchpkg.system.files import digest_of, hash_files
 from torchpkg.system.logged import run_logged
 from torchpkg.system.patcher import Patcher
 from torchpkg.system.resources import CPP
+from torchpkg.system.seal import damaged_files, seal
 from torchpkg.system.toolchain import Toolchain, build_environment
 
 PRODUCTS = (RUNNER_LIBRARY, RUNNER_PROGRAM, NO_PYTHON)
@@ -47,8 +48,9 @@ def compile_runner(toolchain: Toolchain, root: Path, standard: int, definitions:
     key = digest_of(str(toolchain), toolchain.arch.value, options, hash_files(CPP), hash_files(root / "include"))
     cached = cache_folder() / "objects" / f"runner-{key[:16]}"
     with locked(cached.name), scratch() as temporary:
-        if cached.exists():
+        if damaged_files(cached, read_all=True) == []:
             return cached
+        shutil.rmtree(cached, ignore_errors=True)
         folder, environment = temporary.resolve(), build_environment()
         shutil.copytree(CPP, folder / "cpp")
         (folder / "sdk").symlink_to(root.resolve())
@@ -63,6 +65,7 @@ def compile_runner(toolchain: Toolchain, root: Path, standard: int, definitions:
         cached.parent.mkdir(exist_ok=True)
         run_logged([process.installed_tool("ninja"), "-C", folder / "build", f"-j{jobs}"], log_file, environment)
         log_file.unlink()
+        seal(folder / "made")
         (folder / "made").rename(cached)
     return cached
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from torchpkg.errors import TorchpkgError
-from torchpkg.system.cache import cache_folder, locked
+from torchpkg.system.cache import cache_folder, locked, scratch
 from torchpkg.system.files import digest_of
 from torchpkg.system.progress import step
+from torchpkg.system.seal import damaged_files, is_intact, seal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,14 +27,15 @@ class Environment:
 
     @property
     def is_installed(self) -> bool:
-        return (self.prefix / ".complete").exists()
+        return (self.prefix / ".complete").exists() and is_intact(self.prefix)
 
     def install(self, *, offline: bool) -> Path:
         if self.is_installed:
             return self.prefix
         if offline:
+            state = "damaged" if self.prefix.exists() else "not"
             raise TorchpkgError(
-                f"--offline: {self.name} is not in the cache {cache_folder()}.",
+                f"--offline: {self.name} is {state} in the cache {cache_folder()}.",
                 "Run the same command once with a network, or copy that machine's cache here.",
             )
         with locked(self.name):
@@ -43,12 +45,15 @@ class Environment:
                 with step(f"Installing {self.name} from conda-forge"):
                     self._download()
                 self.finish(self.prefix)
+                seal(self.prefix)
                 (self.prefix / ".complete").touch()
         return self.prefix
 
     def _download(self) -> None:
         try:
-            asyncio.run(self._solve_and_link())
+            # Installed files are links to unpacked ones, so keeping those would keep any damage too.
+            with scratch() as packages:
+                asyncio.run(self._solve_and_link(packages))
         except Exception as error:  # rattler's errors share no base class
             raise TorchpkgError(
                 f"Cannot install {' '.join(self.specs)} from conda-forge: {str(error).strip()}",
@@ -56,23 +61,27 @@ class Environment:
                 "With --wheel, a system compiler and QEMU, nothing is downloaded.",
             ) from error
 
-    async def _solve_and_link(self) -> None:
+    async def _solve_and_link(self, packages: Path) -> None:
         import rattler  # slow to import, and seldom needed
 
-        downloads = cache_folder() / "conda"
         platform = rattler.Subdir(self.platform)
         client = rattler.Client.default_client()
-        records = await rattler.solve(
-            [os.environ.get("TORCHPKG_CONDA_CHANNEL") or "conda-forge"],
-            self.specs,
-            gateway=rattler.Gateway(cache_dir=downloads / "index", client=client),
-            platforms=[platform, rattler.Subdir("noarch")],
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
+        index = cache_folder() / "conda/index"
+        with locked("conda-index"):
+            if damaged_files(index) != []:
+                shutil.rmtree(index, ignore_errors=True)
+            records = await rattler.solve(
+                [os.environ.get("TORCHPKG_CONDA_CHANNEL") or "conda-forge"],
+                self.specs,
+                gateway=rattler.Gateway(cache_dir=index, client=client),
+                platforms=[platform, rattler.Subdir("noarch")],
+                virtual_packages=rattler.VirtualPackage.detect(),
+            )
+            seal(index)
         await rattler.install(
             records,
             self.prefix,
-            cache_dir=downloads / "packages",
+            cache_dir=packages / "unpacked",
             platform=platform,
             execute_link_scripts=False,
             show_progress=False,

@@ -1,0 +1,78 @@
+"""What the cache holds is checked before it is used again."""
+
+import os
+import shutil
+
+import pytest
+
+from support.libraries import zip_wheel
+from torchpkg import Arch, TorchpkgError
+from torchpkg.origins.download import fetch_wheel
+from torchpkg.system.conda import Environment
+from torchpkg.system.seal import damaged_files, seal
+
+
+@pytest.fixture
+def sealed(tmp_path):
+    (tmp_path / "kept/深").mkdir(parents=True)
+    (tmp_path / "kept/深/a").write_text("whole")
+    (tmp_path / "kept/link").symlink_to("nowhere")
+    seal(tmp_path / "kept")
+    return tmp_path / "kept"
+
+
+@pytest.mark.parametrize("damage", [lambda p: p.write_text("wh"), lambda p: p.write_text("WHOLE"), os.unlink])
+def test_a_seal_names_a_cut_changed_or_missing_file(sealed, damage):
+    os.utime(sealed / "深/a", ns=(0, 0))
+    assert damaged_files(sealed) == []
+    damage(sealed / "深/a")
+    assert damaged_files(sealed) == ["深/a"]
+
+
+def test_a_copy_with_new_times_and_an_added_file_are_no_damage(sealed, tmp_path):
+    copy = shutil.copytree(sealed, tmp_path / "copy", symlinks=True, copy_function=shutil.copyfile)
+    (copy / "added").touch()
+    assert damaged_files(copy) == []
+
+
+def test_a_change_that_keeps_size_and_time_is_found_by_reading(sealed):
+    status = (sealed / "深/a").stat()
+    (sealed / "深/a").write_text("WHOLE")
+    os.utime(sealed / "深/a", ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert damaged_files(sealed, read_all=True) == ["深/a"]
+
+
+def test_a_cut_seal_vouches_for_nothing(sealed):
+    whole = (sealed / ".seal").read_bytes()
+    for size in range(len(whole)):
+        (sealed / ".seal").write_bytes(whole[:size])
+        assert damaged_files(sealed) is None
+
+
+def test_a_tool_of_an_earlier_release_is_kept_until_it_is_damaged():
+    tool = Environment(name="tool", platform="linux-64", specs=("tool",))
+    tool.prefix.mkdir(parents=True)
+    (tool.prefix / ".complete").touch()
+    (tool.prefix / "program").write_text("whole")
+    assert tool.install(offline=True) == tool.prefix
+    (tool.prefix / "program").write_text("wh")
+    with pytest.raises(TorchpkgError, match="tool is damaged in the cache"):
+        tool.install(offline=True)
+    with pytest.raises(TorchpkgError, match="Cannot install tool from conda-forge"):
+        tool.install(offline=False)
+
+
+def test_a_damaged_wheel_is_downloaded_again(site, tmp_path, monkeypatch):
+    metadata = {
+        "torch-2.6.0.dist-info/METADATA": "Metadata-Version: 2.1\nName: torch\nVersion: 2.6.0\n",
+        "torch-2.6.0.dist-info/WHEEL": "Wheel-Version: 1.0\n",
+    }
+    (tmp_path / "index").mkdir()
+    whole = zip_wheel(site, tmp_path / "index/torch-2.6.0-cp311-cp311-linux_aarch64.whl", metadata).read_bytes()
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path / "index"))
+    cached = fetch_wheel("2.6.0", Arch.ARM64, offline=False)
+    for damaged in (whole[:-100], whole[:200] + bytes(50) + whole[250:]):
+        cached.write_bytes(damaged)
+        assert fetch_wheel("2.6.0", Arch.ARM64, offline=False).read_bytes() == whole
+    cached.with_suffix(".sha256").write_text("cut")
+    assert fetch_wheel("2.6.0", Arch.ARM64, offline=True) == cached
