@@ -10,10 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.commands import SCRIPTS, run
+from support.conan import manifest_with
 from support.libraries import make_library
-from torchpkg import InputError, TorchpkgError
+from torchpkg import InputError, Sdk, TorchpkgError
+from torchpkg.sdk import launch
 from torchpkg.sdk.consumer_files import cmake_text
 from torchpkg.system import files, process
+from torchpkg.system.arch import host_arch
 from torchpkg.system.cpus import host_cpu_name
 from torchpkg.system.distros import format_version, parse_version
 from torchpkg.system.elf import read_elf
@@ -68,6 +71,20 @@ def test_the_cpu_is_known_by_vendor_and_part(tmp_path, cpuinfo, name):
     (tmp_path / "cpuinfo").write_text(cpuinfo)
     assert host_cpu_name(tmp_path / "cpuinfo") == name
     assert host_cpu_name(tmp_path / "absent") == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("changes", "features", "is_native"),
+    [
+        ({"vector_unit": "sve512"}, {"sve", "sme"}, True),
+        ({"vector_unit": "sve"}, {"sve"}, True),
+        ({"vector_unit": "sme"}, {"sve"}, False),
+        ({"cpu_floor": ("atomics",)}, {"crc32"}, False),
+    ],
+)
+def test_an_sdk_runs_natively_on_any_cpu_that_has_its_extensions(tmp_path, monkeypatch, changes, features, is_native):
+    monkeypatch.setattr(launch, "host_cpu_features", lambda: frozenset(features))
+    assert launch.runs_natively(Sdk(tmp_path, manifest_with(arch=host_arch(), **changes))) == is_native
 
 
 def test_a_path_stays_text_in_a_cmake_file(tmp_path):

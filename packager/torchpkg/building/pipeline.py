@@ -17,8 +17,10 @@ from torchpkg.origins.download import fetch_wheel, matches
 from torchpkg.origins.wheel import unpack
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.install import install
+from torchpkg.sdk.launch import runs_natively
 from torchpkg.sdk.linkage import uses_cxx11_abi
 from torchpkg.sdk.raw_tree import RawTree
+from torchpkg.system.arch import host_arch
 from torchpkg.system.distros import parse_version
 from torchpkg.system.elf import read_elf
 from torchpkg.system.files import scratch_folder
@@ -46,10 +48,19 @@ def build(spec: BuildSpec) -> Sdk:
                 f"The new SDK failed verification:\n{report.describe(failures_only=True)}",
                 f"{output} was left as it was.",
             )
-        floor = staged.manifest.glibc_floor
-        if plan.toolchain == "system" and parse_version(floor) > (2, 28):
-            log.warning("This SDK needs glibc %s. For older systems, pass --toolchain pinned.", floor)
+        _warn_of_floors(plan, staged)
         return install(staged, output)
+
+
+def _warn_of_floors(plan: Plan, sdk: Sdk) -> None:
+    manifest = sdk.manifest
+    if plan.toolchain == "system" and parse_version(manifest.glibc_floor) > (2, 28):
+        log.warning("This SDK needs glibc %s. For older systems, pass --toolchain pinned.", manifest.glibc_floor)
+    if manifest.arch is host_arch() and not plan.target_cpu and not runs_natively(sdk):
+        log.warning(
+            "This SDK needs %s, so on this CPU it runs only under QEMU. PyTorch 2.5.1 with OpenBLAS runs on every one.",
+            ", ".join(manifest.cpu_features),
+        )
 
 
 def _unpack(plan: Plan, folder: Path) -> RawTree:
