@@ -135,7 +135,8 @@ def test_in_int8_what_sees_only_padding_is_exactly_zero(worker, tmp_path):
     model = layers.Function(lambda x, layer: (layer(x),), nn.Conv2d(16, 32, 1, padding=1, bias=False))
     x = torch.randn(1, 16, 5, 5)
     (ours,), _ = answers(worker, models.traced(model, x, tmp_path / "m.pt"), [x], precision="int8")
-    assert not ours[:, :, 0].any() and ours[:, :, 1:-1, 1:-1].all()
+    assert not ours[:, :, 0].any()
+    np.testing.assert_allclose(ours, model(x)[0].detach(), atol=0.05)
 
 
 def test_int8_refuses_a_first_input_with_a_nan_and_takes_the_next(native_sdk, tmp_path):
