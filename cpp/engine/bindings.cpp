@@ -37,15 +37,20 @@ std::map<std::string, std::string> BoundImports(const std::string& library) {
   for (const ElfW(Dyn)* entry = map->l_ld; entry->d_tag != DT_NULL; ++entry) dynamic[entry->d_tag] = entry->d_un.d_ptr;
   const auto* symbols = reinterpret_cast<const ElfW(Sym)*>(dynamic[DT_SYMTAB]);
   const auto* names = reinterpret_cast<const char*>(dynamic[DT_STRTAB]);
-  const auto* calls = reinterpret_cast<const ElfW(Rela)*>(dynamic[DT_JMPREL]);
 
   std::map<std::string, std::string> bound;
-  for (size_t i = 0; i < dynamic[DT_PLTRELSZ] / sizeof *calls; ++i) {
-    const ElfW(Sym) & symbol = symbols[ELF64_R_SYM(calls[i].r_info)];
-    if (symbol.st_shndx != SHN_UNDEF) continue;
-    // Until its first call, an import points back into the library itself.
-    const std::string file = FileAt(*reinterpret_cast<const uintptr_t*>(map->l_addr + calls[i].r_offset));
-    if (!file.empty() && file != library) bound[names + symbol.st_name] = file;
+  // From 2.15, libtorch is compiled with -fno-plt. Its calls are then in the second table, and are bound at load.
+  for (const auto& [table, size] : {std::pair(DT_JMPREL, DT_PLTRELSZ), std::pair(DT_RELA, DT_RELASZ)}) {
+    const auto* calls = reinterpret_cast<const ElfW(Rela)*>(dynamic[table]);
+    for (size_t i = 0; i < dynamic[size] / sizeof *calls; ++i) {
+      const ElfW(Sym) & symbol = symbols[ELF64_R_SYM(calls[i].r_info)];
+      const auto type = ELF64_R_TYPE(calls[i].r_info);
+      if (symbol.st_shndx != SHN_UNDEF) continue;
+      if (table == DT_RELA && type != R_AARCH64_GLOB_DAT && type != R_X86_64_GLOB_DAT) continue;
+      // Until its first call, a lazy import points back into the library itself.
+      const std::string file = FileAt(*reinterpret_cast<const uintptr_t*>(map->l_addr + calls[i].r_offset));
+      if (!file.empty() && file != library) bound[names + symbol.st_name] = file;
+    }
   }
   return bound;
 }

@@ -5,7 +5,7 @@
 
 namespace torchrun {
 
-// For each function that `library` imports and has called so far, the file name of the library
+// For each function that `library` imports and has bound so far, the file name of the library
 // that the dynamic linker bound it to. It is read from the running process.
 std::map<std::string, std::string> BoundImports(const std::string& library);
 
