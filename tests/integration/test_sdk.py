@@ -1,5 +1,8 @@
 """What every SDK promises, on real ones that have been moved since they were built."""
 
+import os
+import shutil
+
 import pytest
 
 from support.commands import DIGIT, ROOT, SCRIPTS, run, torchpkg, torchpkg_json
@@ -7,7 +10,7 @@ from support.projects import pkg_config
 from torchpkg.sdk.launch import launcher_for
 from torchpkg.system.cache import cache_folder
 from torchpkg.system.distros import DISTROS
-from torchpkg.system.files import list_files
+from torchpkg.system.files import link_or_copy, list_files
 from torchpkg.verification.probes import run_probes
 from torchpkg.verification.run import check_files
 
@@ -64,6 +67,18 @@ def test_2_10_has_the_other_layout_and_needs_a_newer_cpu(build_sdk):
     (check,) = run_probes(sdk, launcher_for(sdk, cpu="cortex-a72"))
     assert "an instruction that cortex-a72 lacks" in check.failures[0].problem
     assert "--torch 2.5.1" in check.failures[0].cure
+
+
+@pytest.mark.extended
+def test_a_cut_runner_and_a_cut_compiler_in_the_cache_are_made_again(arm_sdk, tmp_path):
+    cache = tmp_path / "cache"
+    shutil.copytree(cache_folder() / "objects", cache / "objects")
+    shutil.copytree(cache_folder() / "wheels", cache / "wheels", copy_function=link_or_copy)
+    torchpkg("toolchain", arm_sdk, "--pinned", env={"TORCHPKG_CACHE": str(cache)})
+    for path in (*cache.glob("objects/*/libtorchrun.so"), next(cache.glob("tools/gcc-arm64-*/**/crtbeginS.o"))):
+        os.truncate(path, 100)
+    built = torchpkg_json("build", "-o", tmp_path / "sdk", env={"TORCHPKG_CACHE": str(cache)})
+    assert built["files"] == arm_sdk.manifest.files
 
 
 def test_a_system_compiler_raises_the_floor_and_a_target_check_says_so(native_sdk):

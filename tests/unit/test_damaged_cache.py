@@ -1,12 +1,15 @@
 """What the cache holds is checked before it is used again."""
 
 import os
+import random
 import shutil
 
 import pytest
 
-from support.libraries import zip_wheel
+from support.libraries import make_library, zip_wheel
+from support.stand_in_source import git, make_repository
 from torchpkg import Arch, TorchpkgError
+from torchpkg.compiling.repair import repair, seal_build_folder
 from torchpkg.origins.download import fetch_wheel
 from torchpkg.system.conda import Environment
 from torchpkg.system.seal import damaged_files, seal
@@ -47,6 +50,28 @@ def test_a_cut_seal_vouches_for_nothing(sealed):
     for size in range(len(whole)):
         (sealed / ".seal").write_bytes(whole[:size])
         assert damaged_files(sealed) is None
+
+
+def test_a_checkout_is_fetched_again_for_a_cut_object_but_not_for_a_new_index(tmp_path):
+    source = make_repository(tmp_path / "work/source")
+    seal_build_folder(source.parent)
+    os.utime(source / "LICENSE", ns=(0, 0))
+    git(source, "status")
+    repair(source.parent)
+    assert git(source, "ls-files") == "LICENSE"
+    next(source.glob(".git/objects/??/*")).unlink()
+    repair(source.parent)
+    assert not source.exists()
+
+
+def test_an_object_file_is_dropped_wherever_it_is_cut(tmp_path):
+    whole = make_library(tmp_path / "work/build/part.o", "int one() { return 1; }", flags=["-c"], soname=False)
+    content, chance = whole.read_bytes(), random.Random(0)
+    for size in (0, 63, len(content) - 1, *chance.sample(range(len(content)), 30)):
+        (whole.parent / f"cut{size}.o").write_bytes(content[:size])
+    (whole.parent / "zeros.o").write_bytes(content[:64].ljust(len(content), b"\0"))
+    repair(tmp_path / "work")
+    assert list(whole.parent.iterdir()) == [whole]
 
 
 def test_a_tool_of_an_earlier_release_is_kept_until_it_is_damaged():

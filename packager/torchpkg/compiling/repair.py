@@ -15,7 +15,9 @@ _ELF_HEADER = struct.Struct("<4s36xQ10xHH2x")
 
 
 def repair(folder: Path) -> None:
-    damaged = sorted({*(damaged_files(folder) or ()), *_cut_objects(folder)})
+    # Even `git status` rewrites git's other files.
+    changed = (name for name in damaged_files(folder) or () if "/.git/" not in name or "/objects/" in name)
+    damaged = sorted({*changed, *_cut_objects(folder)})
     if not damaged:
         return
     log.warning("%d files in %s are damaged, such as %s. They are made again.", len(damaged), folder, damaged[0])
@@ -57,6 +59,6 @@ def _is_whole(path: Path) -> bool:
         magic, table, entry_size, entries = _ELF_HEADER.unpack(header)
         if magic != b"\x7fELF":
             return any(magic)  # LLVM's bitcode, for -flto
-        file.seek(table + entry_size * max(entries - 1, 0))
+        file.seek(min(table + entry_size * max(entries - 1, 0), path.stat().st_size))
         last = file.read(entry_size)
         return len(last) == entry_size and any(last)
