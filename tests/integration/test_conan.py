@@ -83,7 +83,10 @@ def test_what_the_first_release_published_is_under_both_revisions_and_its_lockfi
     assert copied != team.first and copied.partition(":")[2] == team.first.partition(":")[2]
 
 
-@pytest.mark.parametrize(("blas", "options"), [("openblas", []), ("blis", ["-o", "libtorch-arm64/*:blas=blis"])])
+@pytest.mark.parametrize(
+    ("blas", "options"),
+    [("openblas", []), pytest.param("blis", ["-o", "libtorch-arm64/*:blas=blis"], marks=pytest.mark.extended)],
+)
 def test_each_variant_installs_into_an_empty_cache_and_reads_a_digit(team, bookworm, tmp_path, blas, options):
     home = Home(tmp_path / "home", team.url).be_an_arm_machine()
     source, build = shutil.copytree(DIGIT, tmp_path / "digit"), tmp_path / "build"
