@@ -40,7 +40,8 @@ def write_consumer_files(
     root: Path, *, torch_version: str, cxx_standard: int, cxx11_abi: bool, definitions: Sequence[str]
 ) -> None:
     has_runtime, has_blas = (root / CXX_RUNTIME).exists(), (root / BLAS_FIRST).exists()
-    runtime_flags = f"${{prefix}}/{CXX_RUNTIME} -Wl,-rpath,${{prefix}}/{PRIVATE_LIBRARIES}"
+    # The pinned compiler links against an older glibc than the SDK's libraries may need.
+    runtime_flags = f"${{prefix}}/{CXX_RUNTIME} -Wl,--allow-shlib-undefined -Wl,-rpath,${{prefix}}/{PRIVATE_LIBRARIES}"
     blas_flags = f"-Wl,--push-state,--no-as-needed,-l:{Path(BLAS_FIRST).name},--pop-state"
     values = {
         "RUNTIME": CXX_RUNTIME,
