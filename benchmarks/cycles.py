@@ -3,7 +3,7 @@
     pip install '.[benchmarks]' && python benchmarks/cycles.py
 
 It installs what it lacks, and needs no ARM machine. These are not times: docs/performance.md says what the model
-cannot see. With one model and one core, it also lists the costliest code.
+cannot see. With one model and one core, it also lists the costliest code. With --against, it compares two SDKs.
 """
 
 import statistics
@@ -92,15 +92,35 @@ def print_tables(sdk: torchpkg.Sdk, models: dict[str, Workload], cores: list[str
                 print(row, flush=True)
 
 
+def print_against(sdk: torchpkg.Sdk, peer: torchpkg.Sdk, models: dict[str, Workload], cores: list[str]) -> None:
+    def row(case: Case) -> str:
+        pairs = [(case.millions(sdk, engine), case.millions(peer, engine)) for engine in ("ours", "libtorch")]
+        cells = " | ".join(f"{this:.1f} | {other / this:.2f}x" for this, other in pairs)
+        return f"| {case.core.title} | {case.model.name} | {cells} |"
+
+    print("Millions of modelled cycles, fp32, one thread. Above 1, the SDK is faster than the other.\n")
+    print("| Core | Model | Ours | Over the other SDK's | Plain libtorch | Over the other SDK's |\n" + "|---" * 6 + "|")
+    with ThreadPoolExecutor(usable_cores()) as pool:
+        for line in pool.map(row, [Case(model, CORES[core]) for core in cores for model in models.values()]):
+            print(line, flush=True)
+
+
 @click.command(help=__doc__)
 @click.option("--sdk", type=click.Path(exists=True), help="An arm64 SDK. Default: the default one is built.")
+@click.option("--against", type=click.Path(exists=True), help="Another arm64 SDK, as the peer in ONNX Runtime's place.")
 @click.option("--model", "names", multiple=True, type=click.Choice(list(SIZES)), default=list(SIZES))
 @click.option("--core", "cores", multiple=True, type=click.Choice(list(CORES)), default=list(CORES))
 @click.option("--precision", type=click.Choice(["fp32", *LOWER_PRECISIONS]))
 @click.option("--costliest", "engine", type=click.Choice(ENGINES), default="ours", help="Whose code to list.")
 @click.option("--file", type=click.Path(exists=True, path_type=Path), help="List the code of your own traced model.")
 def main(
-    sdk: str | None, names: list[str], cores: list[str], precision: str | None, engine: str, file: Path | None
+    sdk: str | None,
+    against: str | None,
+    names: list[str],
+    cores: list[str],
+    precision: str | None,
+    engine: str,
+    file: Path | None,
 ) -> None:
     default = torchpkg.BuildSpec(arch="arm64", output=FOLDER.with_name("cycles-sdk"))
     opened = torchpkg.Sdk.open(sdk) if sdk else torchpkg.build(default)
@@ -110,7 +130,10 @@ def main(
         trace = trace_runner(opened, core.emulated, file, [], option)
     else:
         models = {name: workload(name, full_size=False) for name in names}
-        print_tables(opened, models, cores, precision)
+        if against:
+            print_against(opened, torchpkg.Sdk.open(against), models, cores)
+        else:
+            print_tables(opened, models, cores, precision)
         if len(names) > 1 or len(cores) > 1:
             return
         trace = Case(models[names[0]], core, precision or "fp32").trace(opened, engine)
