@@ -38,6 +38,18 @@ function(torchpkg_suit_onednn_to_cpu)
 endfunction()
 cmake_language(DEFER CALL torchpkg_suit_onednn_to_cpu)
 
+# On ARM, oneDNN's own matrix product is a plain loop, and its convolutions go through that.
+set(TORCHPKG_CBLAS_FOLDER "${CMAKE_CURRENT_LIST_DIR}")
+function(torchpkg_give_onednn_the_blas)
+  if(TARGET dnnl_cpu)
+    get_target_property(gemm dnnl_cpu SOURCES)
+    list(FILTER gemm INCLUDE REGEX "/gemm/gemm\\.cpp$")
+    set_property(SOURCE ${gemm} TARGET_DIRECTORY dnnl_cpu APPEND PROPERTY COMPILE_OPTIONS
+      -DUSE_CBLAS "-iquote${TORCHPKG_CBLAS_FOLDER}")
+  endif()
+endfunction()
+cmake_language(DEFER CALL torchpkg_give_onednn_the_blas)
+
 set(TORCHPKG_QUANTIZED_ENGINE "${CMAKE_CURRENT_LIST_DIR}/quantized_engine.cpp")
 function(torchpkg_choose_quantized_engine)
   if(USE_PYTORCH_QNNPACK AND NOT USE_MKLDNN)
