@@ -26,7 +26,7 @@ def test_an_archive_unpacks_with_tar_checks_itself_and_packs_to_the_same_bytes(a
     assert check_files(unpacked).passed
     # With no environment, so no Python.
     printed = run("env", "-i", *launcher_for(unpacked).prefix, unpacked.path / "bin/torchrun-cpp", "--self-test").stdout
-    assert printed.count("passed") == 10
+    assert printed.count("passed") == 11
 
     again = torchpkg_json("pack", unpacked, "-o", tmp_path / "别的 name.tgz", umask=0o077)
     assert again["sha256"] == packed["sha256"] and (tmp_path / "别的 name.tgz.cdx.json").read_text() == bill
