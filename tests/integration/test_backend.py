@@ -180,6 +180,7 @@ def test_a_failed_build_changes_nothing_and_removal_restores_the_sdk(sdk, native
     assert "has no backend" in torchpkg("backend", "remove", "sim", "--sdk", copy, status=2).stderr
 
 
+@pytest.mark.extended
 def test_as_generated_it_works_on_arm64(arm_sdk, tmp_path):
     sdk = linked_copy(arm_sdk, tmp_path / "sdk")
     torchpkg("backend", "new", "sim", cwd=tmp_path)

@@ -50,11 +50,11 @@ def source(tmp_path):
     return make_source(tmp_path / "我的 pytorch")
 
 
-@pytest.mark.parametrize("ways", [1, pytest.param(2, marks=pytest.mark.extended)])
-def test_debians_pytorch_is_configured_with_onednn_off_and_then_on(tmp_path, ways):
+@pytest.mark.extended
+def test_debians_pytorch_is_configured_with_onednn_off_and_then_on(tmp_path):
     require("dpkg-source")
     work = tmp_path / "编译 here"
-    for flag, on, cpu in (("--no-mkldnn", 0, ["--cpu", "graviton3"]), ("--mkldnn", 1, []))[:ways]:
+    for flag, on, cpu in (("--no-mkldnn", 0, ["--cpu", "graviton3"]), ("--mkldnn", 1, [])):
         torchpkg_json("build", *DEBIAN, flag, *cpu, "--build-dir", work, "--configure-only")
         config = (work / "source/aten/src/ATen/Config.h").read_text()
         assert f"AT_MKLDNN_ENABLED() {on}" in config and "AT_BLAS_USE_CBLAS_DOT() 1" in config
