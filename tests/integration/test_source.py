@@ -149,6 +149,7 @@ def test_the_result_names_its_cpu_and_no_path_and_comes_from_ccache_next_time(so
     assert {"sve", "bf16"} <= set(tree.compiled.cpu_features) and "third_party/sleef/LICENSE" in tree.licenses
     library = tree.library_folders[0] / "libtorch_cpu.so"
     assert read_elf(library).arch is Arch.ARM64 and tree.libraries("libopenblas*")[0].name in read_elf(library).needed
+    assert "libgomp.so.1" in {read_elf(path).soname for path in tree.libraries("libgomp*")}  # and not libgomp.a
     assert bytes(ready.compiler.cxx) not in library.read_bytes() and b"linux-gnu-g++" in library.read_bytes()
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from torchpkg.sdk.components import Component
 from torchpkg.sdk.manifest import Compiled
 from torchpkg.system.arch import Arch
+from torchpkg.system.elf import is_elf
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,4 +41,5 @@ class RawTree:
     openblas: Path | None = None  # for a libtorch that was linked to a BLAS which the SDK leaves out
 
     def libraries(self, pattern: str) -> list[Path]:
-        return [path for folder in self.library_folders for path in sorted(folder.glob(pattern))]
+        """A compiler's folder also has archives, specs and linker scripts under such names."""
+        return [path for folder in self.library_folders for path in sorted(folder.glob(pattern)) if is_elf(path)]
