@@ -30,6 +30,11 @@ void CheckCombination(const CommandLine& line) {
     throw BadInput("--precision and --rewrites change a model.", "Leave them out of --gemm and --self-test.");
   }
   const bool measures = settings.bench || settings.profile || settings.gemm > 0;
+  if (settings.list_operators &&
+      (!settings.HasModel() || measures || !settings.output.empty() || !settings.expect.empty())) {
+    throw BadInput("--list-operators reads a model, and runs nothing.",
+                   "Name one, and leave out --bench, --profile, --output and --expect.");
+  }
   // A configuration may name streams, and still serve a single run.
   const bool asks_streams = std::any_of(line.options.begin(), line.options.end(),
                                         [](const std::string& option) { return StartsWith(option, "streams="); });

@@ -70,6 +70,7 @@ std::string LibraryPath(const std::string& named_sdk) {
 Json RunModel(Connection& runner, const CommandLine& line) {
   const Settings& settings = line.settings;
   runner.Open(line.options);
+  if (settings.list_operators) return Json::parse(runner.Request("operators", {}, {})->text);
   const Reply reply = runner.Request(settings.bench ? "run-and-bench" : "run", {}, {});
   Json report = Json::parse(reply->text);
   const std::vector<Output> outputs = Leaves(*reply);

@@ -32,6 +32,7 @@ class ReportWriter {
     Row("CPU", Text(report_["cpu"]["name"]) + emulated_ + ", " + Text(report_["threads"]) + " threads");
     if (report_.contains("device"))
       Row("Device", Text(report_["device"]["name"]) + ": " + Text(report_["device"]["description"]));
+    if (report_.contains("operators")) Row("Operators", Joined(report_["operators"]));
     if (report_.contains("inputs")) Row("Inputs", Joined(report_["inputs"]));
     if (report_.contains("optimization")) Optimization(report_["optimization"]);
     if (report_.contains("outputs")) Outputs(report_["outputs"]);

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "common/left_out.h"
 #include "common/text.h"
 #include "torchrun.h"
 
@@ -16,7 +17,7 @@ constexpr char kBadInput[] = "bad_input", kFailed[] = "failed", kUnknownOption[]
                kUnsupportedModel[] = "unsupported_model", kNewerPyTorch[] = "newer_pytorch",
                kUnknownOperator[] = "unknown_operator", kBadLibrary[] = "bad_library", kWrongCpu[] = "wrong_cpu",
                kUnknownMethod[] = "unknown_method", kBadArguments[] = "bad_arguments", kOutOfMemory[] = "out_of_memory",
-               kCrashed[] = "crashed", kIllegalInstruction[] = "illegal_instruction";
+               kCrashed[] = "crashed", kIllegalInstruction[] = "illegal_instruction", kLeftOut[] = "left_out";
 }
 
 // A failure for the user to read: the cause, and on the last line the next step.
@@ -45,6 +46,12 @@ inline Error BadInput(const std::string& cause, const std::string& next_step, co
 
 inline Error Failed(const std::string& cause, const std::string& next_step, const char* name = code::kFailed) {
   return Error(TORCHRUN_FAILED, cause + "\n" + next_step, name);
+}
+
+// Whatever was being done when a trimmed libtorch refused, its own advice is the one that helps.
+inline Error AtItsRoot(const Error& error) {
+  const std::string refusal = LeftOutIn(error.what());
+  return refusal.empty() ? error : Error(TORCHRUN_BAD_INPUT, refusal, code::kLeftOut);
 }
 
 // libtorch's allocator and its interpreter say so only in their text.

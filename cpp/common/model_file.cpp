@@ -80,6 +80,7 @@ bool IsOfNewerPyTorch(const std::string& message) {
 }
 
 std::string Condense(const std::string& message) {
+  if (std::string refusal = LeftOutIn(message); !refusal.empty()) return refusal;
   std::vector<std::string> kept;
   for (const std::string& line : Split(message.substr(0, message.find("Exception raised from")), '\n')) {
     // The interpreter prints the model's stack first, and the cause last, as Python does.

@@ -50,7 +50,9 @@ const std::vector<Section>& Sections() {
        "Compare the outputs with .npy files, in order, or with a folder that\n--output wrote. Exit 1 if they differ."},
       {"rtol", "X", &S::rtol, kCommand, nullptr, "Hold --expect to numpy.allclose, with 1e-4 unless this is given."},
       {"atol", "X", &S::atol, kCommand, nullptr,
-       "The same, with 1e-5. Without either, fp32's ordinary rounding passes too."}}},
+       "The same, with 1e-5. Without either, fp32's ordinary rounding passes too."},
+      {"list-operators", nullptr, &S::list_operators, kCommand, nullptr,
+       "Run nothing, and print the operators that the model's code names."}}},
     {"Measuring", {
       {"bench", nullptr, &S::bench, kCommand, nullptr, "Measure latency."},
       {"warmup", "N", &S::warmup, kRequest, "warmup", "Calls before measuring. Default: until the times are stable.",

@@ -45,7 +45,7 @@ struct Settings {
   std::optional<Tuned> tuned;
 
   // Those of torchrun-cpp alone.
-  bool help = false, json = false, bench = false, profile = false, self_test = false;
+  bool help = false, json = false, bench = false, profile = false, self_test = false, list_operators = false;
   std::string sdk, output;
   std::vector<std::string> expect;
   std::optional<double> rtol, atol;

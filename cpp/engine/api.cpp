@@ -8,6 +8,7 @@
 #include "engine/probes.h"
 #include "engine/profile.h"
 #include "engine/session.h"
+#include "model/reach.h"
 
 struct torchrun_session : torchrun::Session {
   using Session::Session;
@@ -19,7 +20,8 @@ namespace {
 template <typename Work>
 torchrun_result* Answer(const Work& work) {
   auto result = std::make_unique<Result>();
-  const auto failure = [](const Error& error) {
+  const auto failure = [](const Error& thrown) {
+    const Error error = AtItsRoot(thrown);
     auto* failed = new Result;
     failed->SetText(error.status(), error.what());
     failed->error_code = error.code();
@@ -56,6 +58,16 @@ Session& Opened(torchrun_session* session) {
   return *session;
 }
 
+Json ListOperators(Session& session, const Settings& settings) {
+  Json report = session.Describe(settings);
+  report["operators"] = OperatorsOf(session.model().module());
+  report["methods_with_example"] = Json::array();
+  for (const auto& [name, method] : session.model().methods()) {
+    if (method.example()) report["methods_with_example"].push_back(name);
+  }
+  return report;
+}
+
 Json Serve(torchrun_session* handle, const std::string& command, const Settings& settings, Inputs inputs,
            Result& result) {
   if (command == "self-test") {
@@ -69,6 +81,7 @@ Json Serve(torchrun_session* handle, const std::string& command, const Settings&
   }
   Session& session = Opened(handle);
   if (command == "describe") return session.Describe(settings);
+  if (command == "operators") return ListOperators(session, settings);
 
   Routine& routine = session.Find(settings.method);
   const WithoutGradients no_gradients(session.model());

@@ -17,13 +17,18 @@ std::string InTermsOfOptions(const std::string& text) {
   return renamed + (Contains(text, "--load-library") ? " In C++, that is torchpkg::load's second argument." : "");
 }
 
+torchpkg::Error Public(const Error& thrown) {
+  const Error error = AtItsRoot(thrown);
+  return torchpkg::Error(InTermsOfOptions(error.what()), error.code());
+}
+
 template <typename Work>
 auto WithPublicErrors(const Work& work) try {
   return work();
 } catch (const Error& error) {
-  throw torchpkg::Error(InTermsOfOptions(error.what()), error.code());
+  throw Public(error);
 } catch (const std::exception& error) {
-  throw torchpkg::Error(Condense(error.what()), IsOutOfMemory(error) ? code::kOutOfMemory : code::kFailed);
+  throw Public(Error(TORCHRUN_FAILED, Condense(error.what()), IsOutOfMemory(error) ? code::kOutOfMemory : ""));
 }
 
 Settings SettingsFor(const torchpkg::Options& options) {

@@ -5,6 +5,7 @@
 #include "model/aliases.h"
 #include "model/exported/importer.h"
 #include "model/exported/native_call.h"
+#include "model/reach.h"
 
 namespace torchrun::exported {
 namespace {
@@ -155,7 +156,11 @@ Values Importer::Autocast(const Step& step) {
     torch::jit::InterpreterState(code).run(stack);
     return stack;
   };
-  return InsertNativeCall(source_.loaded.module, graph_, run, operands, types)->outputs().vec();
+  Node* call = InsertNativeCall(source_.loaded.module, graph_, run, operands, types);
+  std::vector<std::string> operators = OperatorsOf(region);
+  operators.push_back("aten::_autocast_to_reduced_precision");  // as TorchScript spells such a region
+  DeclareOperators(call, std::move(operators));
+  return call->outputs().vec();
 }
 
 // An operator that writes to its arguments, called on copies. They follow its own results.

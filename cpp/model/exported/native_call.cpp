@@ -34,11 +34,13 @@ Node* InsertNativeCall(torch::jit::Module& module, torch::jit::Graph& graph, Nat
   return graph.insertNode(node);
 }
 
-void InsertCheck(torch::jit::Module& module, torch::jit::Graph& graph,
-                 std::function<void(at::ArrayRef<c10::IValue>)> check, at::ArrayRef<Value*> inputs) {
+Node* InsertCheck(torch::jit::Module& module, torch::jit::Graph& graph,
+                  std::function<void(at::ArrayRef<c10::IValue>)> check, at::ArrayRef<Value*> inputs) {
   // An assertion that always holds keeps libtorch from dropping the call as unused.
   const auto passes = [check](at::ArrayRef<c10::IValue> given) { return check(given), torch::jit::Stack{true}; };
-  InsertAssertion(graph, InsertNativeCall(module, graph, passes, inputs, {c10::BoolType::get()})->output(), "");
+  Node* call = InsertNativeCall(module, graph, passes, inputs, {c10::BoolType::get()});
+  InsertAssertion(graph, call->output(), "");
+  return call;
 }
 
 void InsertAssertion(torch::jit::Graph& graph, Value* holds, const std::string& message) {

@@ -13,8 +13,8 @@ using NativeFunction = std::function<torch::jit::Stack(at::ArrayRef<c10::IValue>
 Node* InsertNativeCall(torch::jit::Module& module, torch::jit::Graph& graph, NativeFunction function,
                        at::ArrayRef<Value*> inputs, const std::vector<c10::TypePtr>& results);
 // A function that has no result, and may throw.
-void InsertCheck(torch::jit::Module& module, torch::jit::Graph& graph,
-                 std::function<void(at::ArrayRef<c10::IValue>)> check, at::ArrayRef<Value*> inputs);
+Node* InsertCheck(torch::jit::Module& module, torch::jit::Graph& graph,
+                  std::function<void(at::ArrayRef<c10::IValue>)> check, at::ArrayRef<Value*> inputs);
 void InsertAssertion(torch::jit::Graph& graph, Value* holds, const std::string& message);
 
 }  // namespace torchrun

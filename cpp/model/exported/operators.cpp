@@ -5,6 +5,7 @@
 #include "model/exported/importer.h"
 #include "model/exported/native_call.h"
 #include "model/newer_operators.h"
+#include "model/reach.h"
 
 namespace torchrun::exported {
 namespace {
@@ -106,7 +107,7 @@ void Importer::InsertForEffect(const Step& step, const c10::FunctionSchema& sche
     torch::jit::Stack stack = inputs.vec();
     found->getOperation()(stack);
   };
-  InsertCheck(source_.loaded.module, graph_, call, arguments);
+  DeclareOperators(InsertCheck(source_.loaded.module, graph_, call, arguments), {schema.name()});
 }
 
 // Those that only a tracer has a use for, and those that give sizes and numbers.
