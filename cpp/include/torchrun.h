@@ -82,6 +82,7 @@ TORCHRUN_API torchrun_result* torchrun_call(torchrun_session* session, const cha
 /* With a session: "describe", "run", "bench" or "profile", on `inputs` if count is not 0, else on
  * the inputs that the options or the model's example describe. "inputs" returns those, as a tuple.
  * "run-and-bench" gives the values of "run" and the report of "bench". Only "run" changes a model's state.
+ * "operators" gives the report of "describe", and the operators that the model names.
  * With NULL: "self-test" or "gemm". */
 TORCHRUN_API torchrun_result* torchrun_request(torchrun_session* session, const char* command,
                                                const char* const* options, const torchrun_value* inputs, int64_t count);

@@ -8,11 +8,11 @@ import time
 
 import pytest
 
-from support.commands import SCRIPTS, run, torchpkg, torchpkg_json
+from support.commands import DIGIT, SCRIPTS, run, torchpkg, torchpkg_json
 from support.debian import run_on
 from support.libraries import defining, make_library
 from support.projects import compile_for_arm
-from support.sdks import linked_copy, own
+from support.sdks import edit_manifest, linked_copy, own
 from torchpkg import BundleSpec, InputError, TorchpkgError, bundle, verify
 from torchpkg.system.cpus import cpu_named
 from torchpkg.system.elf import read_elf
@@ -149,6 +149,22 @@ def test_what_cannot_be_bundled_is_named(arm_sdk, make, empty_program, tmp_path)
         options["add"] = [tmp_path / each for each in options.get("add", ())]
         with pytest.raises(InputError, match=expected):
             make(*(tmp_path / each for each in programs), **options)
+    assert not (tmp_path / "out").exists()
+
+
+def test_an_sdk_with_no_compile_behind_it_is_not_trimmed_and_the_build_line_is_given(arm_sdk, make, tmp_path):
+    options = {"sdk": arm_sdk.path, "trim_to": [DIGIT / "digit.pt"]}
+    with pytest.raises(InputError, match=r"from a wheel.*\n.*`torchpkg build --torch 2.5.1 --compiler gcc`"):
+        make("torchrun-cpp", **options)
+    facts = {"source": "debian", "compiler": "Clang 19", "cpu": "pi4", "cpu_flags": [], "cpu_features": []}
+    compiled = edit_manifest(linked_copy(arm_sdk, tmp_path / "sdk"), compiled=facts | {"switches": {}})
+    line = "`torchpkg build --source debian --compiler clang --cpu pi4`"
+    with pytest.raises(InputError, match=f"was deleted.*\n.*{line}"):
+        make("torchrun-cpp", **options | {"sdk": compiled.path})
+    with pytest.raises(InputError, match=f"does not hold the compile.*\n.*{line}"):
+        make("torchrun-cpp", **options | {"sdk": compiled.path, "build_dir": tmp_path})
+    with pytest.raises(InputError, match="Name a model with --trim-to"):
+        make("torchrun-cpp", keep=["aten::topk"])
     assert not (tmp_path / "out").exists()
 
 

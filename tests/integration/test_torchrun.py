@@ -11,7 +11,7 @@ import pytest
 import torch
 from torch import nn
 
-from support import models
+from support import exported, models
 from support.commands import DIGIT, SCRIPTS, in_namespace, run
 from support.libraries import defining, make_library
 
@@ -92,6 +92,31 @@ def test_the_profile_counts_operators_and_writes_a_chrome_trace(torchrun):
     events = json.loads(Path("trace.json").read_text())["traceEvents"]
     assert [event["name"] for event in events].count("aten::linear") == 3
     assert all(event["ph"] == "X" and event["dur"] >= 0 for event in events)
+
+
+def test_listed_operators_include_those_that_no_call_reaches(torchrun, tmp_path):
+    class Branching(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.table = torch.eye(2).to_sparse()
+
+        def forward(self, x):
+            return torch.jit.wait(torch.jit.fork(_forked, x)) if x.numel() > 9 else x
+
+        @torch.jit.export
+        def other(self, x):
+            return x.cumsum(0)
+
+    listed = torchrun(models.scripted(Branching(), tmp_path / "model.pt"), "--list-operators")
+    assert {"aten::erfinv", "aten::cumsum", "aten::to_sparse"} <= set(listed["operators"])
+    assert "aten::relu" not in listed["operators"] and "outputs" not in listed
+    regions = torchrun(exported.export("autocast", tmp_path), "--list-operators")["operators"]
+    assert {"aten::linear", "aten::_autocast_to_reduced_precision"} <= set(regions)
+    assert "runs nothing" in torchrun("model.pt", "--list-operators", "--bench", status=2)["error"]["cause"]
+
+
+def _forked(x):
+    return x.erfinv()
 
 
 def test_gemm_reports_the_rate_of_its_median(torchrun):

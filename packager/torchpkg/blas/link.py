@@ -53,7 +53,7 @@ def add_libtorch(
     member = _add_edited(libraries, torch_cpu, tree, pytorch)
     del libraries.redirects[openblas.path.name]
     member.added_needs = () if ADAPTER in member.needs.values() else (ADAPTER,)
-    member.renamed_symbols |= {name: f"torchpkg_{name}" for name in _COMPLEX_DOTS if name in torch_cpu.import_names}
+    member.renamed_symbols |= adapted_names(torch_cpu)
     routines = (torch_cpu.import_names & openblas.exports).difference(_COMPLEX_DOTS) | _CBLAS_DOTS
     if blas is None or blas_component is None:
         name = libraries.add(openblas, pytorch, openblas.path.name).name
@@ -84,6 +84,10 @@ def add_libtorch(
         symbols=_who_serves(routines | fallback_symbols, provided),
         fallback_symbols=tuple(sorted(fallback_symbols)),
     )
+
+
+def adapted_names(torch_cpu: Elf) -> dict[str, str]:
+    return {name: f"torchpkg_{name}" for name in _COMPLEX_DOTS if name in torch_cpu.import_names}
 
 
 def _add_edited(libraries: LibrarySet, torch_cpu: Elf, tree: RawTree, pytorch: Supplier) -> Member:

@@ -1,6 +1,7 @@
 """From the named files to a checked bundle, which takes its place in one rename."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from torchpkg.bundling.gather import Contents
 from torchpkg.bundling.licensing import component_for
@@ -16,11 +17,16 @@ from torchpkg.system.files import replace_folder, scratch_folder
 from torchpkg.system.progress import step
 from torchpkg.verification.run import check_files
 
+if TYPE_CHECKING:
+    from torchpkg.trimming.run import Trim
+
 
 def bundle(spec: BundleSpec) -> Sdk:
     """Make a bundle. Whatever was at its place stays there until the new one has passed every check."""
     output = Path(spec.output).expanduser().resolve()
     check_destination(output, kind="bundle")
+    if not spec.trim_to and (spec.keep or spec.inputs or spec.build_dir):
+        raise InputError("--keep, --input and --build-dir are for trimming.", "Name a model with --trim-to.")
     named = sort_files(spec)
     sdk = sdk_of(named, spec.sdk)
     if output.is_relative_to(sdk.path):
@@ -31,16 +37,30 @@ def bundle(spec: BundleSpec) -> Sdk:
     _check_names([*owners, *(name for each in owners.values() for name in (each.source, *dict(each.license_files)))])
     if not spec.allow_proprietary:
         _refuse_proprietary(sdk, contents, owners)
+    trim, record = _plan_trim(spec, sdk, contents), None
     with scratch_folder(output.parent) as scratch:
-        staged = write_bundle(sdk, contents, named.data, owners, scratch / "bundle")
+        if trim:
+            sdk, record = trim.make_sdk(scratch / "sdk")
+            contents = Contents(named, sdk, spec)  # it needs fewer libraries now
+        staged = write_bundle(sdk, contents, named.data, owners, record, scratch / "bundle")
         report = check_files(staged, spec.target, spec.cpu)
         if not report.passed:
             raise TorchpkgError(
                 f"The bundle fails its checks:\n{report.describe(failures_only=True)}", f"{output} was left as it was."
             )
+        if trim:
+            trim.check(staged, sdk, scratch / "check")
         check_destination(output, kind="bundle")
         replace_folder(staged.path, output)
     return Sdk(output, staged.manifest)
+
+
+def _plan_trim(spec: BundleSpec, sdk: Sdk, contents: Contents) -> "Trim | None":
+    if not spec.trim_to:
+        return None
+    from torchpkg.trimming.run import Trim  # NumPy is slow to import
+
+    return Trim(spec, sdk, contents)
 
 
 def _owners(named: Named, contents: Contents) -> dict[str, Component]:

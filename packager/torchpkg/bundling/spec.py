@@ -18,3 +18,7 @@ class BundleSpec:
     target: str | None = None
     cpu: str | None = None
     allow_proprietary: bool = False
+    trim_to: Sequence[Path] = ()
+    keep: Sequence[str] = ()
+    inputs: Sequence[str] = ()
+    build_dir: Path | None = None

@@ -10,13 +10,12 @@ from pathlib import Path, PurePosixPath
 from msgspec.structs import replace
 
 from torchpkg.bundling.gather import Contents, OwnFile
-from torchpkg.errors import InputError
 from torchpkg.publish.sbom import bill_of_materials
 from torchpkg.sdk.components import Component, install_licenses
 from torchpkg.sdk.folder import PRIVATE_LIBRARIES, Sdk
 from torchpkg.sdk.install import normalise_modes
 from torchpkg.sdk.linkage import Linkage
-from torchpkg.sdk.manifest import MANIFEST_PATH, Bundled, Input, Manifest
+from torchpkg.sdk.manifest import MANIFEST_PATH, Bundled, Input, Manifest, Trimmed
 from torchpkg.system.arch import Arch
 from torchpkg.system.files import digest_of, hash_files
 from torchpkg.system.patcher import Patcher
@@ -31,7 +30,12 @@ def inputs_from_sdk(manifest: Manifest, files: set[str]) -> list[Input]:
 
 
 def write_bundle(
-    sdk: Sdk, contents: Contents, data: Mapping[str, Path], owners: Mapping[str, Component], root: Path
+    sdk: Sdk,
+    contents: Contents,
+    data: Mapping[str, Path],
+    owners: Mapping[str, Component],
+    trimmed: Trimmed | None,
+    root: Path,
 ) -> Sdk:
     inputs = inputs_from_sdk(sdk.manifest, contents.from_sdk.files)
     from_sdk = sorted(contents.from_sdk.files.union(*(each.license_files for each in inputs)))
@@ -50,10 +54,7 @@ def write_bundle(
     inputs += install_licenses(root, owned, "share/licenses/bundled")
     files = hash_files(root)
     if changed := [name for name in from_sdk if files[name] != sdk.manifest.files.get(name)]:
-        raise InputError(
-            f"{sdk.path / changed[0]} has changed since the SDK was built.",
-            "Copy the SDK again, whole, or make it again with `torchpkg build`.",
-        )
+        raise sdk.changed_error(changed[0])
     glibc_floor, libstdcxx_floor = Linkage(root).floors()
     bundled = Bundled(
         programs=tuple(
@@ -63,6 +64,7 @@ def write_bundle(
         ),
         own_files=tuple(sorted(file.place for file in contents.own)),
         excluded=tuple(sorted(contents.excluded)),
+        trimmed=trimmed,
     )
     manifest = replace(
         sdk.manifest,

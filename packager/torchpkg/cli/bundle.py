@@ -22,6 +22,14 @@ from torchpkg.cli.info import describe, summary
 @click.option("--exclude", multiple=True, metavar="NAME", help="Leave a library to the target, such as 'libGL*'.")
 @target_option
 @click.option("--cpu", metavar="NAME", help="It must run on this CPU, such as pi4 or kunpeng920.")
+@click.option(
+    "--trim-to", multiple=True, type=PATH, metavar="MODEL", help="Keep only what this model reaches of libtorch."
+)
+@click.option("--keep", multiple=True, metavar="OPERATOR", help="Keep this too, such as aten::topk.")
+@click.option(
+    "--input", "inputs", multiple=True, metavar="[MODEL=]SPEC", help="To check a model that has no example of its own."
+)
+@click.option("--build-dir", type=PATH, metavar="DIR", help="The SDK's compile. [default: where it was made]")
 @proprietary_option
 @json_option
 def command(as_json: bool, programs: tuple[Path, ...], **options: Any) -> None:

@@ -20,6 +20,12 @@ def _bundle_rows(sdk: Sdk) -> list[tuple[str, str]]:
         ("Programs", ", ".join(bundle.programs)),
         ("Size", f"{size / 1e6:.0f} MB in {len(sdk.manifest.files) + 1} files"),
     ]
+    if trimmed := bundle.trimmed:
+        named = ", ".join([*(model.name for model in trimmed.models), *trimmed.keep])
+        rows += [
+            ("Trimmed to", f"{named}: {len(trimmed.operators)} operators"),
+            ("Without", ", ".join(trimmed.without)),
+        ]
     return rows + ([("Left to the target", ", ".join(bundle.excluded))] if bundle.excluded else [])
 
 

@@ -30,7 +30,7 @@ def collect(ready: Configured, folder: Path) -> RawTree:
         shutil.copytree(installed / name, folder / name)
     (folder / "lib").mkdir()
     for library in (installed / "lib").glob("*.so*"):
-        (folder / "lib" / library.name).write_bytes(_without_compiler_path(library.read_bytes(), compiler.cxx))
+        (folder / "lib" / library.name).write_bytes(without_compiler_path(library.read_bytes(), compiler.cxx))
     if (macros := folder / "include/caffe2/core/macros.h").exists():
         macros.write_bytes(macros.read_bytes().replace(bytes(compiler.cxx), os.fsencode(compiler.cxx.name)))
 
@@ -74,7 +74,7 @@ def collect(ready: Configured, folder: Path) -> RawTree:
     )
 
 
-def _without_compiler_path(library: bytes, compiler: Path) -> bytes:
+def without_compiler_path(library: bytes, compiler: Path) -> bytes:
     """at::show_config() names the compiler by its path, which is often in the builder's home."""
     path = bytes(compiler)
     return library.replace(path + b"\0", os.fsencode(compiler.name).rjust(len(path)) + b"\0")

@@ -16,13 +16,13 @@ from torchpkg.compiling.git import check_out
 from torchpkg.compiling.options import cmake_options
 from torchpkg.compiling.prerequisites import check_prerequisites, default_jobs, usable_memory
 from torchpkg.compiling.recipe import Recipe
+from torchpkg.compiling.record import lock_of, remember
 from torchpkg.compiling.repair import OWNER_RECORD, repair, seal_build_folder
 from torchpkg.compiling.sources import version_in
 from torchpkg.compiling.submodules import check_submodules, excuse_unused_submodules
 from torchpkg.errors import InputError
 from torchpkg.origins.openblas import unpack_openblas
 from torchpkg.system import process
-from torchpkg.system.cache import locked
 from torchpkg.system.files import digest_of
 from torchpkg.system.logged import run_logged
 from torchpkg.system.progress import log, step
@@ -45,8 +45,9 @@ class Configured:
 def configured(recipe: Recipe, *, will_run: bool = True) -> Iterator[Configured]:
     """A build folder that is ready for Ninja, and that no other torchpkg uses meanwhile."""
     check_prerequisites(recipe, will_run=will_run)
-    with locked(f"the compile {digest_of(str(recipe.folder))[:8]}"):
+    with lock_of(recipe.folder):
         _claim_folder(recipe)
+        remember(recipe.folder)
         repair(recipe.folder)
         break_seal(recipe.folder)
         try:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from torchpkg.errors import InputError, TorchpkgError
 from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
-from torchpkg.sdk.launch import runs_natively
+from torchpkg.sdk.launch import Launcher, runs_natively
 from torchpkg.system import process
 from torchpkg.system.cache import scratch
 
@@ -33,19 +33,29 @@ def run_runner(sdk: Sdk, arguments: Sequence[str | Path], *, timeout: float = 36
     environment = process.environment_without(*_FAST_MATH_VARIABLES) if exact else None
     with scratch() as folder:
         command = [sdk.path / RUNNER_PROGRAM, "--json", "--output", folder / "out", *arguments]
-        finished = process.run(command, check=False, env=environment, timeout=timeout)
-        try:
-            report = json.loads(finished.stdout)
-        except ValueError as error:
-            raise TorchpkgError(f"The runner {finished.ending}.\n{finished.tail}".strip()) from error
-        if finished.status != 0:
-            if report["error"].get("code") == "unknown_option":
-                raise InputError(
-                    f"The runner of {sdk.path} is too old for this.", "Make it again with `torchpkg build`.", "old_sdk"
-                )
-            raise (InputError if finished.status == 2 else TorchpkgError)(**report["error"])
+        report = _report_in(process.run(command, check=False, env=environment, timeout=timeout), sdk)
         files = sorted((folder / "out").glob("output_*.npy"), key=lambda path: (len(path.name), path.name))
         return Ran(report, [np.load(path) for path in files])
+
+
+def report_of(sdk: Sdk, arguments: Sequence[str | Path], *, launcher: Launcher) -> dict[str, Any]:
+    """Here or under QEMU. A check that fails is in the report, and is no error."""
+    command = [*launcher.prefix, sdk.path / RUNNER_PROGRAM, "--json", *arguments]
+    return _report_in(process.run(command, check=False, env=launcher.environment()), sdk)
+
+
+def _report_in(finished: process.Finished, sdk: Sdk) -> dict[str, Any]:
+    try:
+        report: dict[str, Any] = json.loads(finished.stdout)
+    except ValueError as error:
+        raise TorchpkgError(f"The runner {finished.ending}.\n{finished.tail}".strip()) from error
+    if "error" not in report:
+        return report
+    if report["error"].get("code") == "unknown_option":
+        raise InputError(
+            f"The runner of {sdk.path} is too old for this.", "Make it again with `torchpkg build`.", "old_sdk"
+        )
+    raise (InputError if finished.status == 2 else TorchpkgError)(**report["error"])
 
 
 def known_rewrites(report: dict[str, Any]) -> list[str]:

@@ -9,6 +9,7 @@ from torchpkg.sdk.manifest import MANIFEST_PATH, Manifest, read_manifest
 from torchpkg.system.cache import cache_folder
 from torchpkg.system.files import write_atomically
 
+LIBTORCH = "lib/libtorch_cpu.so"
 RUNNER_PROGRAM = "bin/torchrun-cpp"
 RUNNER_LIBRARY = "lib/libtorchrun.so"
 # Apart from lib/, so that a consumer whose compiler has a newer libstdc++ can keep its own.
@@ -45,6 +46,12 @@ class Sdk:
 
     def __fspath__(self) -> str:
         return os.fspath(self.path)
+
+    def changed_error(self, name: str) -> InputError:
+        return InputError(
+            f"{self.path / name} has changed since the SDK was built.",
+            "Copy the SDK again, whole, or make it again with `torchpkg build`.",
+        )
 
     def remember(self) -> None:
         write_atomically(cache_folder() / "last-sdk", bytes(self.path))

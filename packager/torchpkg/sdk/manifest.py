@@ -52,12 +52,28 @@ class Backend(msgspec.Struct, frozen=True, kw_only=True):
     library: str
 
 
+class TrimmedTo(msgspec.Struct, frozen=True, kw_only=True):
+    name: str
+    sha256: str
+
+
+class Trimmed(msgspec.Struct, frozen=True, kw_only=True):
+    """What a bundle's libtorch was trimmed to."""
+
+    models: tuple[TrimmedTo, ...]
+    keep: tuple[str, ...]
+    operators: tuple[str, ...]  # of PyTorch's generated ones, those that have a kernel left
+    without: tuple[str, ...]  # whole parts, such as autograd
+    libraries: tuple[str, ...]  # that were linked again
+
+
 class Bundled(msgspec.Struct, frozen=True, kw_only=True):
     """What a bundle has beside its part of an SDK."""
 
     programs: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
     own_files: tuple[str, ...]  # the programs and libraries that are not the SDK's
     excluded: tuple[str, ...]  # libraries that are left to the target
+    trimmed: Trimmed | None = None
 
     def name(self, arch: Arch) -> str:
         return f"{Path(self.programs[0]).name}-{arch}"

@@ -70,6 +70,11 @@ class Elf:
     def import_names(self) -> frozenset[str]:
         return frozenset(symbol.name for symbol in self.imports)
 
+    @property
+    def symbol_names(self) -> frozenset[str]:
+        """All that the loader binds, and so the optional imports too."""
+        return self.exports | self.import_names | self._symbols[2]
+
     def versions_from(self, library: str) -> set[str]:
         return {version for file, version in self.versions_needed.values() if file == library}
 
@@ -78,26 +83,28 @@ class Elf:
         return [Path(p.replace("${ORIGIN}", origin).replace("$ORIGIN", origin)) for p in self.run_paths]
 
     @cached_property
-    def _symbols(self) -> tuple[frozenset[str], tuple[Import, ...]]:
+    def _symbols(self) -> tuple[frozenset[str], tuple[Import, ...], frozenset[str]]:
         # libtorch has 70,000 symbols: pyelftools would take seconds to make an object of each.
         with opened(self.path) as file:
             table = next(file.iter_sections("SHT_DYNSYM"), None)
             if table is None:
-                return frozenset(), ()
+                return frozenset(), (), frozenset()
             names = file.get_section(table["sh_link"]).data()
             version_table = next(file.iter_sections("SHT_GNU_versym"), None)
             versions = memoryview(version_table.data()).cast("H") if version_table else None
-            exports, imports = set(), []
+            exports, imports, optional = set(), [], set()
             for index, (start, info, section) in enumerate(struct.iter_unpack("<IBxH16x", table.data())):
                 if info >> 4 == _STB_LOCAL:
                     continue
                 name = names[start : names.index(0, start)].decode(errors="replace")
                 if section != 0:
                     exports.add(name)
-                elif info >> 4 != _STB_WEAK:
+                elif info >> 4 == _STB_WEAK:
+                    optional.add(name)
+                else:
                     origin = self.versions_needed.get(versions[index] & 0x7FFF) if versions else None
                     imports.append(Import(name, *origin) if origin else Import(name))
-        return frozenset(exports), tuple(imports)
+        return frozenset(exports), tuple(imports), frozenset(optional)
 
 
 def is_elf(path: Path) -> bool:

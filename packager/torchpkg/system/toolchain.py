@@ -36,8 +36,10 @@ class Toolchain:
         process.run([self.cxx, *arguments], cwd=cwd, env=process.environment_without(*_COMPILER_VARIABLES))
 
     def strip(self, source: Path, destination: Path) -> None:
-        strip = process.run([self.cxx, "-print-prog-name=strip"]).stdout.strip()
-        process.run([strip, "--strip-unneeded", "-o", destination, source])
+        process.run([self.tool("strip"), "--strip-unneeded", "-o", destination, source])
+
+    def tool(self, name: str) -> str:
+        return process.run([self.cxx, f"-print-prog-name={name}"]).stdout.strip()
 
     def library(self, name: str) -> Path | None:
         found = Path(process.run([self.cxx, f"-print-file-name={name}"]).stdout.strip())

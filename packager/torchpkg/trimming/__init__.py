@@ -1,0 +1,1 @@
+"""`torchpkg bundle --trim-to`: libtorch linked again, with only what some models reach."""

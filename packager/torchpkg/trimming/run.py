@@ -1,0 +1,140 @@
+"""From an SDK to a trimmed copy of it, which a bundle is then gathered from, and the check of that bundle."""
+
+import shlex
+import shutil
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from torchpkg.bundling.gather import Contents
+from torchpkg.bundling.sdk_part import SdkPart
+from torchpkg.bundling.spec import BundleSpec
+from torchpkg.errors import InputError
+from torchpkg.sdk.folder import CXX_RUNTIME, LIBTORCH, RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.manifest import MANIFEST_PATH, Trimmed, TrimmedTo
+from torchpkg.system.cache import cache_folder, is_offline
+from torchpkg.system.distros import parse_version
+from torchpkg.system.elf import Elf, read_elf
+from torchpkg.system.files import digest_of, hash_files, link_or_copy, sha256
+from torchpkg.system.process import in_parallel, usable_cores
+from torchpkg.system.progress import step
+from torchpkg.system.resources import CPP, VERSION
+from torchpkg.system.toolchain import get_toolchain
+from torchpkg.trimming.choose import choose
+from torchpkg.trimming.kernels import name_of
+from torchpkg.trimming.libraries import openblas_archive, replace_libtorch, replace_openblas
+from torchpkg.trimming.models import Runtime, check_answers, inputs_by_model, read_model
+from torchpkg.trimming.origin import find_build_folder, finished_compile
+from torchpkg.trimming.relink import Relinker
+from torchpkg.trimming.wanted import known_operators, symbols_named_by, wanted_by
+
+_REGISTERS_OPERATORS = ("_ZN5torch7Library", "_ZN3c1017RegisterOperators", "_ZN5torch3jit16registerOperator")
+
+
+class Trim:
+    """All that can be refused is refused as it is made, before the minutes that the rest takes."""
+
+    def __init__(self, spec: BundleSpec, sdk: Sdk, contents: Contents) -> None:
+        self._spec, self._sdk = spec, sdk
+        self._folder = find_build_folder(sdk, spec.build_dir)
+        self._own = [file.elf for file in contents.own]
+        self._plugins = [file for file in contents.own if _registers_operators(file.elf)]
+        self._files = contents.from_sdk.files | _files_of_runner(sdk)
+        if changed := [name for name in sorted(self._files) if sha256(sdk.path / name) != sdk.manifest.files[name]]:
+            raise sdk.changed_error(changed[0])
+        self._keep = known_operators(spec.keep, sdk.path / LIBTORCH)
+        self._whole = Runtime(sdk, [file.elf.path for file in self._plugins])
+        paths = list(dict.fromkeys(map(Path, spec.trim_to)))
+        if missing := [path for path in paths if not path.is_file()]:
+            raise InputError(f"--trim-to {missing[0]}: there is no such file.", "Name a model's .pt or .pt2 file.")
+        with step("Listing the models' operators"):
+            inputs = inputs_by_model(paths, spec.inputs)
+            tasks = [partial(read_model, self._whole, path, inputs[path]) for path in paths]
+            self._models = in_parallel(tasks, usable_cores())
+
+    def make_sdk(self, root: Path) -> tuple[Sdk, Trimmed]:
+        sdk, manifest, work = self._sdk, self._sdk.manifest, root / "work"
+        _link_files(sdk.path, (name for name in manifest.files if not name.startswith("include/")), root)
+        work.mkdir()
+        binaries = {name: read_elf(root / name) for name in self._files if ".so" in name}
+        libtorch, runner = binaries.pop(LIBTORCH), binaries[RUNNER_LIBRARY]
+        operators = frozenset(self._keep).union(*(model.operators for model in self._models))
+        # A backend brings kernels for its own device, and counts on libtorch's for gradients around them.
+        operators |= {"aten::backward"} if manifest.backends else set()
+        wanted = wanted_by(operators, self._own, runner, binaries.values())
+        toolchain = get_toolchain(manifest.toolchain, manifest.arch, offline=is_offline())
+
+        with finished_compile(self._folder, manifest) as commands:
+            state = digest_of(VERSION, sha256(commands.folder / LIBTORCH), hash_files(CPP / "trim"))
+            relinker = Relinker(commands, toolchain, _kept_work(self._folder, state))
+            with step("Linking libtorch again"):
+                choice = choose(relinker.graph, wanted)
+                relinker.link(choice, self._command(), work / "libtorch_cpu.so")
+                replace_libtorch(libtorch, work / "libtorch_cpu.so", self._own, commands, toolchain)
+                changed = [LIBTORCH]
+                if found := openblas_archive(root / "lib", manifest, commands):
+                    users = [read_elf(root / LIBTORCH), *(e for e in binaries.values() if e.path != found[0].path)]
+                    named = symbols_named_by([*users, *self._own], programs=[runner, *self._own])
+                    replace_openblas(*found, named, work / "libopenblas.so", commands, toolchain)
+                    changed.append(f"lib/{found[0].path.name}")
+        record = Trimmed(
+            models=tuple(TrimmedTo(name=model.path.name, sha256=sha256(model.path)) for model in self._models),
+            keep=tuple(self._keep),
+            operators=tuple(sorted({name_of(kernel.operator) for kernel in choice.kernels})),
+            without=tuple(part.name for part in wanted.without),
+            libraries=tuple(changed),
+        )
+        files = manifest.files | {name: sha256(root / name) for name in changed}
+        return Sdk(root, replace(manifest, files=files)), record
+
+    def check(self, staged: Sdk, trimmed: Sdk, root: Path) -> None:
+        """On the bundle's own files, with the runner beside them if it has none."""
+        _link_files(staged.path, [*staged.manifest.files, MANIFEST_PATH], root)
+        _link_files(trimmed.path, _files_of_runner(trimmed).difference(staged.manifest.files), root)
+        # The runner may need a newer glibc than the programs do.
+        runnable = Sdk(root, replace(staged.manifest, glibc_floor=_newer(staged, self._sdk)))
+        check_answers(self._whole, Runtime(runnable, [root / file.place for file in self._plugins]), self._models)
+
+    def _command(self) -> str:
+        """With the names of files alone: it goes into the library."""
+        spec, words = self._spec, ["torchpkg", "bundle"]
+        words += [Path(program).name for program in spec.programs]
+        options: Sequence[tuple[str, Iterable[str]]] = (
+            ("--add", (Path(path).name for path in spec.add)),
+            ("--exclude", spec.exclude),
+            ("--trim-to", (model.path.name for model in self._models)),
+            ("--input", (each for model in self._models for each in model.inputs_as_options)),
+            ("--keep", self._keep),
+        )
+        return shlex.join([*words, *(word for option, values in options for each in values for word in (option, each))])
+
+
+def _newer(first: Sdk, second: Sdk) -> str:
+    return max(first.manifest.glibc_floor, second.manifest.glibc_floor, key=parse_version)
+
+
+def _registers_operators(elf: Elf) -> bool:
+    return not elf.is_program and any(name.startswith(_REGISTERS_OPERATORS) for name in elf.import_names)
+
+
+def _files_of_runner(sdk: Sdk) -> set[str]:
+    part = SdkPart(sdk)
+    part.take(RUNNER_PROGRAM)
+    return part.files | ({CXX_RUNTIME} & sdk.manifest.files.keys())
+
+
+def _link_files(source: Path, names: Iterable[str], destination: Path) -> None:
+    for name in names:
+        (destination / name).parent.mkdir(parents=True, exist_ok=True)
+        link_or_copy(str(source / name), str(destination / name))
+
+
+def _kept_work(build_folder: Path, state: str) -> Path:
+    """One for each build folder, whose lock guards it."""
+    parent = cache_folder() / "trim" / digest_of(str(build_folder))[:16]
+    for earlier in parent.glob("*/"):
+        if earlier.name != state[:16]:
+            shutil.rmtree(earlier)
+    return parent / state[:16]

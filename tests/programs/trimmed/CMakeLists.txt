@@ -1,0 +1,10 @@
+# A library of a few operators, laid out as PyTorch's generator lays out its own. It runs on the real dispatcher.
+cmake_minimum_required(VERSION 3.22)
+project(small CXX)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+add_library(small SHARED Operators.cpp RegisterCPU.cpp greeting.cpp training.cpp)
+target_compile_options(small PRIVATE -O1 -ffunction-sections -fdata-sections)
+target_include_directories(small SYSTEM PRIVATE "${TORCH}/include")
+target_link_directories(small PRIVATE "${TORCH}/lib")
+target_link_libraries(small PRIVATE torch_cpu c10)

@@ -1,0 +1,3 @@
+#include "small.h"
+
+const std::string kGreeting = "set up as the library loads";
