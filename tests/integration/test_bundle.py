@@ -211,6 +211,13 @@ def test_a_target_names_the_file_the_symbol_and_the_cure(make, empty_program):
         make(empty_program, target="debian-11")
 
 
+def test_each_target_that_is_given_is_checked(make, empty_program):
+    targets = ["--target=debian-11", "--target=debian-13"]
+    checks = torchpkg_json("verify", make(empty_program), *targets, status=1)["checks"]
+    verdicts = {check["detail"]: check["status"] for check in checks if check["name"] == "target"}
+    assert verdicts == {"debian-11": "failed", "debian-13": "passed"}
+
+
 def test_a_cpu_names_the_file_the_symbol_and_the_cure_and_qemu_agrees(arm_sdk, bookworm, make, tmp_path):
     source = """#include <atomic>
         std::atomic<int> n; [[gnu::noinline]] int count() { return ++n; } int main() { return count() - 1; }"""

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from torchpkg.errors import InputError, TorchpkgError
-from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.folder import LIBTORCH, Sdk
 from torchpkg.sdk.launch import Launcher, cmake_toolchain_file
 from torchpkg.system import process
 from torchpkg.system.cache import cache_folder
@@ -17,7 +17,7 @@ from torchpkg.system.toolchain import Toolchain, build_environment
 
 
 def build_folder(project: Path, sdk: Sdk, toolchain: Toolchain, driver_root: Path | None) -> Path:
-    libtorch = sdk.manifest.files.get("lib/libtorch_cpu.so")
+    libtorch = sdk.manifest.files.get(LIBTORCH)
     key = digest_of(str(project), str(sdk.path), libtorch, str(toolchain), str(driver_root))
     return cache_folder() / "backends" / key[:16]
 

@@ -9,7 +9,7 @@ from torchpkg.building.plan import Plan
 from torchpkg.sdk.components import Component, install_licenses, known_component
 from torchpkg.sdk.consumer_files import abi_definition, write_consumer_files
 from torchpkg.sdk.floors import extensions_used, share_cxx_runtime
-from torchpkg.sdk.folder import BLAS_FIRST, RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.folder import BLAS_FIRST, LIBTORCH, RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.headers import install_headers
 from torchpkg.sdk.install import normalise_modes
 from torchpkg.sdk.library_set import LibrarySet, Supplier
@@ -49,7 +49,7 @@ def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk
     if runtime_files:
         owned[gcc_runtime] += runtime_files
     if tree.mkl:
-        owned[known_component("mkl", tree.source)].append("lib/libtorch_cpu.so")
+        owned[known_component("mkl", tree.source)].append(LIBTORCH)
     owned[known_component("torchpkg", "torchpkg", VERSION)] += [
         *PRODUCTS,
         *([f"lib/{ADAPTER}", BLAS_FIRST] if blas.libraries else []),

@@ -15,7 +15,7 @@ class BundleSpec:
     add: Sequence[Path] = ()
     lib_dirs: Sequence[Path] = ()
     exclude: Sequence[str] = ()
-    target: str | None = None
+    target: str | Sequence[str] | None = None
     cpu: str | None = None
     allow_proprietary: bool = False
     trim_to: Sequence[Path] = ()

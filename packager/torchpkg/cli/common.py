@@ -32,7 +32,11 @@ input_option = click.option(
     "--input", "inputs", multiple=True, metavar="SPEC", help="As for torchrun-cpp: 1x3x224x224, 1x128:int64 or x.npy."
 )
 target_option = click.option(
-    "--target", type=click.Choice(list(DISTROS)), metavar="DISTRO", help=f"It must run on: {', '.join(DISTROS)}."
+    "--target",
+    type=click.Choice(list(DISTROS)),
+    multiple=True,
+    metavar="DISTRO",
+    help=f"It must run on each one given: {', '.join(DISTROS)}.",
 )
 proprietary_option = click.option(
     "--allow-proprietary", is_flag=True, help="Pass on KML or ArmPL: your licence must allow that."

@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.folder import LIBTORCH, RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.linkage import ANY_OPENMP, OPENMP, SYSTEM_LIBRARY, Linkage, uses_cxx11_abi
 from torchpkg.system.distros import DISTROS, Version, format_version, parse_version
 from torchpkg.verification.report import REBUILD, Failure
 
-_ESSENTIAL = ("lib/libtorch.so", "lib/libtorch_cpu.so", "lib/libc10.so", RUNNER_LIBRARY, RUNNER_PROGRAM)
+_ESSENTIAL = ("lib/libtorch.so", LIBTORCH, "lib/libc10.so", RUNNER_LIBRARY, RUNNER_PROGRAM)
 _PINNED = 'The compiler of `cmake --toolchain "$(torchpkg toolchain --pinned)"` needs only glibc 2.17.'
 # Other unversioned symbols may be glibc's, which only a run can tell.
 _BLAS_SYMBOL = re.compile(r"(cblas_|torchpkg_|_gfortran_)\w+|[a-z][a-z0-9_]*[a-z0-9]_")

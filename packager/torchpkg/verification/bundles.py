@@ -1,7 +1,7 @@
 """The checks that only a bundle needs: it holds files that torchpkg did not build."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,10 +31,10 @@ def check_libtorch_symbols(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
             )
 
 
-def judged_as_bundle(check: Check, sdk: Sdk, target: str | None) -> Check:
+def judged_as_bundle(check: Check, sdk: Sdk, targets: Sequence[str]) -> Check:
     failures = [replace(each, cure=REBUNDLE) if each.cure == REBUILD else each for each in check.failures]
     # Most systems have small pages, and the user may be unable to link a vendor's library again.
-    if check.name == "alignment" and not (target and DISTROS[target].has_large_pages):
+    if check.name == "alignment" and not any(DISTROS[name].has_large_pages for name in targets):
         own = [each for each in failures if each.file in sdk.manifest.own_files]
         for each in own:
             log.warning("%s %s. %s", each.file, each.problem, each.cure)

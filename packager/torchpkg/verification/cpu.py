@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.folder import LIBTORCH, Sdk
 from torchpkg.sdk.linkage import Linkage
 from torchpkg.system.cpus import Cpu
 from torchpkg.system.elf import Elf
@@ -21,7 +21,7 @@ def check_cpu(sdk: Sdk, linkage: Linkage, cpu: Cpu) -> Iterator[Failure]:
     stated = (*manifest.cpu_floor, *(manifest.compiled.cpu_features if manifest.compiled else ()))
     if needed := [name for name in lacking if name in stated]:
         problem = f"is compiled, or has a BLAS, for {', '.join(needed)}, which {cpu.name} lacks"
-        yield Failure("lib/libtorch_cpu.so", problem, _PORTABLE_SDK)
+        yield Failure(LIBTORCH, problem, _PORTABLE_SDK)
     own_cure = f"Compile it with {cpu.compiler_flags[1]}, and with no -mcpu or -march for a newer CPU."
     for name, elf in linkage.binaries.items():
         if name == _C10 or name in manifest.own_files:

@@ -39,10 +39,16 @@ BUNDLE_CHECKS = {name: FILE_CHECKS[name] for name in _ALSO_FOR_BUNDLES} | {
 }
 
 
-def check_files(sdk: Sdk, target: str | None = None, cpu: str | None = None) -> Report:
+def _targets_in(given: str | Sequence[str] | None) -> list[str]:
+    names = [given] if isinstance(given, str) else list(dict.fromkeys(given or ()))
+    if unknown := [name for name in names if name not in DISTROS]:
+        raise InputError(f"Unknown target {unknown[0]!r}.", f"Choose one of: {', '.join(DISTROS)}.")
+    return names
+
+
+def check_files(sdk: Sdk, target: str | Sequence[str] | None = None, cpu: str | None = None) -> Report:
     """The checks that run nothing. `cpu` is for a bundle: an SDK has probes that can be run as that CPU."""
-    if target is not None and target not in DISTROS:
-        raise InputError(f"Unknown target {target!r}.", f"Choose one of: {', '.join(DISTROS)}.")
+    targets = _targets_in(target)
     named_cpu = cpu_named(cpu) if cpu else None
     if cpu and sdk.manifest.arch is not Arch.ARM64:
         raise InputError(f"--cpu names an ARM CPU, but this is {sdk}.", "Leave --cpu out.")
@@ -52,25 +58,24 @@ def check_files(sdk: Sdk, target: str | None = None, cpu: str | None = None) -> 
         checks = [Check(name, tuple(check(sdk, linkage))) for name, check in table.items()]
         if sdk.manifest.backends:
             checks.append(Check("backends", tuple(backends.check_backend_files(sdk, linkage))))
-        if target is not None:
-            checks.append(Check("target", tuple(binaries.check_target(target, sdk, linkage)), target))
+        checks += [Check("target", tuple(binaries.check_target(name, sdk, linkage)), name) for name in targets]
         if named_cpu and sdk.manifest.bundle:
             from torchpkg.verification.cpu import check_cpu  # NumPy is slow to import
 
             checks.append(Check("cpu", tuple(check_cpu(sdk, linkage, named_cpu)), named_cpu.name))
     return Report(
-        tuple(bundles.judged_as_bundle(check, sdk, target) if sdk.manifest.bundle else check for check in checks)
+        tuple(bundles.judged_as_bundle(check, sdk, targets) if sdk.manifest.bundle else check for check in checks)
     )
 
 
-def _glibc_to_emulate(target: str | None) -> str | None:
-    return min(DISTROS[target].glibc, GLIBC_RELEASES[-1], key=parse_version) if target else None
+def _glibc_to_emulate(targets: Sequence[str]) -> str | None:
+    return min(GLIBC_RELEASES[-1], *(DISTROS[name].glibc for name in targets), key=parse_version) if targets else None
 
 
 def verify(
     sdk: Sdk,
     *,
-    target: str | None = None,
+    target: str | Sequence[str] | None = None,
     cpu: str | None = None,
     model: Path | None = None,
     onnx: Path | None = None,
@@ -91,7 +96,7 @@ def verify(
         names = ("loading",) if sdk.manifest.bundle else ("probes", "consumer")
         skipped = (Check(name, detail="the files failed", skipped=True) for name in names)
         return Report((*on_files.checks, *skipped))
-    launcher = launcher_for(sdk, cpu=cpu, glibc=_glibc_to_emulate(target), offline=offline)
+    launcher = launcher_for(sdk, cpu=cpu, glibc=_glibc_to_emulate(_targets_in(target)), offline=offline)
     tasks = [partial(run_probes, sdk, launcher)] if has_runner else []
     if sdk.manifest.bundle:
         doing = "Loading the programs"
