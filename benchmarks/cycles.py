@@ -92,16 +92,16 @@ def print_tables(sdk: torchpkg.Sdk, models: dict[str, Workload], cores: list[str
                 print(row, flush=True)
 
 
-def print_against(sdk: torchpkg.Sdk, peer: torchpkg.Sdk, models: dict[str, Workload], cores: list[str]) -> None:
+def print_against(sdk: torchpkg.Sdk, peer: torchpkg.Sdk, cases: list[Case]) -> None:
     def row(case: Case) -> str:
         pairs = [(case.millions(sdk, engine), case.millions(peer, engine)) for engine in ("ours", "libtorch")]
         cells = " | ".join(f"{this:.1f} | {other / this:.2f}x" for this, other in pairs)
         return f"| {case.core.title} | {case.model.name} | {cells} |"
 
-    print("Millions of modelled cycles, fp32, one thread. Above 1, the SDK is faster than the other.\n")
+    print(f"Millions of modelled cycles, ours in {cases[0].precision}, one thread. Above 1, the SDK beats the other.\n")
     print("| Core | Model | Ours | Over the other SDK's | Plain libtorch | Over the other SDK's |\n" + "|---" * 6 + "|")
     with ThreadPoolExecutor(usable_cores()) as pool:
-        for line in pool.map(row, [Case(model, CORES[core]) for core in cores for model in models.values()]):
+        for line in pool.map(row, cases):
             print(line, flush=True)
 
 
@@ -131,7 +131,8 @@ def main(
     else:
         models = {name: workload(name, full_size=False) for name in names}
         if against:
-            print_against(opened, torchpkg.Sdk.open(against), models, cores)
+            cases = [Case(model, CORES[name], precision or "fp32") for name in cores for model in models.values()]
+            print_against(opened, torchpkg.Sdk.open(against), cases)
         else:
             print_tables(opened, models, cores, precision)
         if len(names) > 1 or len(cores) > 1:
