@@ -50,6 +50,8 @@ c10::KernelFunction FunctionOf(const Kernel& kernel) {
   c10::Dispatcher& dispatcher = c10::Dispatcher::singleton();
   auto* handles = new std::vector<c10::RegistrationHandleRAII>;
   for (const Fallback& fallback : c10::ArrayRef(kFallbacks, kFallbackCount)) {
+    // A part's file has registered its own, if it had variables to set up.
+    dispatcher.deregisterFallback_(fallback.key);
     handles->push_back(dispatcher.registerFallback(
         fallback.key, fallback.is_refused ? Refusing(fallback.cure) : c10::KernelFunction::makeFallthrough(), "trim"));
   }

@@ -18,7 +18,9 @@ from torchpkg.trimming.parts import Part
 from torchpkg.trimming.relink import Relinker
 
 SPARSE = Part(name="sparse tensors", operator="aten::to_sparse", keys="^Sparse")
-TRAINING = Part(name="training", files=r"(training|greeting)\.", false_functions="small_train")
+TRAINING = Part(
+    name="training", files=r"(training|greeting)\.", refused_keys=("PrivateUse3",), false_functions="small_train"
+)
 COMMAND = "torchpkg bundle app --trim-to '模型 \"a\"??/.pt'"
 CALLER = """
 import ctypes, json, sys, torch
