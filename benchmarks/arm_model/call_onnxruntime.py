@@ -1,4 +1,7 @@
-"""Usage: call_onnxruntime.py MODEL INPUT.npy...   Counts one call, then prints a report and the memory map."""
+"""Usage: call_onnxruntime.py WARMUPS MODEL INPUT.npy...
+
+Counts one call, then prints a report and the memory map. With no warm-up, it counts from after NumPy's import.
+"""
 
 import json
 import os
@@ -6,7 +9,6 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 START_COUNTING, STOP_COUNTING = 2_000_000_001, 2_000_000_002  # as in marker.h
 
@@ -18,14 +20,18 @@ def mark(descriptor: int) -> None:
         pass
 
 
+mark(START_COUNTING)
+import onnxruntime  # noqa: E402
+
 options = onnxruntime.SessionOptions()
 options.intra_op_num_threads = 1
-session = onnxruntime.InferenceSession(sys.argv[1], options)
-inputs = {wanted.name: np.load(path) for wanted, path in zip(session.get_inputs(), sys.argv[2:], strict=True)}
-for _ in range(2):  # it plans its memory in the first call, and allocates by that plan in the second
+session = onnxruntime.InferenceSession(sys.argv[2], options)
+inputs = {wanted.name: np.load(path) for wanted, path in zip(session.get_inputs(), sys.argv[3:], strict=True)}
+for _ in range(int(sys.argv[1])):
     session.run(None, inputs)
-mark(START_COUNTING)
+    mark(START_COUNTING)
 session.run(None, inputs)
 mark(STOP_COUNTING)
 print(json.dumps({"version": onnxruntime.__version__}))
 print(Path("/proc/self/maps").read_text())
+print(Path("/proc/thread-self/smaps").read_text())

@@ -1,10 +1,12 @@
 // Usage: call_runner LIBRARY WARMUPS NAME=VALUE...
 // Counts one call of a model through the C interface, then prints the runner's report and the memory map.
+// With no warm-up, all is counted from the start of the process.
 #include <dlfcn.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
+#include <initializer_list>
 
 #include "marker.h"
 #include "torchrun.h"
@@ -27,13 +29,18 @@ int main(int, char** arguments) {
   Checked(FIND(torchrun_open)(arguments + 3, &session));
   const torchrun_result* inputs = Checked(request(session, "inputs", nullptr, nullptr, 0));
   const auto call = [&] { release(Checked(run(session, inputs->values + 1, inputs->count - 1))); };
-  for (int left = std::atoi(arguments[2]); left > 0; --left) call();
-  close(kStartCounting);
+  for (int left = std::atoi(arguments[2]); left > 0; --left) {
+    call();
+    close(kStartCounting);
+  }
   call();
   close(kStopCounting);
   std::puts(Checked(request(session, "describe", nullptr, nullptr, 0))->text);
-  FILE* map = std::fopen("/proc/self/maps", "r");
-  for (int letter; (letter = std::fgetc(map)) != EOF;) std::putchar(letter);
+  for (const char* path : {"/proc/self/maps", "/proc/thread-self/smaps"}) {
+    FILE* map = std::fopen(path, "r");
+    for (int letter; (letter = std::fgetc(map)) != EOF;) std::putchar(letter);
+    std::putchar('\n');
+  }
   std::fflush(stdout);
   _exit(0);
 }

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +10,14 @@ from typing import Any
 
 from arm_model import tools
 from torchpkg import Sdk
-from torchpkg.sdk.folder import RUNNER_LIBRARY
+from torchpkg.sdk.folder import LIBTORCH, RUNNER_LIBRARY
 from torchpkg.system import emulator, process
 from torchpkg.system.arch import Arch
 from torchpkg.system.cpus import Cpu
+from torchpkg.system.distros import parse_version
 from torchpkg.system.files import sha256
+
+_GLIBC = "2.28"  # unless an SDK needs a newer one
 
 
 @dataclass(frozen=True)
@@ -28,26 +32,33 @@ class Trace:
     blocks: list[Block]
     report: dict[str, Any]
     memory_map: list[str]
+    resident_bytes: int  # after the call, without QEMU's own
 
 
-def trace_runner(sdk: Sdk, cpu: Cpu, model: Path, inputs: Sequence[Path], *options: str) -> Trace:
+def trace_runner(sdk: Sdk, cpu: Cpu, model: Path, inputs: Sequence[Path], *options: str, cold: bool = False) -> Trace:
+    """`cold` traces the way to the first answer, in place of a steady call."""
     is_plain = "optimize=none" in options
-    warmups = 3 if is_plain else 1  # plain libtorch optimises during its first calls
+    warmups = 0 if cold else 3 if is_plain else 1  # plain libtorch optimises during its first calls
     settings = [f"model={model}", *(f"input={path}" for path in inputs), "threads=1", *options]
     command = [tools.runner_caller(), sdk.path / RUNNER_LIBRARY, str(warmups), *settings]
     # The runner has next to no part in a plain call.
-    libraries = [sdk.path / "lib/libtorch_cpu.so", *([] if is_plain else [sdk.path / RUNNER_LIBRARY])]
-    return _trace(cpu, command, {}, [sdk.manifest.blas, options], [model, *inputs, *libraries])
+    libraries = [sdk.path / LIBTORCH, *([] if is_plain else [sdk.path / RUNNER_LIBRARY])]
+    key = [sdk.manifest.blas, options, warmups]
+    return _trace(cpu, command, {}, key, [model, *inputs, *libraries], sdk.manifest.glibc_floor)
 
 
-def trace_onnxruntime(cpu: Cpu, model: Path, inputs: Sequence[Path]) -> Trace:
-    command = [tools.arm_python(), tools.HERE / "call_onnxruntime.py", model, *inputs]
-    return _trace(cpu, command, {"PYTHONPATH": str(tools.arm_packages())}, tools.ONNX_RUNTIME, [model, *inputs])
+def trace_onnxruntime(cpu: Cpu, model: Path, inputs: Sequence[Path], *, cold: bool = False) -> Trace:
+    warmups = 0 if cold else 2  # it plans its memory in the first call, and allocates by that plan in the second
+    command = [tools.arm_python(), tools.HERE / "call_onnxruntime.py", str(warmups), model, *inputs]
+    variables = {"PYTHONPATH": str(tools.arm_packages())}
+    return _trace(cpu, command, variables, [tools.ONNX_RUNTIME, warmups], [model, *inputs], _GLIBC)
 
 
-def _trace(cpu: Cpu, command: process.Command, variables: dict[str, str], key: object, files: list[Path]) -> Trace:
+def _trace(
+    cpu: Cpu, command: process.Command, variables: dict[str, str], key: object, files: list[Path], glibc: str
+) -> Trace:
     def record(folder: Path) -> None:
-        root = _root_for(cpu, folder.with_name("root"))
+        root = _root_for(cpu, folder.with_name("root"), max(glibc, _GLIBC, key=parse_version))
         folder.mkdir()
         plugin = f"{tools.plugin()},to={folder / 'blocks'}"
         prefix = [tools.qemu(), "-L", root, "-cpu", cpu.qemu, "-plugin", plugin]
@@ -56,16 +67,27 @@ def _trace(cpu: Cpu, command: process.Command, variables: dict[str, str], key: o
 
     folder = tools.kept("trace", [cpu.qemu, key, [sha256(path) for path in files]], record)
     rows = ([int(field, 16) for field in line.split()] for line in (folder / "blocks").read_text().splitlines())
-    report, *memory_map = (folder / "printed").read_text().strip().splitlines()
-    return Trace([Block(runs, address, tuple(words)) for runs, address, *words in rows], json.loads(report), memory_map)
+    printed, _, of_host = (folder / "printed").read_text().partition("\n\n")
+    report, *memory_map = printed.splitlines()
+    blocks = [Block(runs, address, tuple(words)) for runs, address, *words in rows]
+    return Trace(blocks, json.loads(report), memory_map, _resident_bytes(memory_map, of_host))
 
 
-def _root_for(cpu: Cpu, root: Path) -> Path:
+def _resident_bytes(memory_map: list[str], of_host: str) -> int:
+    """QEMU shows a program only its own mappings, and leaves them at the same addresses among the host's."""
+    own = [[int(address, 16) for address in line.split()[0].split("-")] for line in memory_map]
+    mappings = re.findall(r"^([0-9a-f]+)-([0-9a-f]+) .*?^Rss: +(\d+)", of_host, re.MULTILINE | re.DOTALL)
+    return 1024 * sum(
+        int(size) for start, end, size in mappings if any(a < int(end, 16) and int(start, 16) < b for a, b in own)
+    )
+
+
+def _root_for(cpu: Cpu, root: Path, glibc: str) -> Path:
     """The C library, and the file by which oneDNN and ACL tell the core. QEMU looks here before the real root."""
     for number in range(os.cpu_count() or 1):
         registers = root / f"sys/devices/system/cpu/cpu{number}/regs/identification"
         registers.mkdir(parents=True)
         (registers / "midr_el1").write_text(f"{cpu.implementer << 24 | 0x1F << 16 | cpu.parts[0] << 4 | 1:#018x}\n")
     for name in ("lib", "lib64"):
-        (root / name).symlink_to(emulator.pinned_root(Arch.ARM64, "2.28", offline=False) / "lib64")
+        (root / name).symlink_to(emulator.pinned_root(Arch.ARM64, glibc, offline=False) / "lib64")
     return root
