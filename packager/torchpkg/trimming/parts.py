@@ -73,6 +73,13 @@ PARTS = (
         asked_by=r"^_ZN5torch3jit1[23]Static(Module|Runtime)",
         files=r"/jit/runtime/static/",
     ),
+    # It is off without LLVM, and its table of library calls would bring in all of LAPACK.
+    Part(
+        name="the tensor-expression compiler",
+        asked_by=r"^_ZN5torch3jit(10tensorexpr|20overrideCanFuseOnCPU)",
+        files=r"/jit/tensorexpr/",
+        refused_functions=r"^_ZN5torch3jit10tensorexpr16TensorExprKernel(C[12]|\d+run)",
+    ),
 )
 
 # What TorchScript's passes and the runner's rewrites put into a graph, without spelling its name anywhere.
