@@ -84,6 +84,13 @@ def test_a_crash_becomes_a_message(torchrun, tmp_path):
     assert "crashed" in torchrun(MODEL, "--load-library", crashing, status=1)["error"]["cause"]
 
 
+def test_what_a_library_throws_as_it_loads_is_shown(native_sdk, tmp_path):
+    source = '#include <stdexcept>\nint never = []() noexcept -> int { throw std::runtime_error("twice\\nframe"); }();'
+    throwing = make_library(tmp_path / "libthrow.so", source + defining("f"))
+    said = run(SCRIPTS / "torchrun-cpp", "--sdk", native_sdk, MODEL, "--load-library", throwing, status=1).stderr
+    assert "twice\n" in said and "frame" not in said
+
+
 def test_the_profile_counts_operators_and_writes_a_chrome_trace(torchrun):
     profile = torchrun(MODEL, "--optimize=none", "--trace=trace.json", "--iterations=3")["profile"]
     calls = {row["name"]: row["calls"] for row in profile["operators"]}

@@ -16,6 +16,7 @@ _CALL = re.compile(r"_ZN2at4_ops\d+(\w+?)(4call|10redispatch)E")
 class Wanted:
     operators: frozenset[str]  # with all their overloads
     symbols: frozenset[str]
+    shared: frozenset[str] = frozenset()  # other libraries define these too, and each must stay one if it is kept
     without: Sequence[Part]
 
 
@@ -56,7 +57,7 @@ def choose(graph: Graph, wanted: Wanted) -> Choice:
     ]
     optional_files = {unit.file for unit in optional}
     starting = [unit for unit in graph.units if unit.kernels is None and unit.file not in optional_files]
-    exports = sorted(wanted.symbols & graph.symbols.keys())
+    exports = wanted.symbols & graph.symbols.keys()
     roots = [*graph.always, *(graph.symbols[name] for name in exports)]
     initialised: set[int] = set()
     kept: set[Kernel] = set()
@@ -80,13 +81,14 @@ def choose(graph: Graph, wanted: Wanted) -> Choice:
                 starting.append(unit)
                 initialised.update(unit.variables)
 
+    shared = [name for name in wanted.shared & graph.symbols.keys() if reached[graph.symbols[name]]]
     return Choice(
         kernels=[kernel for kernel in every_kernel if kernel in kept],
         refused={kernel: part for kernel, part in every_kernel.items() if kernel not in kept},
         silenced=[
             unit for unit in (*optional, *(u for u in graph.units if u.kernels is not None)) if unit.initialisers
         ],
-        exports=exports,
+        exports=sorted({*exports, *shared}),
         refused_functions=refused_functions,
         false_functions=false_functions,
         without=wanted.without,

@@ -39,7 +39,8 @@ PARTS = (
         operator="aten::quantize_per_tensor",
         asked_by=r"^(_?quantized|onednn|sparse)::|^aten::(?!fake_)\w*quantize",
         keys="^Quantized",
-        files=r"/native/(quantized/(cpu/|q\w+_unpack)|ao_sparse/|RNN\.)",
+        # The others need the classes that fbgemm_utils registers, if they have to start after all.
+        files=r"/native/(quantized/(cpu/(?!fbgemm_utils)|q\w+_unpack)|ao_sparse/|RNN\.)",
         refused_keys=("QuantizedCPU", "CPU"),
     ),
     Part(name="sparse tensors", operator="aten::to_sparse", asked_by=r"^aten::\w*sparse", keys="^Sparse"),

@@ -28,7 +28,7 @@ from torchpkg.trimming.libraries import openblas_archive, replace_libtorch, repl
 from torchpkg.trimming.models import Runtime, check_answers, inputs_by_model, read_model
 from torchpkg.trimming.origin import find_build_folder, finished_compile
 from torchpkg.trimming.relink import Relinker
-from torchpkg.trimming.wanted import known_operators, symbols_named_by, wanted_by
+from torchpkg.trimming.wanted import known_operators, symbols_needed_by, wanted_by
 
 _REGISTERS_OPERATORS = ("_ZN5torch7Library", "_ZN3c1017RegisterOperators", "_ZN5torch3jit16registerOperator")
 
@@ -63,7 +63,7 @@ class Trim:
         operators = frozenset(self._keep).union(*(model.operators for model in self._models))
         # A backend brings kernels for its own device, and counts on libtorch's for gradients around them.
         operators |= {"aten::backward"} if manifest.backends else set()
-        wanted = wanted_by(operators, self._own, runner, binaries.values())
+        wanted = wanted_by(operators, self._own, runner, list(binaries.values()))
         toolchain = get_toolchain(manifest.toolchain, manifest.arch, offline=is_offline())
 
         with finished_compile(self._folder, manifest) as commands:
@@ -76,7 +76,7 @@ class Trim:
                 changed = [LIBTORCH]
                 if found := openblas_archive(root / "lib", manifest, commands):
                     users = [read_elf(root / LIBTORCH), *(e for e in binaries.values() if e.path != found[0].path)]
-                    named = symbols_named_by([*users, *self._own], programs=[runner, *self._own])
+                    named = symbols_needed_by(self._own, runner, users)
                     replace_openblas(*found, named, work / "libopenblas.so", commands, toolchain)
                     changed.append(f"lib/{found[0].path.name}")
         record = Trimmed(

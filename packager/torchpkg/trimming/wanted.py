@@ -19,10 +19,11 @@ def operators_spelled_in(path: Path) -> frozenset[str]:
     return frozenset(name.decode() for name in _OPERATOR.findall(path.read_bytes()))
 
 
-def symbols_named_by(binaries: Iterable[Elf], *, programs: Iterable[Elf]) -> frozenset[str]:
-    """What both define must stay one. A program may also hand any of its strings to dlsym."""
-    strings = (name.decode() for elf in programs for name in _IDENTIFIER.findall(elf.path.read_bytes()))
-    return frozenset(strings).union(*(elf.symbol_names for elf in binaries))
+def symbols_needed_by(own: Sequence[Elf], runner: Elf, others: Iterable[Elf]) -> frozenset[str]:
+    """A program may hand any of its strings to dlsym, and seems to define the variables that it copies."""
+    strings = (name.decode() for elf in (*own, runner) for name in _IDENTIFIER.findall(elf.path.read_bytes()))
+    imports = (elf.symbol_names - elf.exports for elf in (runner, *others))
+    return frozenset(strings).union(*(elf.symbol_names for elf in own), *imports)
 
 
 def known_operators(given: Sequence[str], libtorch: Path) -> list[str]:
@@ -42,7 +43,7 @@ def known_operators(given: Sequence[str], libtorch: Path) -> list[str]:
     return sorted(set(names))
 
 
-def wanted_by(operators: Iterable[str], own: Sequence[Elf], runner: Elf, others: Iterable[Elf]) -> Wanted:
+def wanted_by(operators: Iterable[str], own: Sequence[Elf], runner: Elf, others: Sequence[Elf]) -> Wanted:
     """The runner names operators of every kind, in case a model has them, so it asks for no part."""
     asked = frozenset(operators).union(*(operators_spelled_in(elf.path) for elf in own))
     imports = frozenset().union(*(elf.import_names for elf in own))
@@ -52,6 +53,7 @@ def wanted_by(operators: Iterable[str], own: Sequence[Elf], runner: Elf, others:
     pure |= {re.sub(r"::__i(\w+__)$", r"::__\1", name) for name in asked}
     return Wanted(
         operators=asked | pure | INSERTED | operators_spelled_in(runner.path),
-        symbols=symbols_named_by([*own, runner, *others], programs=[*own, runner]),
+        symbols=symbols_needed_by(own, runner, others),
+        shared=frozenset().union(*(elf.exports for elf in (runner, *others))),
         without=[part for part in PARTS if not any(map(re.compile(part.asked_by).search, signs))],
     )
