@@ -18,6 +18,7 @@
 #include <sstream>
 
 #include "common/host.h"
+#include "common/left_out.h"
 #include "common/model_file.h"
 #include "common/text.h"
 #include "common/vector_length.h"
@@ -241,6 +242,14 @@ class Probes {
   int threads_;
 };
 
+// A trimmed bundle has LAPACK only if its models need it.
+std::string UnlessLeftOut(std::string (Probes::*run)() const, const Probes& probes) try {
+  return (probes.*run)();
+} catch (const c10::NotImplementedError& error) {
+  if (LeftOutIn(error.what()).find("lacks aten::linalg_") == std::string::npos) throw;
+  return "not run: it is left out of this bundle";
+}
+
 std::string FileServing(const char* symbol) { return "lib/" + (symbol ? Definer(kLibtorch, symbol) : kLibtorch); }
 
 }  // namespace
@@ -270,7 +279,7 @@ Json RunProbes(int threads) {
   for (const auto& probe : kProbes) {
     Json result = {{"name", probe.name}, {"passed", true}};
     try {
-      result["detail"] = (probes.*probe.run)();
+      result["detail"] = UnlessLeftOut(probe.run, probes);
     } catch (const std::exception& error) {
       result["passed"] = all_passed = false;
       result["detail"] = Condense(error.what());

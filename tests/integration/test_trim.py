@@ -86,6 +86,19 @@ def test_a_programs_import_keeps_its_operator_and_code_that_is_kept_finds_its_va
     assert b"training is registered" not in library.read_bytes()
 
 
+def test_a_symbol_that_is_only_shared_or_idle_keeps_no_operator(relinker):
+    name, nothing = frozenset({"small_call_innermost"}), frozenset()
+    used, shared, idle = (
+        choose(relinker.graph, Wanted(**{"operators": nothing, "symbols": nothing, "without": (), field: name}))
+        for field in ("symbols", "shared", "idle")
+    )
+    assert (used.exports, shared.exports, idle.exports) == ([*name], [], [*name])
+    assert shared.kernels == idle.kernels != used.kernels
+    everything = frozenset(relinker.graph.symbols)
+    both = choose(relinker.graph, Wanted(operators=nothing, symbols=name, shared=everything, without=()))
+    assert name < set(both.exports) < everything and both.kernels == used.kernels
+
+
 def test_a_part_that_is_asked_for_stays(relinker, tmp_path):
     library = trim(relinker, tmp_path, ["small::outer"], ["small_train"], without=())
     assert answers(library, "small.outer(x.to_sparse()).item()", "library.small_train()") == [2, 1]

@@ -14,7 +14,7 @@ from random_models.worker import Worker
 @click.option("--count", default=2000)
 @click.option("--emulate", metavar="CPU", help="Run as this ARM CPU, under QEMU.")
 def main(sdk, first, count, emulate):
-    """Run random models on SDK. Each that goes wrong is printed, made as small as it can be."""
+    """Run random models on an SDK or a bundle. Each that goes wrong is printed, made as small as it can be."""
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
     with Worker(sdk, emulate) as worker:

@@ -121,6 +121,9 @@ class Trial:
         for precision in self.precisions:
             chosen = {"precision": precision, "rewrites": ",".join(plan.rewrites) or None}
             ran = self.worker.run(options | chosen, arrays)
+            if ran.is_left_out:
+                self.reached["outcome", "left out of the bundle"] += 1
+                return None
             if ran.is_refused:
                 self.reached["outcome", "refused"] += 1
                 continue

@@ -4,6 +4,7 @@ import copy
 import json
 import os
 import pickle
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -45,7 +46,7 @@ class Worker:
             ran = Ran(**pickle.load(self._process.stdout))
         except EOFError:
             ran = Ran([], {}, f"the runner ended with status {self._process.wait()}")
-        if ran.fault and not ran.is_refused:
+        if ran.fault and not (ran.is_refused or ran.is_left_out):
             self.close()
         return ran
 
@@ -65,6 +66,11 @@ class Ran:
     def is_refused(self):
         """For a lower precision that this model or first input cannot have, or an operator newer than the SDK."""
         return any(reason in (self.fault or "") for reason in REFUSALS)
+
+    @property
+    def is_left_out(self):
+        """Of a trimmed bundle, which says how to bring it back."""
+        return bool(re.search(r"was trimmed, and lacks \w+::.*\n.*--keep \w+::\w+ -o DIR", self.fault or ""))
 
 
 def are_same(arrays, others):
@@ -90,7 +96,7 @@ def call_model(connection, options, calls):
 
 def serve(sdk, cpu, isolate):
     # One connection for all models, since libtorch takes seconds to start under QEMU.
-    link = connect(Sdk.open(sdk), cpu or isolate or None, cpu or None)
+    link = connect(Sdk.open(sdk, or_bundle=True), cpu or isolate or None, cpu or None)
     while sys.stdin.buffer.peek(1):
         try:
             ran = call_model(link.connection, *pickle.load(sys.stdin.buffer))

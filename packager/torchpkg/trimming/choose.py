@@ -16,7 +16,8 @@ _CALL = re.compile(r"_ZN2at4_ops\d+(\w+?)(4call|10redispatch)E")
 class Wanted:
     operators: frozenset[str]  # with all their overloads
     symbols: frozenset[str]
-    shared: frozenset[str] = frozenset()  # other libraries define these too, and each must stay one if it is kept
+    shared: frozenset[str] = frozenset()  # other libraries name these too, and each must stay one if it is kept
+    idle: frozenset[str] = frozenset()  # calls of operators that must link, but may be refused
     without: Sequence[Part]
 
 
@@ -88,7 +89,7 @@ def choose(graph: Graph, wanted: Wanted) -> Choice:
         silenced=[
             unit for unit in (*optional, *(u for u in graph.units if u.kernels is not None)) if unit.initialisers
         ],
-        exports=sorted({*exports, *shared}),
+        exports=sorted({*exports, *shared, *(wanted.idle & graph.symbols.keys())}),
         refused_functions=refused_functions,
         false_functions=false_functions,
         without=wanted.without,

@@ -33,6 +33,16 @@ def replace_libtorch(whole: Elf, linked: Path, own: Iterable[Elf], commands: Com
             patcher.add_needed(name)
 
 
+def release_libraries(front: Path, whole: Elf, toolchain: Toolchain) -> None:
+    """libtorch.so has no code, yet needs some of the libraries that `whole` did."""
+    dropped = set(whole.needed).difference(read_elf(whole.path).needed).intersection(read_elf(front).needed)
+    content = front.read_bytes()
+    front.unlink()  # it may be a hard link to the SDK's
+    front.write_bytes(content)
+    for name in sorted(dropped):
+        Patcher(front, toolchain.arch).remove_needed(name)
+
+
 def openblas_archive(lib: Path, manifest: Manifest, commands: Commands) -> tuple[Elf, Path] | None:
     """The SDK's BLAS and the objects that it was linked from, where the compile has those."""
     linked = next((Path(word).resolve() for word in commands.link if Path(word).name.startswith("libopenblas")), None)

@@ -24,12 +24,13 @@ from torchpkg.system.resources import CPP, VERSION
 from torchpkg.system.toolchain import get_toolchain
 from torchpkg.trimming.choose import choose
 from torchpkg.trimming.kernels import name_of
-from torchpkg.trimming.libraries import openblas_archive, replace_libtorch, replace_openblas
+from torchpkg.trimming.libraries import openblas_archive, release_libraries, replace_libtorch, replace_openblas
 from torchpkg.trimming.models import Runtime, check_answers, inputs_by_model, read_model
 from torchpkg.trimming.origin import find_build_folder, finished_compile
 from torchpkg.trimming.relink import Relinker
 from torchpkg.trimming.wanted import known_operators, symbols_needed_by, wanted_by
 
+_FRONT = "lib/libtorch.so"
 _REGISTERS_OPERATORS = ("_ZN5torch7Library", "_ZN3c1017RegisterOperators", "_ZN5torch3jit16registerOperator")
 
 
@@ -73,7 +74,8 @@ class Trim:
                 choice = choose(relinker.graph, wanted)
                 relinker.link(choice, self._command(), work / "libtorch_cpu.so")
                 replace_libtorch(libtorch, work / "libtorch_cpu.so", self._own, commands, toolchain)
-                changed = [LIBTORCH]
+                release_libraries(root / _FRONT, libtorch, toolchain)
+                changed = [LIBTORCH, _FRONT]
                 if found := openblas_archive(root / "lib", manifest, commands):
                     users = [read_elf(root / LIBTORCH), *(e for e in binaries.values() if e.path != found[0].path)]
                     named = symbols_needed_by(self._own, runner, users)

@@ -13,6 +13,8 @@ from torchpkg.trimming.parts import INSERTED, PARTS
 
 _OPERATOR = re.compile(rb"(?<![\w:])([a-z_]+::\w+)[.(\0]")
 _IDENTIFIER = re.compile(rb"(?<=\0)[A-Za-z_]\w{2,}(?=\0)")
+# The runner names these operators and routines only to test LAPACK.
+_PROBED = {"linalg_solve": "dgetrf_", "linalg_qr": "dgeqrf_", "linalg_svd": "dgesdd_"}
 
 
 def operators_spelled_in(path: Path) -> frozenset[str]:
@@ -21,9 +23,13 @@ def operators_spelled_in(path: Path) -> frozenset[str]:
 
 def symbols_needed_by(own: Sequence[Elf], runner: Elf, others: Iterable[Elf]) -> frozenset[str]:
     """A program may hand any of its strings to dlsym, and seems to define the variables that it copies."""
-    strings = (name.decode() for elf in (*own, runner) for name in _IDENTIFIER.findall(elf.path.read_bytes()))
+    named = (elf.symbol_names | _identifiers_in(elf) for elf in own)
     imports = (elf.symbol_names - elf.exports for elf in (runner, *others))
-    return frozenset(strings).union(*(elf.symbol_names for elf in own), *imports)
+    return _identifiers_in(runner).difference(_PROBED.values()).union(*named, *imports)
+
+
+def _identifiers_in(elf: Elf) -> frozenset[str]:
+    return frozenset(name.decode() for name in _IDENTIFIER.findall(elf.path.read_bytes()))
 
 
 def known_operators(given: Sequence[str], libtorch: Path) -> list[str]:
@@ -51,9 +57,12 @@ def wanted_by(operators: Iterable[str], own: Sequence[Elf], runner: Elf, others:
     # A write in place may become the operator that makes a new tensor.
     pure = {name[:-1] for name in asked if name.endswith("_")}
     pure |= {re.sub(r"::__i(\w+__)$", r"::__\1", name) for name in asked}
+    users = [elf for elf in others if any(name.startswith("libtorch") for name in elf.needed)]
+    idle = frozenset(name for name in runner.import_names - imports if operator_called_by(name) in _PROBED)
     return Wanted(
         operators=asked | pure | INSERTED | operators_spelled_in(runner.path),
-        symbols=symbols_needed_by(own, runner, others),
-        shared=frozenset().union(*(elf.exports for elf in (runner, *others))),
+        symbols=symbols_needed_by(own, runner, users) - idle,
+        shared=frozenset().union(*(elf.symbol_names for elf in (runner, *others))),
+        idle=idle,
         without=[part for part in PARTS if not any(map(re.compile(part.asked_by).search, signs))],
     )
