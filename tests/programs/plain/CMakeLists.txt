@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+project(plain CXX)
+find_package(Torch REQUIRED)
+add_executable(plain plain.cpp)
+target_link_libraries(plain torch)
