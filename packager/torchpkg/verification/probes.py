@@ -50,4 +50,5 @@ def crash_of(file: str, finished: process.Finished, launcher: Launcher) -> Failu
             f"met an instruction that {launcher.cpu or 'this CPU'} lacks",
             "Build with --torch 2.5.1, which runs on every ARMv8.0 CPU, and with a BLAS that is meant for this one.",
         )
-    return Failure(file, f"{finished.ending}:\n{replace(finished, stdout='').tail}", f"Try another BLAS. {REBUILD}")
+    cause = f"{finished.ending}:\n{replace(finished, stdout='').tail}"
+    return Failure(file, cause, f"If it fails in the BLAS, try another. {REBUILD}")
