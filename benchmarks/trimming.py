@@ -5,6 +5,7 @@
 The SDK must have been compiled from source. Cycles are modelled, as in cycles.py, and are not times.
 """
 
+import shutil
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +20,7 @@ from arm_model.tracing import trace_onnxruntime, trace_runner
 from workloads import SIZES, Workload, workload
 
 import torchpkg
+from torchpkg.system.cache import cache_folder
 from torchpkg.system.process import usable_cores
 
 MEASURES = ("a call, million cycles", "to the first answer, million cycles", "resident memory, MB")
@@ -50,11 +52,14 @@ def main(sdk: Path, core: str, names: list[str]) -> None:
     models = [workload(name, full_size=False) for name in names]
     spec = partial(torchpkg.BundleSpec, programs=[Path("torchrun-cpp")], sdk=sdk)
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(usable_cores()) as pool:
-        whole, started = torchpkg.bundle(spec(output=Path(folder, "whole"))), time.monotonic()
-        trimmed = torchpkg.bundle(spec(output=Path(folder, "trimmed"), trim_to=[model.script for model in models]))
-        print(f"Trimming took {time.monotonic() - started:.0f} s, with its checks.\n")
+        whole = torchpkg.bundle(spec(output=Path(folder, "whole")))
+        shutil.rmtree(cache_folder() / "trim", ignore_errors=True)  # so that the first time is a first time
+        for count in range(1, len(models) + 1):
+            started, scripts = time.monotonic(), [model.script for model in models[:count]]
+            trimmed = torchpkg.bundle(spec(output=Path(folder, "trimmed"), trim_to=scripts))
+            print(f"Trimming to {' and '.join(names[:count])}, with the checks: {time.monotonic() - started:.0f} s")
 
-        print("| | Trimmed | Untrimmed | ONNX Runtime | Over untrimmed | Over ONNX Runtime |\n" + "|---" * 6 + "|")
+        print("\n| | Trimmed | Untrimmed | ONNX Runtime | Over untrimmed | Over ONNX Runtime |\n" + "|---" * 6 + "|")
         sizes = [megabytes(list((bundle.path / "lib").rglob("*"))) for bundle in (trimmed, whole)]
         print(row("Libraries, MB", *sizes, megabytes(list(tools.arm_packages().rglob("libonnxruntime.so*")))))
         for model in models:
