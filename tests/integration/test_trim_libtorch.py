@@ -126,7 +126,7 @@ def model_of(part, folder):
     body = {
         "autograd": "y = x.detach().requires_grad_()\n  return torch.autograd.grad([y.sin().sum()], [y])[0]",
         "sparse tensors": "return torch.mm(x.to_sparse(), x.t())",
-        "nested tensors": "return torch.to_padded_tensor(torch._nested_tensor_from_tensor_list([x, x[:1]]).relu(), 0.)",
+        "nested tensors": "return torch._nested_tensor_from_tensor_list([x, x[:1]]).relu().to_padded_tensor(0.)",
     }[part]
     return models.from_source(f"def forward(self, x):\n  {body}", folder / "model.pt")
 
