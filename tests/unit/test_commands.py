@@ -97,6 +97,12 @@ def test_without_a_network_says_what_could_not_be_fetched(site):
     assert os.listdir() == ["cache"]
 
 
+def test_a_pip_constraint_that_forbids_the_release_is_named(tmp_path):
+    (tmp_path / "constraints.txt").write_text("torch<2.5\n")
+    said = torchpkg("build", status=1, env={"PIP_CONSTRAINT": str(tmp_path / "constraints.txt")}).stderr
+    assert "(constraint) torch<2.5" in said
+
+
 def test_doctor_lists_what_is_there_and_what_is_missing(tmp_path):
     findings = torchpkg_json("doctor", env={"KMLROOT": str(tmp_path)})["findings"]
     status = {finding["name"]: finding["status"] for finding in findings}

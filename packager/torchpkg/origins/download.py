@@ -91,7 +91,7 @@ def _download(requested: str, arch: Arch, folder: Path) -> None:
         requirement = f"torch=={requested}" + (".*" if len(Version(requested).release) == 2 else "")
     tags = [f"--platform={tag}_{arch.machine}" for tag in ("manylinux2014", "manylinux_2_28", "linux")]
     # libtorch is the same in the wheel for every Python, and each of these releases has one for 3.11.
-    options = ["--quiet", "--no-input", "--no-deps", "--only-binary=:all:", "--python-version=3.11", *tags]
+    options = ["--progress-bar=off", "--no-input", "--no-deps", "--only-binary=:all:", "--python-version=3.11", *tags]
     pip = process.run([sys.executable, "-m", "pip", "download", *options, "--dest", folder, requirement], check=False)
     if pip.status != 0:
         raise TorchpkgError(
