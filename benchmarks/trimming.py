@@ -20,8 +20,8 @@ from arm_model.tracing import trace_onnxruntime, trace_runner
 from workloads import SIZES, Workload, workload
 
 import torchpkg
-from torchpkg.system.cache import cache_folder
 from torchpkg.system.process import usable_cores
+from torchpkg.trimming.run import trim_cache
 
 MEASURES = ("a call, million cycles", "to the first answer, million cycles", "resident memory, MB")
 
@@ -53,7 +53,7 @@ def main(sdk: Path, core: str, names: list[str]) -> None:
     spec = partial(torchpkg.BundleSpec, programs=[Path("torchrun-cpp")], sdk=sdk)
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(usable_cores()) as pool:
         whole = torchpkg.bundle(spec(output=Path(folder, "whole")))
-        shutil.rmtree(cache_folder() / "trim", ignore_errors=True)  # so that the first time is a first time
+        shutil.rmtree(trim_cache(), ignore_errors=True)  # so that the first time is a first time
         for count in range(1, len(models) + 1):
             started, scripts = time.monotonic(), [model.script for model in models[:count]]
             trimmed = torchpkg.bundle(spec(output=Path(folder, "trimmed"), trim_to=scripts))

@@ -133,9 +133,14 @@ def _link_files(source: Path, names: Iterable[str], destination: Path) -> None:
         link_or_copy(str(source / name), str(destination / name))
 
 
+def trim_cache() -> Path:
+    """What later trims reuse of earlier ones."""
+    return cache_folder() / "trim"
+
+
 def _kept_work(build_folder: Path, state: str) -> Path:
     """One for each build folder, whose lock guards it."""
-    parent = cache_folder() / "trim" / digest_of(str(build_folder))[:16]
+    parent = trim_cache() / digest_of(str(build_folder))[:16]
     for earlier in parent.glob("*/"):
         if earlier.name != state[:16]:
             shutil.rmtree(earlier)
