@@ -6,6 +6,7 @@ set(PYBIND11_FINDPYTHON ON)
 find_package(pybind11 CONFIG REQUIRED)
 
 pybind11_add_module(_native NO_EXTRAS
+  cpp/python/kernels.cpp
   cpp/python/module.cpp
   cpp/python/remote.cpp
   cpp/common/comparison.cpp
@@ -13,7 +14,8 @@ pybind11_add_module(_native NO_EXTRAS
   cpp/common/options.cpp
   cpp/common/text.cpp
   cpp/common/values.cpp
-  cpp/common/wire.cpp)
+  cpp/common/wire.cpp
+  cpp/kernels/table.cpp)
 target_compile_features(_native PRIVATE cxx_std_17)
 target_include_directories(_native PRIVATE cpp cpp/include cpp/third_party)
 target_link_libraries(_native PRIVATE ${CMAKE_DL_LIBS})

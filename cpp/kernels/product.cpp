@@ -9,7 +9,6 @@ constexpr int64_t kBlockRows = 96, kBlockColumns = 256;
 constexpr int64_t kMostPanelColumns = 64;
 constexpr int kMostRuns = 32;
 constexpr int64_t kDepthUnit = 16;         // a multiple of every kernel's depth_step
-constexpr int64_t kRowsPerWeightLoad = 4;  // with fewer rows, the time goes to loading the weights
 
 const float kZeros[kMostPanelColumns] = {};
 

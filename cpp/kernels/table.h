@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/isa/blockings.h"
 #include "kernels/strips.h"
 
 namespace torchrun::kernels {
@@ -13,6 +14,9 @@ enum class Precision { kFp32, kFp16, kBf16, kInt8 };
 
 const char* NameOf(Precision precision);
 std::optional<Precision> PrecisionNamed(std::string_view name);
+
+// With fewer channels in a group, narrow numbers would be mostly padding.
+constexpr int64_t kLeastNarrowGroup = 8;
 
 enum class Operation {
   kProduct,  // serves linear layers, convolutions, recurrent layers and attention
@@ -23,7 +27,8 @@ struct Kernel {
   const char* name;
   Operation operation;
   Precision precision;
-  unsigned needs;
+  const char* needs;         // a CPU feature, as /proc/cpuinfo names it
+  const Blocking* blocking;  // of a product
   const ProductKernel* product = nullptr;
   const VectorKernels* vectors = nullptr;
 
@@ -31,6 +36,8 @@ struct Kernel {
   bool only_rounds() const { return precision != Precision::kFp32 && product->number_bytes == sizeof(float); }
 };
 
+// Of both architectures, whether or not their code is in this library.
+std::vector<Kernel> AllKernels();
 // Those that this CPU can run, the best first.
 const std::vector<Kernel>& UsableKernels();
 // Null on an x86 CPU without AVX2. Nothing is timed, so the choice is the same from run to run, and under QEMU.

@@ -8,7 +8,6 @@
 namespace torchrun::kernels {
 namespace {
 
-constexpr int64_t kLeastWorkToShare = 1 << 18, kLeastTaskWork = 1 << 14;
 constexpr int kNeighboursHelped = 3;
 
 struct alignas(64) Cursor {
@@ -19,10 +18,6 @@ struct alignas(64) Cursor {
 int64_t WantedTasks(int threads) { return std::max(std::min(8 * threads, 64), 4 * threads); }
 
 }  // namespace
-
-bool IsWorthSharing(int64_t work, int threads) {
-  return threads > 1 && work >= std::max(kLeastWorkToShare, std::min(threads, 64) * kLeastTaskWork);
-}
 
 Grid::Cut Grid::CutInto(const Axis& axis, int64_t pieces) {
   if (pieces == 1) return {axis.count, axis.count, 1};

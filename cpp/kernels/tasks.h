@@ -54,6 +54,8 @@ struct Axis {
 
 // Work is counted in multiply-adds. Reading and writing one number costs about this many.
 constexpr int64_t kWorkPerNumber = 16;
+constexpr int64_t kRowsPerWeightLoad = 4;  // with fewer rows, a product's time goes to loading the weights
+constexpr int64_t kLeastWorkToShare = 1 << 18, kLeastTaskWork = 1 << 14;
 
 class Grid {
  public:
@@ -95,6 +97,8 @@ void ForEachBlock(const Context& context, const Axis& outer, const Axis& inner, 
 }
 
 // Whether so much work is worth waking so many threads for.
-bool IsWorthSharing(int64_t work, int threads);
+constexpr bool IsWorthSharing(int64_t work, int threads) {
+  return threads > 1 && work >= std::max(kLeastWorkToShare, std::min(threads, 64) * kLeastTaskWork);
+}
 
 }  // namespace torchrun::kernels

@@ -11,9 +11,7 @@
 namespace torchrun::kernels {
 namespace {
 
-constexpr int64_t kPoints = 36;
-constexpr int64_t kChannelUnit = 16;  // whole vectors, on every CPU
-constexpr int64_t kLeastChannels = 16, kLeastPatches = 9;
+constexpr int64_t kPoints = Winograd::kPatchPoints, kChannelUnit = Winograd::kChannelStep;
 // Where the weights fit in L2, each task takes a few patches through all three steps. Otherwise threads share each
 // step.
 constexpr int64_t kMostWeightsForOwnPatches = 36 * 80 * 128, kOwnPatches = 12, kBytesForOwnPatches = 256 << 10;
@@ -193,17 +191,6 @@ class Patches {
 };
 
 }  // namespace
-
-bool Winograd::Suits(const Window& window, int64_t channels, int64_t filters) {
-  const auto is_plain = [](const Span& span) { return span.taps == 3 && span.stride == 1 && span.dilation == 1; };
-  const auto is_wide = [](int64_t count) { return count >= kLeastChannels && count % kChannelUnit == 0; };
-  return is_plain(window.y) && is_plain(window.x) && is_wide(channels) && is_wide(filters);
-}
-
-bool Winograd::PaysFor(int64_t images, int64_t height, int64_t width) {
-  const int64_t patches = images * DivideUp(height, 4) * DivideUp(width, 4);
-  return patches >= kLeastPatches && images * height * width >= 6 * patches;
-}
 
 Winograd::Winograd(const Context& context, const Weights& direct)
     : direct_(direct.panels()),

@@ -8,9 +8,19 @@ namespace torchrun::kernels {
 
 class Winograd {
  public:
-  static bool Suits(const Window& window, int64_t channels, int64_t filters);
+  static constexpr int64_t kPatchPoints = 36;
+  static constexpr int64_t kChannelStep = 16;  // whole vectors, on every CPU
+
+  static bool SuitsWidth(int64_t count) { return count >= kChannelStep && count % kChannelStep == 0; }
+  static bool Suits(const Window& window, int64_t channels, int64_t filters) {
+    const auto is_plain = [](const Span& span) { return span.taps == 3 && span.stride == 1 && span.dilation == 1; };
+    return is_plain(window.y) && is_plain(window.x) && SuitsWidth(channels) && SuitsWidth(filters);
+  }
   // With few patches, reading the fourfold weights takes longer than the arithmetic saved.
-  static bool PaysFor(int64_t images, int64_t height, int64_t width);
+  static bool PaysFor(int64_t images, int64_t height, int64_t width) {
+    const int64_t patches = images * DivideUp(height, 4) * DivideUp(width, 4);
+    return patches >= 9 && images * height * width >= 6 * patches;
+  }
 
   // `direct` must outlive this.
   Winograd(const Context& context, const Weights& direct);

@@ -12,6 +12,7 @@
 #include "common/options.h"
 #include "common/text.h"
 #include "common/values.h"
+#include "python/kernels.h"
 #include "python/remote.h"
 
 namespace py = pybind11;
@@ -194,6 +195,7 @@ PYBIND11_MODULE(_native, module) {
              return py::make_tuple(py::str(reply->text), ValueOf(reply));
            });
   py::enum_<Scope>(module, "Scope")
+      .value("COMMAND", Scope::kCommand)
       .value("PROCESS", Scope::kProcess)
       .value("MODEL", Scope::kModel)
       .value("CALL", Scope::kCall)
@@ -221,4 +223,5 @@ PYBIND11_MODULE(_native, module) {
       .def_property_readonly("relative", &Comparison::relative)
       .def_property_readonly("detail", &Comparison::Detail);
   module.def("open_socket", &OpenSocket);
+  BindKernels(module);
 }

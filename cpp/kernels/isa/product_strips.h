@@ -6,6 +6,7 @@
 //   Sum(strip, rows, upcoming, sums)
 #pragma once
 
+#include "kernels/isa/blockings.h"
 #include "kernels/isa/simd.h"
 
 namespace torchrun::kernels {
@@ -71,20 +72,28 @@ void MultiplyStrip(const ProductStrip& strip) {
 // How a tile's numbers are stored.
 struct Format {
   Encode encode;
-  int number_bytes, interleave, depth_step, slice_depth;
+  int interleave, depth_step;
   int lowest_left = 0, highest_left = 0, highest_weight = 0;
   bool pairs_in_16_bits = false;
 };
 
-template <typename Tile>
+template <typename Tile, const Blocking& kBlocking>
 constexpr ProductKernel KernelOf(Format f) {
-  return {MultiplyStrip<Tile>, f.encode,
-          f.number_bytes,      f.interleave,
-          f.depth_step,        Tile::kVectorStep * kLanes,
-          Tile::kRows,         Tile::kVectors * kLanes,
-          f.slice_depth,       Tile::kScaling,
-          f.lowest_left,       f.highest_left,
-          f.highest_weight,    f.pairs_in_16_bits};
+  static_assert(kBlocking.tile_rows == Tile::kRows && kBlocking.panel_columns == Tile::kVectors * kLanes);
+  return {MultiplyStrip<Tile>,
+          f.encode,
+          kBlocking.number_bytes,
+          f.interleave,
+          f.depth_step,
+          Tile::kVectorStep * kLanes,
+          Tile::kRows,
+          Tile::kVectors * kLanes,
+          kBlocking.slice_depth,
+          Tile::kScaling,
+          f.lowest_left,
+          f.highest_left,
+          f.highest_weight,
+          f.pairs_in_16_bits};
 }
 
 // A small tile has too few sums to cover the multiplier's latency, so it keeps several sets and takes them in turns.

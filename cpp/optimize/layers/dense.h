@@ -7,9 +7,6 @@
 
 namespace torchrun {
 
-// With fewer channels in a group, narrow numbers would be mostly padding.
-constexpr int64_t kLeastNarrowGroup = 8;
-
 struct Filters {
   at::Tensor weight, bias;  // fp32, and contiguous where 1-D; the bias may be undefined
   at::Tensor steps = {};    // where the weight was saved as int8, each output's step

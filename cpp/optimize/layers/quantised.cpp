@@ -70,7 +70,7 @@ std::optional<DenseSpec> ReadQuantisedDense(const Node* node, std::string_view k
 Layer QuantisedDenseLayer(const DenseSpec& spec, bool is_static) {
   const kernels::Kernel& int8 = KernelForSaved(spec.filters, is_static ? 255 : 127);
   // Narrow groups would be mostly padding. In fp32 they give the same numbers.
-  const bool is_narrow = spec.groups > 1 && spec.group_inputs() < kLeastNarrowGroup;
+  const bool is_narrow = spec.groups > 1 && spec.group_inputs() < kernels::kLeastNarrowGroup;
   return PackedLayer(spec, is_narrow ? *kernels::Select(kernels::Operation::kProduct) : int8);
 }
 

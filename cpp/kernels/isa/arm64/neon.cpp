@@ -62,7 +62,7 @@ struct WideningTile {
   }
 };
 
-constexpr ProductKernel kFp32 = KernelOf<LaneTile<Fmla>>({nullptr, 4, 1, 1, 384});
+constexpr ProductKernel kFp32 = KernelOf<LaneTile<Fmla>, kNeonFp32Blocking>({nullptr, 1, 1});
 
 }  // namespace
 
@@ -70,6 +70,7 @@ extern const VectorKernels kNeonVectors = kVectorKernels;
 extern const ProductKernel kNeonFp32 = kFp32;
 extern const ProductKernel kNeonRoundedFp16 = WithEncoding(kFp32, EncodeRounded<10>);
 extern const ProductKernel kNeonRoundedBf16 = WithEncoding(kFp32, EncodeRounded<7>);
-extern const ProductKernel kNeonWidening = KernelOf<WideningTile>({EncodeBytes, 1, 2, 4, 1536, -128, 127, 127, true});
+extern const ProductKernel kNeonWidening =
+    KernelOf<WideningTile, kNeonWideningBlocking>({EncodeBytes, 2, 4, -128, 127, 127, true});
 
 }  // namespace torchrun::kernels

@@ -20,6 +20,6 @@ void EncodeBf16(const float* from, int64_t count, const Encoding&, void* to) {
 
 }  // namespace
 
-extern const ProductKernel kNeonBfmmla = KernelOf<MatrixTile<Bfmmla>>({EncodeBf16, 2, 4, 4, 768});
+extern const ProductKernel kNeonBfmmla = KernelOf<MatrixTile<Bfmmla>, kNeonBfmmlaBlocking>({EncodeBf16, 4, 4});
 
 }  // namespace torchrun::kernels

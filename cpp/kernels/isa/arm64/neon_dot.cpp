@@ -17,6 +17,6 @@ struct Sdot {
 
 }  // namespace
 
-extern const ProductKernel kNeonSdot = KernelOf<LaneTile<Sdot>>({EncodeBytes, 1, 4, 4, 1536, -128, 127, 127});
+extern const ProductKernel kNeonSdot = KernelOf<LaneTile<Sdot>, kNeonSdotBlocking>({EncodeBytes, 4, 4, -128, 127, 127});
 
 }  // namespace torchrun::kernels

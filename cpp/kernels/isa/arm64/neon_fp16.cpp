@@ -7,7 +7,7 @@
 namespace torchrun::kernels {
 namespace {
 
-constexpr int kSliceDepth = 256, kHighestLeft = 16, kHighestWeight = 8;
+constexpr int kHighestLeft = 16, kHighestWeight = 8;
 constexpr int64_t kShortSumBytes = 2 * 32;
 
 struct HalfTile {
@@ -69,6 +69,6 @@ void EncodeFp16(const float* from, int64_t count, const Encoding& encoding, void
 }  // namespace
 
 extern const ProductKernel kNeonFp16 =
-    KernelOf<HalfTile>({EncodeFp16, 2, 1, 4, kSliceDepth, -kHighestLeft, kHighestLeft, kHighestWeight});
+    KernelOf<HalfTile, kNeonFp16Blocking>({EncodeFp16, 1, 4, -kHighestLeft, kHighestLeft, kHighestWeight});
 
 }  // namespace torchrun::kernels

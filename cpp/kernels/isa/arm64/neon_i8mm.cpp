@@ -16,6 +16,7 @@ struct Smmla {
 
 }  // namespace
 
-extern const ProductKernel kNeonSmmla = KernelOf<MatrixTile<Smmla>>({EncodeBytes, 1, 8, 8, 1536, -128, 127, 127});
+extern const ProductKernel kNeonSmmla =
+    KernelOf<MatrixTile<Smmla>, kNeonSmmlaBlocking>({EncodeBytes, 8, 8, -128, 127, 127});
 
 }  // namespace torchrun::kernels

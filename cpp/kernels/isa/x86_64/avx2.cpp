@@ -18,7 +18,7 @@ struct Maddubs {
   }
 };
 
-constexpr ProductKernel kFp32 = KernelOf<BroadcastTile<Fma>>({nullptr, 4, 1, 1, 256});
+constexpr ProductKernel kFp32 = KernelOf<BroadcastTile<Fma>, kAvx2Fp32Blocking>({nullptr, 1, 1});
 
 }  // namespace
 
@@ -26,6 +26,7 @@ extern const VectorKernels kAvx2Vectors = kVectorKernels;
 extern const ProductKernel kAvx2Fp32 = kFp32;
 extern const ProductKernel kAvx2RoundedFp16 = WithEncoding(kFp32, EncodeRounded<10>);
 extern const ProductKernel kAvx2RoundedBf16 = WithEncoding(kFp32, EncodeRounded<7>);
-extern const ProductKernel kAvx2Int8 = KernelOf<BroadcastTile<Maddubs>>({EncodeBytes, 1, 4, 4, 1024, 0, 127, 127});
+extern const ProductKernel kAvx2Int8 =
+    KernelOf<BroadcastTile<Maddubs>, kAvx2Int8Blocking>({EncodeBytes, 4, 4, 0, 127, 127});
 
 }  // namespace torchrun::kernels

@@ -5,6 +5,6 @@
 namespace torchrun::kernels {
 
 extern const VectorKernels kAvx512Vectors = kVectorKernels;
-extern const ProductKernel kAvx512Fp32 = KernelOf<BroadcastTile<Fma>>({nullptr, 4, 1, 1, 512});
+extern const ProductKernel kAvx512Fp32 = KernelOf<BroadcastTile<Fma>, kAvx512Fp32Blocking>({nullptr, 1, 1});
 
 }  // namespace torchrun::kernels

@@ -17,6 +17,7 @@ struct Vnni {
 
 }  // namespace
 
-extern const ProductKernel kAvx512Vnni = KernelOf<BroadcastTile<Vnni>>({EncodeBytes, 1, 4, 4, 2048, 0, 255, 127});
+extern const ProductKernel kAvx512Vnni =
+    KernelOf<BroadcastTile<Vnni>, kAvx512VnniBlocking>({EncodeBytes, 4, 4, 0, 255, 127});
 
 }  // namespace torchrun::kernels
