@@ -94,4 +94,4 @@ target_link_options(no_python PRIVATE -nostdlib LINKER:-soname,libtorch_python.s
 
 torchrun_part(cli cli)
 add_executable(torchrun-cpp)
-target_link_libraries(torchrun-cpp PRIVATE torchrun_cli torchrun_common)
+target_link_libraries(torchrun-cpp PRIVATE torchrun_cli torchrun_reader torchrun_common)

@@ -20,7 +20,12 @@ void Apply(const Option& option, const std::string& value, CommandLine& line) {
 
 void CheckCombination(const CommandLine& line) {
   const Settings& settings = line.settings;
-  const int jobs = settings.HasModel() + (settings.gemm > 0) + settings.self_test + settings.serve.has_value();
+  if (settings.host) {
+    throw BadInput("--host is for the torchrun-cpp that pip installs, and this is an SDK's own.",
+                   "Run that one, with --sdk.", code::kBadOption);
+  }
+  const int jobs = settings.HasModel() + (settings.gemm > 0) + settings.self_test + settings.serve.has_value() +
+                   settings.serves_stdio;
   if (jobs != 1) throw BadInput("Give one of: a model, --gemm N, or --self-test.", kSeeHelp);
   if (!settings.HasModel() && (settings.profile || !settings.output.empty() || !settings.expect.empty() ||
                                !settings.inputs.empty() || !settings.device.empty())) {
@@ -29,6 +34,12 @@ void CheckCombination(const CommandLine& line) {
   if (!settings.HasModel() && (settings.precision != "fp32" || !settings.rewrites.empty())) {
     throw BadInput("--precision and --rewrites change a model.", "Leave them out of --gemm and --self-test.");
   }
+  if (settings.dataset && (!settings.HasModel() || settings.list_operators))
+    throw BadInput("--dataset runs a model.", "Name one, and leave --list-operators out.");
+  if (settings.max_regression && !settings.baseline)
+    throw BadInput("--max-regression needs a time to compare with.", "Add --baseline SAVED.json.");
+  if (settings.baseline && !settings.bench && settings.gemm == 0)
+    throw BadInput("--baseline compares a measurement.", "Add --bench.");
   const bool measures = settings.bench || settings.profile || settings.gemm > 0;
   if (settings.list_operators &&
       (!settings.HasModel() || measures || !settings.output.empty() || !settings.expect.empty())) {

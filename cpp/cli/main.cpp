@@ -6,6 +6,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "cli/baseline.h"
 #include "cli/command_line.h"
 #include "cli/outputs.h"
 #include "cli/report.h"
@@ -82,36 +83,48 @@ Json RunModel(Connection& runner, const CommandLine& line) {
   const Settings& settings = line.settings;
   runner.Open(line.options);
   if (settings.list_operators) return Json::parse(runner.Request("operators", {}, {})->text);
+  // First, so that a sample which the model refuses is named, and so that it does not follow a long measurement.
+  const Json accuracy = settings.dataset ? Json::parse(runner.Request("dataset", {}, {})->text) : Json();
   const Reply reply = runner.Request(settings.bench ? "run-and-bench" : "run", {}, {});
   Json report = Json::parse(reply->text);
   const std::vector<Output> outputs = Leaves(*reply);
   report["outputs"] = SummariseOutputs(outputs);
   if (!settings.expect.empty()) report["expect"] = CompareOutputs(outputs, settings);
   if (!settings.output.empty()) SaveOutputs(outputs, settings.output);
+  if (settings.bench && !settings.model.empty()) report["model_checksum"] = ModelChecksum(settings.model);
   if (settings.profile) {
     Json profiled = Json::parse(runner.Request("profile", {}, {})->text);
     report["profile"] = profiled["profile"];
     if (settings.trace && !settings.trace->empty()) WriteFile(*settings.trace, {Dump(profiled["trace"])});
   }
+  if (settings.dataset) report["dataset"] = accuracy;
   return report;
+}
+
+bool HasPassed(const Json& report) {
+  const auto gates = {"expect", "baseline", "dataset"};
+  return report.value("passed", true) && std::all_of(gates.begin(), gates.end(), [&](const char* gate) {
+           return !report.contains(gate) || report[gate]["passed"];
+         });
 }
 
 int Run(CommandLine line) {
   const Settings& settings = line.settings;
   if (settings.help) return Write(report_descriptor, Usage()) ? TORCHRUN_OK : TORCHRUN_FAILED;
-  if (settings.serve) {
-    ServeSocket(*settings.serve, LibraryPath(settings.sdk));
+  if (settings.serve || settings.serves_stdio) {
+    Serve(settings.serve.value_or(STDIN_FILENO), settings.serve.value_or(report_descriptor), LibraryPath(settings.sdk));
     return TORCHRUN_OK;
   }
   if (!settings.model.empty()) CheckModelFile(settings.model);
+  const auto baseline = settings.baseline ? std::optional(Baseline(*settings.baseline)) : std::nullopt;
   PrepareProcess(settings);
   line.options.push_back(kPlacedOption);
   // Never destroyed: the process ends without the seconds that libtorch's teardown can take.
   Connection& runner = *OpenLibrary(LibraryPath(settings.sdk)).release();
-  const Json report =
-      settings.HasModel()
-          ? RunModel(runner, line)
-          : Json::parse(runner.Request(settings.self_test ? "self-test" : "gemm", line.options, {})->text);
+  Json report = settings.HasModel()
+                    ? RunModel(runner, line)
+                    : Json::parse(runner.Request(settings.self_test ? "self-test" : "gemm", line.options, {})->text);
+  if (baseline) baseline->Judge(report, settings.max_regression);
   if (!settings.device.empty()) runner.Close();  // a device is shut down with its last model
   if (!Write(report_descriptor, settings.json ? Dump(report, 2) + "\n" : ReportText(report))) {
     throw Failed(std::string("Cannot write the report: ") + std::strerror(errno) + ".", "Check where stdout goes.");
@@ -119,8 +132,7 @@ int Run(CommandLine line) {
   for (const Json& warning : report.value("warnings", Json::array())) {
     Write(STDERR_FILENO, "warning: " + warning["message"].get<std::string>() + "\n");
   }
-  const bool passed = report.value("passed", true) && (!report.contains("expect") || report["expect"]["passed"]);
-  return passed ? TORCHRUN_OK : TORCHRUN_FAILED;
+  return HasPassed(report) ? TORCHRUN_OK : TORCHRUN_FAILED;
 }
 
 int Fail(const Error& failure) {

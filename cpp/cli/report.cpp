@@ -38,7 +38,9 @@ class ReportWriter {
     if (report_.contains("outputs")) Outputs(report_["outputs"]);
     if (report_.contains("expect")) Checks(report_["expect"]["outputs"]);
     if (report_.contains("probes")) Checks(report_["probes"]);
+    if (report_.contains("dataset")) Dataset(report_["dataset"]);
     if (report_.contains("latency_ms")) Latency();
+    if (report_.contains("baseline")) AgainstBaseline(report_["baseline"]);
     if (report_.contains("profile")) Profile(report_["profile"]);
     return text_;
   }
@@ -117,6 +119,32 @@ class ReportWriter {
       Row(check["passed"] ? "passed" : "FAILED", Text(check["name"]) + ": " + Text(check["detail"]));
       if (check.contains("cure")) Row("", Text(check["file"]) + ": " + Text(check["cure"]));
     }
+  }
+
+  void Dataset(const Json& dataset) {
+    text_ += "\n";
+    const std::string metric = Text(dataset["metric"]);
+    Row("Data set", Text(dataset["samples"]) + " samples in " + Text(dataset["precision"]) +
+                        ", against plain fp32: " + metric + Format(" %.6f", Real(dataset["value"])));
+    const char* label = "Worst";
+    for (const Json& sample : dataset["worst"]) {
+      const double error = sample["relative_error"].is_null() ? INFINITY : Real(sample["relative_error"]);
+      Row(std::exchange(label, ""),
+          Format("%s %.6f  relative error %-9.3g ", metric.c_str(), Real(sample["value"]), error) +
+              Text(sample["sample"]));
+    }
+    if (!dataset["at_least"].is_null())
+      Row(dataset["passed"] ? "passed" : "FAILED", metric + " must be at least " + Text(dataset["at_least"]));
+  }
+
+  void AgainstBaseline(const Json& baseline) {
+    Row("Baseline",
+        Format("p50 %.4g ms; now %+.1f%% (%+.1f%% to %+.1f%%)", Real(baseline["p50_ms"]),
+               Real(baseline["change_percent"]), Real(baseline["low_percent"]), Real(baseline["high_percent"])));
+    if (baseline["max_regression"].is_null()) return;
+    Row(baseline["passed"] ? "passed" : "FAILED",
+        Format("it may be %g%% slower", Real(baseline["max_regression"])) +
+            (baseline["undecided"] ? ", and noise leaves that undecided" : ""));
   }
 
   void Latency() {

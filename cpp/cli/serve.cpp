@@ -7,10 +7,10 @@
 
 namespace torchrun {
 
-void ServeSocket(int socket, const std::string& library_path) {
+void Serve(int requests, int replies, const std::string& library_path) {
   std::unique_ptr<Connection> runner;
   int version = 1;
-  while (const auto request = Receive(socket)) {
+  while (const auto request = Receive(requests)) {
     std::vector<std::string> options = Split(request->text, '\0');
     const std::string command = options.front();
     options = {options.begin() + 1, options.end() - 1};
@@ -18,7 +18,7 @@ void ServeSocket(int socket, const std::string& library_path) {
     const Inputs inputs{request->body->values, request->body->count};
     if (command == kGreeting) {
       version = std::min<int64_t>(kWireVersion, ParseInteger(Split(first, '=').back()).value_or(1));
-      Send(socket, TORCHRUN_OK, std::to_string(version), {});
+      Send(replies, TORCHRUN_OK, std::to_string(version), {});
       continue;
     }
     try {
@@ -32,9 +32,9 @@ void ServeSocket(int socket, const std::string& library_path) {
       const Reply reply = command == "open"   ? runner->Open(options)
                           : command == "call" ? runner->Run(first, inputs)
                                               : runner->Request(command, options, inputs);
-      Send(socket, TORCHRUN_OK, reply->text, {reply->values, reply->count});
+      Send(replies, TORCHRUN_OK, reply->text, {reply->values, reply->count});
     } catch (const Error& error) {
-      Send(socket, error.status(), (version > 1 ? error.code() + '\0' : "") + error.what(), {});
+      Send(replies, error.status(), (version > 1 ? error.code() + '\0' : "") + error.what(), {});
     }
   }
 }

@@ -4,7 +4,7 @@
 
 namespace torchrun {
 
-// Answers torchpkg.Runner over a socket until it closes.
-void ServeSocket(int socket, const std::string& library_path);
+// Answers torchpkg.Runner until the requests end. The two descriptors are one socket, or the pipes of ssh.
+void Serve(int requests, int replies, const std::string& library_path);
 
 }  // namespace torchrun

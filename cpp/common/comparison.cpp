@@ -114,10 +114,19 @@ void Comparison::AddTensor(const torchrun_value& actual, const torchrun_value& e
     if (error == 0 && !scales.IsOrdinary(size)) continue;
     squared_error_ += error * error;
     squared_size_ += size * size;
+    squared_actual_ += std::norm(a);
   }
 }
 
 double Comparison::relative() const { return std::sqrt(squared_error_ / std::max(squared_size_, 1e-300)); }
+
+double Comparison::cosine() const {
+  if (!mismatch_.empty() || non_finite_) return 0;
+  const double equal = 1 - static_cast<double>(unequal_) / std::max<size_t>({count_, unequal_, 1});
+  const double lengths = std::sqrt(squared_actual_) * std::sqrt(squared_size_);
+  if (squared_error_ == 0 || lengths == 0) return squared_error_ == 0 ? equal : 0;
+  return equal * std::clamp((squared_actual_ + squared_size_ - squared_error_) / (2 * lengths), -1.0, 1.0);
+}
 
 std::string Comparison::Detail() const {
   if (!mismatch_.empty()) return mismatch_;

@@ -32,6 +32,8 @@ class Comparison {
   // These two are of the finite numbers. `relative` is the norm of the error, over that of the answer.
   double max_abs() const { return max_abs_; }
   double relative() const;
+  // Of the real numbers, times the share of the whole ones that are equal. 0 where a shape or a NaN differs.
+  double cosine() const;
   std::string Detail() const;
 
   bool has_same_shapes() const { return mismatch_.empty(); }
@@ -43,7 +45,7 @@ class Comparison {
   Tolerance tolerance_;
   std::string mismatch_;
   size_t count_ = 0, unequal_ = 0, non_finite_ = 0, beyond_ = 0;
-  double max_abs_ = 0, squared_error_ = 0, squared_size_ = 0;
+  double max_abs_ = 0, squared_error_ = 0, squared_size_ = 0, squared_actual_ = 0;
 };
 
 }  // namespace torchrun

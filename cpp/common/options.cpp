@@ -28,7 +28,10 @@ const std::vector<Section>& Sections() {
       {"placed", nullptr, &S::is_placed, kModel, nullptr, nullptr},
       {"help", nullptr, &S::help, kCommand, nullptr, nullptr},
       {"serve", "SOCKET", &S::serve, kCommand, nullptr, nullptr, {0, INT32_MAX}},
+      {"serve-stdio", nullptr, &S::serves_stdio, kCommand, nullptr, nullptr},
+      {"first-of", "DIR", &S::first_of, kRequest, nullptr, nullptr},
       {"sdk", "DIR", &S::sdk, kCommand, nullptr, "The SDK to use. Default: TORCHPKG_SDK, else the one last built."},
+      {"host", "[USER@]BOARD", &S::host, kCommand, nullptr, "Run on that machine, through ssh."},
       {"device", "NAME", &S::device, kProcess, "device", "Run on this backend of the SDK. Default: cpu."},
       {"json", nullptr, &S::json, kCommand, nullptr, "Print one JSON document and nothing else."}}},
     {"In place of a model", {
@@ -67,6 +70,13 @@ const std::vector<Section>& Sections() {
       {"gemm", "N", &S::gemm, kRequest, nullptr, "Measure an N x N fp32 product on the SDK's BLAS.", {1, 65536}},
       {"self-test", nullptr, &S::self_test, kCommand, nullptr,
        "Check the SDK's answers, and the kernels that this CPU selects."}}},
+    {"Gates", {
+      {"baseline", "FILE", &S::baseline, kCommand, nullptr, "Hold the median against that of a saved --json report."},
+      {"max-regression", "PERCENT", &S::max_regression, kCommand, nullptr, "Exit 1 if it is slower by more than this."},
+      {"dataset", "DIR", &S::dataset, kRequest, nullptr,
+       "Run each .npy or .npz sample, and compare with plain libtorch in fp32."},
+      {"metric", "cosine|top1", &S::metric, kRequest, nullptr, "Default: cosine."},
+      {"at-least", "X", &S::at_least, kRequest, nullptr, "Exit 1 if the metric's mean is lower."}}},
     {"Speed", {
       {"config", "FILE", &S::config, kProcess, "config",
        "The settings that `torchpkg tune` found. Other flags override them."},
@@ -75,6 +85,8 @@ const std::vector<Section>& Sections() {
       Tunable({"rewrites", "A,B,...", &S::rewrites, kModel, "rewrites", "Use just these rewrites."}),
       Tunable({"precision", "fp32|fp16|bf16|int8", &S::precision, kModel, "precision",
                "Lower precisions change the answers; the report says by how much."}),
+      Tunable({"keep-fp32", "A,B,...", &S::keep_fp32, kModel, "keep_fp32",
+               "Layers that stay in fp32, by the names that --profile shows."}),
       Tunable({"onednn", "on|off", &S::onednn, kProcess, "onednn",
                "Whether libtorch's own operators may use oneDNN. Default: on."}),
       Tunable({"threads", "N", &S::threads, kCall, "threads",

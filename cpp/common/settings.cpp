@@ -41,7 +41,8 @@ struct OptionReader {
 
   void Read(double& field) const {
     const bool is_time = option.value == std::string("SECONDS");
-    const auto number = ParseReal(value);
+    const bool has_sign = option.value == std::string("PERCENT") && EndsWith(value, "%");
+    const auto number = ParseReal(value.substr(0, value.size() - has_sign));
     if (!number || *number < 0 || (is_time && (*number == 0 || *number > option.range.most)))
       throw Refused(is_time ? Format("seconds, above 0 and up to %" PRId64, option.range.most)
                             : "a number such as 1e-3");
@@ -133,6 +134,10 @@ void Settings::SetAll(const std::vector<std::string>& options) {
   if (optimize == "none" && (precision != "fp32" || !rewrites.empty())) {
     throw BadInput("--precision and --rewrites change the model, which --optimize none forbids.", "Leave one out.");
   }
+  if (!keep_fp32.empty() && precision == "fp32")
+    throw BadInput("--keep-fp32 spares layers a lower precision.", "Add --precision, or leave it out.");
+  if (!dataset && (metric || at_least)) throw BadInput("--metric and --at-least judge a data set.", "Add --dataset.");
+  if (at_least > 1) throw BadInput("No metric is above 1.", "Give --at-least a share, such as 0.99.", code::kBadOption);
   if (threads.value_or(1) * streams > 4 * kMaxThreads) {
     throw BadInput(Format("--threads times --streams is more than %d.", 4 * kMaxThreads), "Lower one of them.");
   }

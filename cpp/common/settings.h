@@ -27,6 +27,7 @@ struct Settings {
   std::string optimize = "auto";
   std::string precision = "fp32";
   std::vector<std::string> rewrites;  // when not empty, the only ones to use
+  std::vector<std::string> keep_fp32;
   bool onednn = true;
 
   std::optional<int> threads;
@@ -41,6 +42,10 @@ struct Settings {
   int64_t gemm = 0;
   std::optional<std::string> trace;
 
+  std::optional<std::string> dataset, metric;
+  std::optional<double> at_least;
+  std::optional<std::string> first_of;  // a data set, whose first sample is the input where `inputs` is empty
+
   std::optional<std::string> config;
   std::optional<Tuned> tuned;
 
@@ -48,8 +53,10 @@ struct Settings {
   bool help = false, json = false, bench = false, profile = false, self_test = false, list_operators = false;
   std::string sdk, output;
   std::vector<std::string> expect;
-  std::optional<double> rtol, atol;
-  std::optional<int> serve;  // the socket on which torchpkg.Runner drives this process
+  std::optional<double> rtol, atol, max_regression;
+  std::optional<std::string> baseline, host;
+  std::optional<int> serve;   // the socket on which torchpkg.Runner drives this process
+  bool serves_stdio = false;  // the same over ssh, which gives pipes
 
   bool HasModel() const { return !model.empty() || !script.empty() || !operator_name.empty(); }
   // Threads for each stream: as asked, else OMP_NUM_THREADS, else a share of the usable cores.

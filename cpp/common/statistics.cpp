@@ -23,6 +23,14 @@ double OutlierThreshold(const std::vector<double>& samples, double median) {
   return std::max(median + 10 * 1.4826 * Median(std::move(deviations)), 1.5 * median);
 }
 
+// The standard error of the median, as a share of it, were the times normal. Neighbouring calls meet the same
+// disturbance, so no run counts as more than a few independent ones. A run of under five calls shows no spread.
+double ErrorOfMedian(const Timing& timing) {
+  constexpr double kDeviationsInSpread = 2.563, kMedianOverMean = 1.253, kMostIndependentCalls = 10;
+  const double spread = timing.calls < 5 ? std::max(timing.spread, kNoisySpread) : timing.spread;
+  return kMedianOverMean * spread / kDeviationsInSpread / std::sqrt(std::min(timing.calls, kMostIndependentCalls));
+}
+
 }  // namespace
 
 double Percentile(const std::vector<double>& sorted, double percent) {
@@ -53,6 +61,12 @@ Summary Summarise(std::vector<double> samples) {
   const double threshold = OutlierThreshold(samples, summary.p50);
   summary.outliers = samples.end() - std::upper_bound(samples.begin(), samples.end(), threshold);
   return summary;
+}
+
+Change ChangeOfMedian(const Timing& before, const Timing& after) {
+  const double ratio = after.median / before.median;
+  const double margin = std::exp(1.96 * std::hypot(ErrorOfMedian(before), ErrorOfMedian(after)));
+  return {100 * (ratio - 1), 100 * (ratio / margin - 1), 100 * (ratio * margin - 1)};
 }
 
 bool HasSettled(const std::vector<double>& samples) {

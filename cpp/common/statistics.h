@@ -12,6 +12,16 @@ struct Summary {
   size_t outliers;
 };
 
+// What a report keeps of a measurement.
+struct Timing {
+  double median, spread, calls;
+};
+
+// In percent of the earlier median, with a 95% interval. Above 0 is slower.
+struct Change {
+  double percent, low, high;
+};
+
 struct Warning {
   std::string code, message;
 };
@@ -20,6 +30,8 @@ struct Warning {
 double Percentile(const std::vector<double>& sorted, double percent);
 double Median(std::vector<double> samples);
 Summary Summarise(std::vector<double> samples);
+
+Change ChangeOfMedian(const Timing& before, const Timing& after);
 
 // Whether the latest calls take as long as the ones just before them.
 bool HasSettled(const std::vector<double>& samples);

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <filesystem>
 
 #include "common/error.h"
-#include "common/json.h"
+#include "common/json_file.h"
 #include "common/options.h"
 #include "common/text.h"
 
@@ -14,8 +13,8 @@ namespace {
 
 using Fields = std::map<std::string, std::string>;
 
-constexpr int kTunedFormat = 1, kMostTunedNesting = 16;
-constexpr size_t kMostTunedBytes = 1 << 20;
+constexpr int kTunedFormat = 1;
+constexpr size_t kMostTunedMib = 1;
 constexpr char kTuneAgain[] = "Correct it, or write it again with `torchpkg tune`.";
 
 std::string FieldText(const Json& value) {
@@ -31,25 +30,6 @@ Fields FieldsOf(const Json& document, const char* key, const std::string& path) 
   Fields fields;
   for (const auto& [name, value] : object.items()) fields[name] = FieldText(value);
   return fields;
-}
-
-Json ParseTuned(const std::string& path) {
-  std::error_code unreadable;
-  const auto size = std::filesystem::file_size(path, unreadable);
-  if (!unreadable && size > kMostTunedBytes) throw BadInput(path + " is larger than 1 MiB.", kTuneAgain);
-  const auto text = unreadable ? std::nullopt : ReadText(path);
-  if (!text) throw BadInput("Cannot read the configuration " + path + ".", "Name a file that `torchpkg tune` wrote.");
-  if (Contains(*text, std::string_view("\0", 1))) throw BadInput(path + " is not UTF-8 text.", "Save it as UTF-8.");
-  const auto limit_nesting = [&](int depth, Json::parse_event_t, Json&) {
-    if (depth > kMostTunedNesting) throw BadInput(path + " is nested more than 16 deep.", kTuneAgain);
-    return true;
-  };
-  try {
-    return Json::parse(*text, limit_nesting, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-  } catch (const Json::exception& error) {
-    const std::string said = error.what();
-    throw BadInput(path + " is not JSON:" + said.substr(said.find(']') + 1), kTuneAgain);
-  }
 }
 
 std::string Differences(const Fields& tuned, const Json& here) {
@@ -70,7 +50,7 @@ bool IsTuningVariable(const std::string& name) {
 }
 
 Tuned ReadTuned(const std::string& path) {
-  const Json document = ParseTuned(path);
+  const Json document = ReadJsonFile(path, "configuration", kMostTunedMib, kTuneAgain);
   if (!document.is_object() || !document.value("format", Json()).is_number_integer() || !document.contains("options"))
     throw BadInput(path + " is not a tuned configuration: it lacks 'format' or 'options'.", kTuneAgain);
   if (document["format"] != kTunedFormat) {
@@ -104,8 +84,9 @@ std::vector<std::string> Tuned::OptionsBeside(const std::vector<std::string>& gi
   const bool plain = has("optimize=none") || (has("device=") && !has("device=cpu"));
   std::vector<std::string> kept;
   for (const auto& [name, value] : options) {
-    const bool contradicted = name == "optimize" ? has("rewrites=") || has("precision=")
-                                                 : plain && (name == "rewrites" || name == "precision");
+    const bool contradicted = name == "optimize"    ? has("rewrites=") || has("precision=")
+                              : name == "keep-fp32" ? plain || has("precision=fp32")
+                                                    : plain && (name == "rewrites" || name == "precision");
     if (!contradicted && !value.empty()) kept.push_back(name + "=" + value);
   }
   return kept;

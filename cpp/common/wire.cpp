@@ -1,6 +1,7 @@
 #include "common/wire.h"
 
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <cerrno>
 
@@ -23,12 +24,14 @@ bool TransferAll(size_t size, Transfer transfer) {
 
 bool SendBytes(int socket, const void* data, size_t size) {
   return TransferAll(size, [&](size_t done) {
-    return send(socket, static_cast<const char*>(data) + done, size - done, MSG_NOSIGNAL);
+    const char* rest = static_cast<const char*>(data) + done;
+    const ssize_t sent = send(socket, rest, size - done, MSG_NOSIGNAL);
+    return sent < 0 && errno == ENOTSOCK ? write(socket, rest, size - done) : sent;  // sshd gives a pipe
   });
 }
 
 bool ReceiveBytes(int socket, void* data, size_t size) {
-  return TransferAll(size, [&](size_t done) { return recv(socket, static_cast<char*>(data) + done, size - done, 0); });
+  return TransferAll(size, [&](size_t done) { return read(socket, static_cast<char*>(data) + done, size - done); });
 }
 
 size_t ShapeBytes(const torchrun_value& value) {

@@ -3,6 +3,7 @@
 #include "common/model_file.h"
 #include "common/vector_length.h"
 #include "engine/bench.h"
+#include "engine/dataset.h"
 #include "engine/environment.h"
 #include "engine/example_inputs.h"
 #include "engine/probes.h"
@@ -81,6 +82,7 @@ Json Serve(torchrun_session* handle, const std::string& command, const Settings&
   }
   Session& session = Opened(handle);
   if (command == "describe") return session.Describe(settings);
+  if (command == "dataset") return Evaluate(session, settings);
   if (command == "operators") return ListOperators(session, settings);
 
   Routine& routine = session.Find(settings.method);

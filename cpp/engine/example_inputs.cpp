@@ -8,6 +8,7 @@
 #include "common/npy.h"
 #include "common/text.h"
 #include "engine/random_tensors.h"
+#include "model/samples.h"
 
 namespace torchrun {
 namespace {
@@ -297,6 +298,10 @@ class InputMaker {
 
 }  // namespace
 
-Stack ExampleInputs(const Method& method, const Settings& settings) { return InputMaker(method, settings).Make(); }
+Stack ExampleInputs(const Method& method, const Settings& settings) {
+  const std::optional<std::string>& folder = settings.first_of ? settings.first_of : settings.dataset;
+  if (folder && settings.inputs.empty()) return ReadSample(*folder + "/" + ListSamples(*folder)[0], method.schema());
+  return InputMaker(method, settings).Make();
+}
 
 }  // namespace torchrun

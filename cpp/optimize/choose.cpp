@@ -62,6 +62,12 @@ class Chooser {
           "--precision " + settings_.precision + " cannot be applied: " + choice_.dropped.front().reason + ".",
           "Use fp32.");
     }
+    for (const std::string& name : method_.name() == settings_.method ? settings_.keep_fp32 : Names()) {
+      if (!Has(choice_.variant->kept_in_fp32(), name)) {
+        throw BadInput("--keep-fp32: the model has no linear, convolutional or recurrent layer '" + name + "'.",
+                       "--profile lists the layers.", code::kBadOption);
+      }
+    }
     if (lowers_precision_) WarnOfPrecision();
     return std::move(choice_);
   }
@@ -84,7 +90,7 @@ class Chooser {
     std::string name = Join(rewrites, ",");
     const auto drop = [&](const std::string& reason) { choice_.dropped.push_back({name, reason}); };
     try {
-      auto variant = std::make_unique<Variant>(method_, frozen, rewrites, precision_);
+      auto variant = std::make_unique<Variant>(method_, frozen, rewrites, precision_, settings_.keep_fp32);
       name = Join(variant->applied(), ",");
       if (!tried_.insert(name).second) return;
       if (lowers_precision_ && !Has(variant->applied(), settings_.precision))

@@ -49,7 +49,8 @@ FrozenModel::FrozenModel(const Method& method)
   }
 }
 
-Variant::Variant(const Method& method, const FrozenModel& frozen, const Names& rewrites, kernels::Precision precision)
+Variant::Variant(const Method& method, const FrozenModel& frozen, const Names& rewrites, kernels::Precision precision,
+                 const Names& keep_fp32)
     : method_(method),
       frozen_self_(frozen.module._ivalue()),
       reuse_buffers_(Has(rewrites, rewrite::kReuseBuffers)),
@@ -61,7 +62,7 @@ Variant::Variant(const Method& method, const FrozenModel& frozen, const Names& r
   const bool pins_state = method.writes_state() && (Analysis(graph).pins_state() || OthersMindLayout(method));
   if (Has(rewrites, rewrite::kMergeQkv) && !pins_state && MergeSiblingLinears(graph))
     applied_.push_back(rewrite::kMergeQkv);
-  Editor editor(graph, rewrites, precision);
+  Editor editor(graph, rewrites, precision, keep_fp32);
   if (method.has_effects()) editor.KeepOriginals();
   if (pins_state) editor.PinState();
   // Those that take in more operators come first.
@@ -69,6 +70,7 @@ Variant::Variant(const Method& method, const FrozenModel& frozen, const Names& r
                            MatchRowOperators, MatchRearrangements, MatchElementwise})
     match(editor);
   applied_.insert(applied_.end(), editor.applied().begin(), editor.applied().end());
+  kept_in_fp32_ = editor.kept();
   sites_ = editor.Finish();
   torch::jit::EliminateDeadCode(graph);
   ForgetCallStacks(graph);

@@ -19,6 +19,11 @@ T Field(std::string_view bytes, size_t at) {
   return value;
 }
 
+template <typename T>
+std::string BytesOfField(uint64_t value) {
+  return std::string(reinterpret_cast<const char*>(&value), sizeof(T));
+}
+
 std::string_view Zip64Fields(std::string_view extra) {
   for (size_t at = 0; at + 4 <= extra.size(); at += 4 + Field<uint16_t>(extra, at + 2)) {
     if (Field<uint16_t>(extra, at) == 1) return extra.substr(at + 4, Field<uint16_t>(extra, at + 2));
@@ -82,7 +87,7 @@ Zip::Zip(const std::string& path) : path_(path), file_(path) {
     if (Field<uint16_t>(rest, 8) & 1) throw BadInput(path + " is encrypted.", "Unpack it first.", code::kNotAModel);
     if (stored_size > file_.size() || (is_compressed ? size / kMostDeflation > stored_size : size != stored_size))
       throw Damaged(path, "the size of " + name.substr(0, 200) + " is wrong");
-    if (!EndsWith(name, "/")) found[name] = {offset, size, Field<uint32_t>(rest, 16), is_compressed};
+    if (!EndsWith(name, "/")) found[name] = {offset, size, stored_size, Field<uint32_t>(rest, 16), is_compressed};
     rest.remove_prefix(length);
   }
   const size_t skipped = CommonFolder(found).size();
@@ -127,6 +132,21 @@ uint64_t Zip::DataOffset(const Member& member) const {
 }
 
 void Zip::Read(const Member& member, void* to) const { ReadAt(DataOffset(member), to, member.size); }
+
+std::string Zip::AsPyTorchArchive(const Member& member, const std::string& name) const {
+  const auto two = BytesOfField<uint16_t>, four = BytesOfField<uint32_t>;
+  std::string archive, directory;
+  const auto add = [&](const std::string& path, const Member& of, const std::string& stored) {
+    const std::string fields = two(20) + two(0) + two(of.is_compressed ? 8 : 0) + four(0) + four(of.crc) +
+                               four(stored.size()) + four(of.size) + two(path.size()) + two(0);
+    directory += "PK\1\2" + two(20) + fields + std::string(10, '\0') + four(archive.size()) + path;
+    archive += "PK\3\4" + fields + path + stored;
+  };
+  add("a/version", {0, 1, 1, Crc32("3"), false}, "3");
+  add("a/" + name, member, BytesAt(DataOffset(member), member.stored_size));
+  return archive + directory + "PK\5\6" + four(0) + two(2) + two(2) + four(directory.size()) + four(archive.size()) +
+         two(0);
+}
 
 uint32_t Zip::CrcOf(const Member& member) const {
   char chunk[1 << 16];

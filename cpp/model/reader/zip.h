@@ -17,7 +17,7 @@ Error Damaged(const std::string& path, const std::string& detail);
 class Zip {
  public:
   struct Member {
-    uint64_t header_offset, size;
+    uint64_t header_offset, size, stored_size;
     uint32_t crc;
     bool is_compressed;
   };
@@ -32,6 +32,8 @@ class Zip {
   // These two take a member that is not compressed.
   void Read(const Member& member, void* to) const;
   uint32_t CrcOf(const Member& member) const;
+  // An archive with that member alone, as it is stored, in the layout that libtorch's reader inflates. Under 4 GiB.
+  std::string AsPyTorchArchive(const Member& member, const std::string& name) const;
 
  private:
   void ReadAt(uint64_t offset, void* to, uint64_t size) const;

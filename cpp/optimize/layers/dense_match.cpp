@@ -111,14 +111,13 @@ struct Pick {
 };
 
 // The rule. It looks at the weights' shape and the CPU's features, and at no clock.
-Pick PickKernel(Editor& editor, const Dense& dense) {
+Pick PickKernel(Editor& editor, const Dense& dense, Precision precision) {
   const DenseSpec& spec = dense.spec;
   const kernels::Kernel* exact = kernels::Select(kernels::Operation::kProduct);
-  const Precision precision = editor.precision();
   const bool is_int8_convolution = precision == Precision::kInt8 && spec.rank;
   if (exact && precision != Precision::kFp32 && (!is_int8_convolution || editor.Wants(rewrite::kInt8Conv))) {
     editor.Note(NameOf(precision));
-    if (spec.groups == 1 || spec.group_inputs() >= kLeastNarrowGroup)
+    if (spec.groups == 1 || spec.group_inputs() >= kernels::kLeastNarrowGroup)
       return {is_int8_convolution ? rewrite::kInt8Conv : NameOf(precision),
               Select(kernels::Operation::kProduct, precision)};
   }
@@ -154,7 +153,7 @@ void MatchDenseLayers(Editor& editor) {
     DenseSpec& spec = dense->spec;
     const bool is_pinned = spec.rank && !editor.MayChangeLayout(node);
     if (is_pinned && !editor.HasStandardLayout(node)) continue;
-    const Pick pick = PickKernel(editor, *dense);
+    const Pick pick = PickKernel(editor, *dense, editor.PrecisionOf(node));
     if (!pick.rewrite) continue;
 
     Chain chain{{node}, {node->input(0), nullptr}};

@@ -42,6 +42,12 @@ GraphPtr CopyOf(const Chain& chain) {
 
 }  // namespace
 
+kernels::Precision Editor::PrecisionOf(Node* node) {
+  if (!Has(keep_fp32_, LayerName(node))) return precision_;
+  kept_.push_back(LayerName(node));
+  return kernels::Precision::kFp32;
+}
+
 std::vector<Node*> Editor::Find(Kinds kinds) const {
   std::vector<Node*> nodes = NodesOf(graph_, kinds);
   nodes.erase(std::remove_if(nodes.begin(), nodes.end(), [&](Node* node) { return taken_.count(node); }), nodes.end());

@@ -17,10 +17,13 @@ struct Chain {
 
 class Editor : public Analysis {
  public:
-  Editor(const GraphPtr& graph, const Names& rewrites, kernels::Precision precision)
-      : Analysis(graph), graph_(graph), rewrites_(rewrites), precision_(precision) {}
+  Editor(const GraphPtr& graph, const Names& rewrites, kernels::Precision precision, const Names& keep_fp32)
+      : Analysis(graph), graph_(graph), rewrites_(rewrites), keep_fp32_(keep_fp32), precision_(precision) {}
 
-  kernels::Precision precision() const { return precision_; }
+  // Of the layer that this node starts.
+  kernels::Precision PrecisionOf(Node* node);
+  // The names in `keep_fp32` that a layer had.
+  const Names& kept() const { return kept_; }
   bool Wants(const char* rewrite) const { return Has(rewrites_, rewrite); }
   // The same, and this CPU has our kernels.
   bool WantsOurs(const char* rewrite) const { return Wants(rewrite) && KernelContext().vectors; }
@@ -46,10 +49,10 @@ class Editor : public Analysis {
 
  private:
   const GraphPtr graph_;
-  const Names& rewrites_;
+  const Names &rewrites_, &keep_fp32_;
   const kernels::Precision precision_;
   bool keeps_originals_ = false;
-  Names applied_;
+  Names applied_, kept_;
   std::unordered_set<const Node*> taken_;
   std::vector<Chain> chains_;
   std::vector<std::unique_ptr<Site>> sites_;

@@ -229,14 +229,15 @@ void MatchRecurrentLayers(Editor& editor) {
                                                : Cell::kRelu;
     RecurrentSpec spec{cell, Contains(kind, "cell")};
     if (!(spec.is_single_step ? ReadCell : ReadStack)(node, is_quantised, spec) || !ShapesAgree(spec)) continue;
+    const kernels::Precision precision = editor.PrecisionOf(node);
     const kernels::Kernel* kernel =
-        is_quantised ? KernelForSaved(spec) : kernels::Select(kernels::Operation::kProduct, editor.precision());
+        is_quantised ? KernelForSaved(spec) : kernels::Select(kernels::Operation::kProduct, precision);
     Value* batch_sizes = node->hasNamedInput("batch_sizes") ? node->namedInput("batch_sizes") : nullptr;
     editor.Replace(
         {{node}, {node->input(0), node->namedInput("hx"), batch_sizes}}, name,
         [layer = std::make_shared<RecurrentLayer>(spec, *kernel)](Call& call) { return layer->Run(call); },
         Editor::Weights::kLarge);
-    if (!is_quantised && editor.precision() != kernels::Precision::kFp32) editor.Note(NameOf(editor.precision()));
+    if (!is_quantised && precision != kernels::Precision::kFp32) editor.Note(NameOf(precision));
   }
 }
 
