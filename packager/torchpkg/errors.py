@@ -19,3 +19,7 @@ class InputError(TorchpkgError):
 
     exit_status = 2
     code = "bad_input"
+
+
+class BoardError(TorchpkgError):
+    """The other machine failed, or the way to it, and not what was to run there."""

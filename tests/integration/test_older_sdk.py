@@ -55,6 +55,10 @@ def test_today_s_commands_drive_the_first_release_s_sdk(native_sdk, tmp_path):
     )
     assert "InputError: The model fails on ()" in refused.stderr
 
+    (tmp_path / "old.json").write_text(run(old / "bin/torchrun-cpp", MODEL, "--bench", "--json").stdout)
+    gated = run(native_sdk.path / "bin/torchrun-cpp", MODEL, "--bench", "--baseline", tmp_path / "old.json")
+    assert "Baseline" in gated.stdout and "The baseline's" not in gated.stderr
+
     torchpkg("tune", MODEL, "--sdk", old, "--budget=10", "-o", tmp_path / "tuned.json")
     for sdk in (old, native_sdk.path):
         finished = run(SCRIPTS / "torchrun-cpp", MODEL, "--sdk", sdk, "--config", tmp_path / "tuned.json", "--json")

@@ -7,6 +7,7 @@ import time
 import pytest
 
 from torchpkg import InputError
+from torchpkg.system import process
 from torchpkg.tuning.journal import Journal
 from torchpkg.tuning.search import Limits, Search, TrialFailure
 from torchpkg.tuning.space import Space, key_of
@@ -108,6 +109,29 @@ def test_an_interrupted_search_goes_on_without_repeating_itself(space):
 
 def test_a_spent_budget_ends_the_search():
     assert len(search(Bowl(), LARGE, budget=5, started=time.monotonic() - 6).trials) == Bowl.jobs
+
+
+@pytest.mark.parametrize("measurements", [5, 16, 30, 60, 200])
+def test_the_budget_is_kept_within_a_tenth(monkeypatch, measurements):
+    """The clock is the test's own: a measurement takes about a second on it."""
+    now, chance = [1000.0], random.Random(1)
+    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+
+    def tick(config, calls):
+        now[0] += chance.uniform(0.9, 1.1) if calls else 0
+
+    outcome = search(Bowl(default=500, fails=tick), LARGE, budget=measurements)
+    assert now[0] - 1000 == pytest.approx(measurements, rel=0.1, abs=1)
+    assert outcome.gains == (measurements > 5) and ("Give --budget" in outcome.verdict) == (measurements == 5)
+
+
+def test_a_trial_that_would_overrun_the_budget_is_stopped_and_not_called_hung():
+    def hang(config, calls):
+        if calls and config == {"x": 2, "y": 10}:
+            process.run(["sleep", "600"])
+
+    outcome = search(Bowl(fails=hang), SMALL, budget=1)
+    assert [trial.status for trial in outcome.trials] == ["ok"] * 3
 
 
 def test_an_empty_space_is_refused():

@@ -92,7 +92,7 @@ class _Process:
         assert link.child is not None
         hung = threading.Event()
 
-        def stop(child: "subprocess.Popen[bytes]" = link.child) -> None:
+        def stop(child: "subprocess.Popen[str]" = link.child) -> None:
             hung.set()
             child.kill()
 

@@ -31,6 +31,7 @@ sdk_option = click.option(
 input_option = click.option(
     "--input", "inputs", multiple=True, metavar="SPEC", help="As for torchrun-cpp: 1x3x224x224, 1x128:int64 or x.npy."
 )
+host_option = click.option("--host", metavar="[USER@]BOARD", help="Do the work on that machine, through ssh.")
 target_option = click.option(
     "--target",
     type=click.Choice(list(DISTROS)),

@@ -3,9 +3,10 @@ from typing import Any
 
 import click
 
-from torchpkg.cli.common import EXISTING_FILE, PATH, input_option, json_option, show, table
+from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, PATH, host_option, input_option, json_option, show, table
 from torchpkg.comparison.ratios import LEAST_ROUNDS
 from torchpkg.errors import InputError
+from torchpkg.remote import board_or_none
 from torchpkg.runner.answers import TOLERANCE
 from torchpkg.sdk.folder import Sdk
 from torchpkg.system.files import write_atomically
@@ -21,16 +22,21 @@ from torchpkg.system.files import write_atomically
 @click.option("--rounds", type=click.IntRange(LEAST_ROUNDS, 1000), default=15)
 @click.option("--round-seconds", type=click.FloatRange(0, 3600, min_open=True), default=0.3, help="For each SDK.")
 @click.option("--tolerance", type=click.FloatRange(min=0), default=TOLERANCE, help="As a share of each output's scale.")
-@click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Write a page with plots.")
+@click.option("--html", type=NEW_FILE, help="Write a page with plots.")
+@host_option
 @json_option
-def command(model: Path, folders: tuple[Path, ...], html: Path | None, as_json: bool, **options: Any) -> int:
+def command(
+    model: Path, folders: tuple[Path, ...], html: Path | None, host: str | None, as_json: bool, **options: Any
+) -> int:
     """Check that SDKs agree on a model, and time them against the first."""
     from torchpkg.comparison.page import render  # NumPy is slow to import
     from torchpkg.comparison.rounds import compare
 
     if len(folders) < 2:
         raise InputError("A comparison takes at least two SDKs.", "For one, use `torchrun-cpp MODEL --bench`.")
-    comparison = compare(model, [Sdk.open(folder) for folder in folders], **options)
+    sdks = [Sdk.open(folder) for folder in folders]
+    with board_or_none(host) as board:
+        comparison = compare(model, sdks, board=board, **options)
     if html:
         write_atomically(html, render(comparison).encode(errors="replace"))
     show(comparison.as_json(), "\n".join([table(comparison.table()), "", *comparison.notes]), as_json)

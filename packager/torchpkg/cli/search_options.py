@@ -57,6 +57,7 @@ def outcome_json(outcome: "Outcome", unit: str) -> dict[str, Any]:
         f"default_{unit}": outcome.default_cost,
         "speedup": outcome.speedup and asdict(outcome.speedup),
         "gain": outcome.gains,
+        "out_of_time": outcome.seconds_lacking is not None,
         "space": outcome.size,
         "resumed": outcome.resumed,
         "trials": trials,

@@ -1,13 +1,26 @@
 import shlex
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, PATH, Positive, input_option, json_option, show
+from torchpkg.cli.common import (
+    EXISTING_FILE,
+    EXISTING_FOLDER,
+    NEW_FILE,
+    PATH,
+    Positive,
+    host_option,
+    input_option,
+    json_option,
+    show,
+)
 from torchpkg.cli.search_options import check_output, coverage, outcome_json, search_options
+from torchpkg.remote import board_or_none
 from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.launch import HERE
 from torchpkg.system.files import write_atomically
 from torchpkg.system.progress import log
 from torchpkg.tuning.config_file import cpp_lines, encode, environment_lines
@@ -27,6 +40,8 @@ if TYPE_CHECKING:
 @click.option("--load-library", "libraries", multiple=True, type=EXISTING_FILE, help="Custom operators.")
 @click.option("--aim", type=click.Choice(["p50", "p99", "throughput"]), default="p50")
 @click.option("--max-error", type=Positive(1e6), help="Try lower precisions too, up to this relative error.")
+@click.option("--dataset", type=EXISTING_FOLDER, metavar="DIR", help="Hold each of its samples to --max-error.")
+@host_option
 @search_options(budget=300, trial_seconds=0.5)
 @click.option("-o", "--output", type=NEW_FILE, help="[default: MODEL's name with .tuned.json, in this folder]")
 @json_option
@@ -37,16 +52,19 @@ def command(
     strategy: Strategy,
     fresh: bool,
     output: Path | None,
+    host: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:
     """Find the fastest settings for a model, and write them for torchrun-cpp --config."""
+    started = time.monotonic()
     from torchpkg.tuning.model import ModelRequest, tune_model  # NumPy is slow to import
 
+    if options["dataset"] and options["max_error"] is None:
+        raise click.UsageError("--dataset judges lower precisions, which only --max-error allows.")
     request = ModelRequest(sdks=[Sdk.open(folder) for folder in folders or [None]], **options)
     output = output or Path(f"{request.model.stem}.tuned.json")
     check_output(output, request.model)
-    started = time.monotonic()
 
     def report(number: int, trial: Trial) -> None:
         result = f"{trial.cost:.4g} ms" if trial.cost else f"{trial.status} ({' '.join(trial.detail.split())})"
@@ -54,26 +72,30 @@ def command(
         log.info("[%.0f of %.0f s] No.%d: %s, %s", time.monotonic() - started, budget, number, result, settings)
 
     limits = Limits(budget=budget, trials=trials, strategy=strategy, seed=request.seed)
-    tuned = tune_model(request, limits, report, fresh=fresh)
+    with board_or_none(host) as board:
+        tuned = tune_model(replace(request, launcher=board or HERE), limits, report, fresh=fresh, started=started)
     write_atomically(output, encode(tuned.document))
     document = {
         "output": str(output.absolute()),
         "sdk": str(tuned.settings.sdk.path),
+        "host": host,
+        "keep_fp32": tuned.kept_in_fp32,
         "config": tuned.document,
         "shell": environment_lines(tuned.settings),
         "cpp": cpp_lines(tuned.settings, output),
         **outcome_json(tuned.outcome, "ms"),
     }
-    show(document, _describe(tuned, request.model, output, request.aim), as_json)
+    show(document, _describe(tuned, request.model, output, request.aim, host), as_json)
 
 
-def _describe(tuned: "TunedModel", model: Path, output: Path, aim: str) -> str:
+def _describe(tuned: "TunedModel", model: Path, output: Path, aim: str, host: str | None) -> str:
     outcome, settings = tuned.outcome, tuned.settings
     unit = "ms for each call, over all streams" if aim == "throughput" else f"ms at {aim}"
     lines = [coverage(outcome), f"Best: No.{outcome.best}, {outcome.best_cost:.4g} {unit}. {outcome.verdict}", ""]
     if not outcome.gains:
         return "\n".join([*lines, f"Keep the defaults. {output} sets nothing."])
     run = shlex.join(["torchrun-cpp", str(model), "--sdk", str(settings.sdk.path), "--config", str(output), "--bench"])
+    run += f" --host {shlex.quote(host)}" if host else ""
     lines += [f"Wrote {output}: {settings.options}", f"  {run}", "", "In your own program, before it starts:"]
     lines += [f"  {line}" for line in environment_lines(settings)]
     return "\n".join([*lines, "and in its code:", *(f"  {line}" for line in cpp_lines(settings, output))])

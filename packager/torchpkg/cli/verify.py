@@ -5,6 +5,7 @@ import click
 
 from torchpkg.cli.common import (
     EXISTING_FILE,
+    host_option,
     input_option,
     json_option,
     offline_option,
@@ -23,6 +24,7 @@ from torchpkg.verification.run import verify
 @click.option("--model", type=EXISTING_FILE, help="Also run this model, a .pt2 or TorchScript.")
 @click.option("--onnx", type=EXISTING_FILE, help="The same model as ONNX, whose answers it must give.")
 @input_option
+@host_option
 @offline_option
 @json_option
 def command(sdk_folder: Path | None, as_json: bool, **options: Any) -> int:
@@ -31,5 +33,7 @@ def command(sdk_folder: Path | None, as_json: bool, **options: Any) -> int:
     report = verify(sdk, **options)
     verdict = f"{'A bundle with ' if sdk.manifest.bundle else ''}{sdk}: {'passed' if report.passed else 'FAILED'}"
     verdict += f" (emulated as {report.emulated_cpu})" if report.emulated_cpu else ""
-    show({"path": str(sdk.path), **report.as_json()}, f"{report.describe()}\n\n{verdict}", as_json)
+    verdict += f" on {options['host']}" if options["host"] else ""
+    document = {"path": str(sdk.path), "host": options["host"], **report.as_json()}
+    show(document, f"{report.describe()}\n\n{verdict}", as_json)
     return 0 if report.passed else 1

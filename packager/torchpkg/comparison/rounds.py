@@ -10,8 +10,9 @@ from typing import Any, Literal
 from torchpkg.comparison.ratios import CONFIDENCE, Speedup, speedup
 from torchpkg.errors import TorchpkgError
 from torchpkg.runner.answers import Agreement, agreement
-from torchpkg.runner.api import Runner
+from torchpkg.runner.api import IsolatedRunner, Runner
 from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.launch import Launcher
 from torchpkg.system.progress import step
 
 
@@ -39,6 +40,7 @@ class Comparison:
     model: Path
     rounds: int
     entries: list[Entry]
+    host: str | None = None
 
     @property
     def agrees(self) -> bool:
@@ -47,7 +49,7 @@ class Comparison:
     @property
     def notes(self) -> list[str]:
         timed = [entry for entry in self.entries if entry.rounds_ms]
-        notes = []
+        notes = [f"Run on {self.host}."] if self.host else []
         if len(timed) > 1:
             notes.append(
                 f"Speed is relative to {timed[0].label}: the median of {self.rounds} interleaved rounds, "
@@ -93,6 +95,7 @@ class Comparison:
         ]
         return {
             "model": str(self.model),
+            "host": self.host,
             "rounds": self.rounds,
             "confidence": CONFIDENCE,
             "outputs_agree": self.agrees,
@@ -111,7 +114,10 @@ def compare(
     rounds: int,
     round_seconds: float,
     tolerance: float,
+    board: Launcher | None = None,
 ) -> Comparison:
+    if board:
+        board.expect(sdks, [model.absolute(), *(f"--input={spec}" for spec in inputs)])
     names = [sdk.path.name for sdk in sdks]
     labels = [name if names.count(name) == 1 else f"{name} #{number}" for number, name in enumerate(names, 1)]
     with ExitStack() as stack:
@@ -120,13 +126,13 @@ def compare(
         for label, sdk in zip(labels, sdks, strict=True):
             try:
                 with step(f"Running {model.name} on {label}"):
-                    runner = Runner(model, sdk, method=method, threads=threads, optimize=optimize, isolate=True)
+                    runner = IsolatedRunner(model, sdk, board, method=method, threads=threads, optimize=optimize)
                     stack.enter_context(runner)
                     if not entries:
                         arguments = runner.example_inputs(inputs)
                     answer = runner.run(*arguments)
             except TorchpkgError as error:
-                raise type(error)(f"On {label}: {error.cause}", error.next_step) from error
+                raise type(error)(f"On {label}: {error.cause}", error.next_step, error.code) from error
             if not entries:
                 reference = answer
             entries.append(Entry(label, sdk, runner.describe(), agreement(answer, reference, tolerance)))
@@ -135,7 +141,7 @@ def compare(
         if timed:
             with step(f"Timing {rounds} rounds"):
                 _time_in_turns(timed, arguments, rounds, round_seconds)
-    return Comparison(model, rounds, entries)
+    return Comparison(model, rounds, entries, board.host if board else None)
 
 
 def _time_in_turns(timed: list[tuple[Entry, Runner]], arguments: tuple[Any, ...], rounds: int, seconds: float) -> None:

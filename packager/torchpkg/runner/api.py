@@ -8,9 +8,10 @@ from typing import Any
 from torchpkg import _native
 from torchpkg._native import Scope
 from torchpkg.errors import InputError, TorchpkgError
-from torchpkg.runner.connection import connect, wants_python
+from torchpkg.runner.connection import connect, start_child, wants_python
 from torchpkg.runner.options import Keywords, as_several, encode_options
 from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.launch import Launcher
 
 StrPath = str | os.PathLike[str]
 
@@ -27,6 +28,8 @@ class Runner:
     `emulate` names an ARM CPU to run as, under QEMU.
     """
 
+    _launcher: Launcher | None = None
+
     @_OPENING.shown
     def __init__(
         self,
@@ -37,14 +40,17 @@ class Runner:
         emulate: str | None = None,
         **options: Any,
     ) -> None:
-        encoded = encode_options({"model": model, **_OPENING.by_flag(options)})
+        encoded = encode_options({"model": model, **_OPENING.by_flag(options)}, self._launcher)
         self.sdk = sdk if isinstance(sdk, Sdk) else Sdk.open(sdk)
         why_isolated = f"it runs as {emulate}, under QEMU" if emulate else "isolate=True" if isolate else None
         if keys := _OF_THE_PROCESS.asked_for(options):
             why_isolated = f"{' and '.join(keys)} would apply to a whole process"
         elif any(map(wants_python, as_several(options.get("libraries")))):
             why_isolated = "a library is linked to libtorch_python.so, whose stand-in would break `import torch`"
-        link = connect(self.sdk, why_isolated, emulate)
+        if self._launcher:
+            link = start_child(self.sdk, self._launcher, why_isolated or "it has a launcher")
+        else:
+            link = connect(self.sdk, why_isolated, emulate)
         link.connection.open(encoded)
         self.why_isolated = link.why_isolated
         self._connection: _native.Connection | None = link.connection
@@ -108,9 +114,7 @@ class Runner:
 
     def _require_newer_sdk(self, task: str) -> None:
         if self._is_first_version:
-            raise InputError(
-                f"This SDK's runner is too old to {task}.", "Make it again with `torchpkg build`.", "old_sdk"
-            )
+            raise self.sdk.old_error(f"to {task}")
 
     def _other(self, method: str | None) -> str | None:
         """The method, unless it is the one that the model was opened with."""
@@ -125,5 +129,13 @@ class Runner:
         if arguments and options.get("inputs"):
             raise InputError("Both arguments and `inputs` were given.", "Give one of the two.")
         flags = _MEASURING.by_flag({**options, "method": self._other(options.get("method"))})
-        report, value = self._open().request(command, encode_options(flags), arguments)
+        report, value = self._open().request(command, encode_options(flags, self._launcher), arguments)
         return json.loads(report), value
+
+
+class IsolatedRunner(Runner):
+    """In a process of its own: on the board if there is one, else as any Runner."""
+
+    def __init__(self, model: StrPath, sdk: Sdk, board: Launcher | None, **options: Any) -> None:
+        self._launcher = board
+        super().__init__(model, sdk, isolate=True, **options)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from torchpkg import _native
 from torchpkg.errors import TorchpkgError
-from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.folder import RUNNER_LIBRARY, Sdk
 from torchpkg.sdk.launch import Launcher, launcher_for, runs_natively
 from torchpkg.system.cache import is_offline
 from torchpkg.system.elf import read_elf
@@ -24,7 +24,7 @@ _loaded_by: int | None = None  # the process that first loaded a runner, which a
 class Link:
     connection: _native.Connection
     why_isolated: str | None  # None: it is in this process
-    child: "subprocess.Popen[bytes] | None" = None
+    child: "subprocess.Popen[str] | None" = None
 
 
 def connect(sdk: Sdk, why_isolated: str | None, cpu: str | None) -> Link:
@@ -79,26 +79,12 @@ def start_child(sdk: Sdk, launcher: Launcher, why: str, stderr: int | None = Non
     with ours, theirs:
         ours.setblocking(True)  # whatever socket.setdefaulttimeout says
         theirs.setblocking(True)
-        command = [*launcher.prefix, str(sdk.path / RUNNER_PROGRAM), "--serve", str(theirs.fileno())]
-        try:
-            # In a session of its own, so that Ctrl-C in a notebook does not end it. It ends with the socket.
-            child = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stderr=stderr,
-                env=launcher.environment(),
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
-        except OSError as error:
-            raise TorchpkgError(
-                f"Cannot start {command[0]}: {error.strerror}.", "`torchpkg verify` tells whether the SDK is whole."
-            ) from error
+        child = launcher.serve(sdk, ours, theirs, stderr)
         connection = _native.open_socket(ours.detach())
     weakref.finalize(connection, _stop, child)
     return Link(connection, why, child)
 
 
-def _stop(child: "subprocess.Popen[bytes]") -> None:
+def _stop(child: "subprocess.Popen[str]") -> None:
     child.kill()
     child.wait()

@@ -3,13 +3,17 @@
 import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 from torchpkg import _native
 from torchpkg._native import Scope
 from torchpkg.errors import InputError
+from torchpkg.sdk.launch import Launcher
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PLACEHOLDERS = {option.name: option.value for option in _native.options()}
 
 
 class Keywords:
@@ -47,16 +51,39 @@ class Keywords:
         return [key for key, option in self._options.items() if flags.get(option.name) not in (None, "on", "cpu")]
 
 
+def names_a_file(option: str) -> bool:
+    return _PLACEHOLDERS.get(option) in ("FILE", "DIR", "PATH") and option not in ("sdk", "output", "trace")
+
+
+def map_options(arguments: Sequence[str | Path], change: Callable[[str, str], str | None]) -> list[str]:
+    """A command line of the runner, with `change(name, value)` for each value. None removes that option."""
+    mapped: list[str] = []
+    remaining, has_options = map(str, arguments), True
+    for argument in remaining:
+        name, equals, value = argument.removeprefix("--").partition("=")
+        if not has_options or argument == "-" or not argument.startswith("-"):
+            mapped.append(change("model", argument) or argument)
+        elif argument.startswith("--") and _PLACEHOLDERS.get(name):
+            given = value if equals else next(remaining, None)
+            if given is None:
+                raise InputError(f"--{name} needs a value.", "See `torchrun-cpp --help`.", "bad_option")
+            mapped += [] if (changed := change(name, given)) is None else [f"--{name}={changed}"]
+        else:
+            has_options = argument != "--"
+            mapped.append(argument)
+    return mapped
+
+
 def as_several(given: Any) -> Sequence[Any]:
     return given if isinstance(given, list | tuple) else () if given is None else (given,)
 
 
-def encode_options(options: Mapping[str, object]) -> list[bytes]:
+def encode_options(options: Mapping[str, object], launcher: Launcher | None = None) -> list[bytes]:
     encoded = []
     for name, given in options.items():
         for value in as_several(given):
             text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
             if "\0" in text:
                 raise InputError(f"{name} holds a NUL character.", "Remove it.")
-            encoded.append(os.fsencode(f"{name}={text}"))
+            encoded.append(os.fsencode(f"{name}={launcher.option(name, text) if launcher else text}"))
     return encoded

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from torchpkg.errors import InputError, TorchpkgError
-from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
-from torchpkg.sdk.launch import Launcher, runs_natively
+from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.launch import HERE, Launcher, runs_natively
 from torchpkg.system import process
 from torchpkg.system.cache import scratch
 
@@ -28,20 +28,26 @@ class Ran:
     outputs: list[NDArray[Any]]
 
 
-def run_runner(sdk: Sdk, arguments: Sequence[str | Path], *, timeout: float = 3600, exact: bool = False) -> Ran:
+def run_runner(
+    sdk: Sdk,
+    arguments: Sequence[str | Path],
+    *,
+    launcher: Launcher = HERE,
+    timeout: float = 3600,
+    exact: bool = False,
+) -> Ran:
     """`exact` is for a reference: oneDNN then multiplies in fp32, whatever the environment says."""
-    environment = process.environment_without(*_FAST_MATH_VARIABLES) if exact else None
     with scratch() as folder:
-        command = [sdk.path / RUNNER_PROGRAM, "--json", "--output", folder / "out", *arguments]
-        report = _report_in(process.run(command, check=False, env=environment, timeout=timeout), sdk)
+        arguments = ["--json", "--output", folder / "out", *arguments]
+        without = _FAST_MATH_VARIABLES if exact else ()
+        report = _report_in(launcher.run_runner(sdk, arguments, without=without, timeout=timeout), sdk)
         files = sorted((folder / "out").glob("output_*.npy"), key=lambda path: (len(path.name), path.name))
         return Ran(report, [np.load(path) for path in files])
 
 
 def report_of(sdk: Sdk, arguments: Sequence[str | Path], *, launcher: Launcher) -> dict[str, Any]:
-    """Here or under QEMU. A check that fails is in the report, and is no error."""
-    command = [*launcher.prefix, sdk.path / RUNNER_PROGRAM, "--json", *arguments]
-    return _report_in(process.run(command, check=False, env=launcher.environment()), sdk)
+    """A check that fails is in the report, and is no error."""
+    return _report_in(launcher.run_runner(sdk, ["--json", *arguments]), sdk)
 
 
 def _report_in(finished: process.Finished, sdk: Sdk) -> dict[str, Any]:
@@ -52,9 +58,7 @@ def _report_in(finished: process.Finished, sdk: Sdk) -> dict[str, Any]:
     if "error" not in report:
         return report
     if report["error"].get("code") == "unknown_option":
-        raise InputError(
-            f"The runner of {sdk.path} is too old for this.", "Make it again with `torchpkg build`.", "old_sdk"
-        )
+        raise sdk.old_error("for this")
     raise (InputError if finished.status == 2 else TorchpkgError)(**report["error"])
 
 
@@ -62,12 +66,15 @@ def known_rewrites(report: dict[str, Any]) -> list[str]:
     return list(report.get("known_rewrites", _FIRST_REWRITES.split()))
 
 
-def describe_native(sdk: Sdk, job: str) -> dict[str, Any]:
+def describe_native(sdk: Sdk, job: str, launcher: Launcher = HERE) -> dict[str, Any]:
     """The runner's account of this machine. Refuses under emulation, whose times are not the CPU's."""
-    report = run_runner(sdk, ["--operator", "aten::relu", "--input", "1"]).report if runs_natively(sdk) else None
+    trivial = ["--operator", "aten::relu", "--input", "1"]
+    report = report_of(sdk, trivial, launcher=launcher) if launcher.host or runs_natively(sdk) else None
     if report is None or report["emulated"]:
         raise InputError(
-            f"{sdk.path} runs under an emulator here, and an emulator's times say nothing of the real CPU.",
-            f"{job} on the machine that the SDK is for. `torchpkg estimate` needs no hardware.",
+            f"{sdk.path} runs under an emulator {f'on {launcher.host}' if launcher.host else 'here'}, "
+            "and an emulator's times say nothing of the real CPU.",
+            f"{job} on the machine that the SDK is for; `torchpkg tune` and `calibrate` reach it with --host. "
+            "`torchpkg estimate` needs no hardware.",
         )
     return report

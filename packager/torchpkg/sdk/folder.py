@@ -53,6 +53,11 @@ class Sdk:
             "Copy the SDK again, whole, or make it again with `torchpkg build`.",
         )
 
+    def old_error(self, task: str) -> InputError:
+        return InputError(
+            f"The runner of {self.path} is too old {task}.", "Make the SDK again with `torchpkg build`.", "old_sdk"
+        )
+
     def remember(self) -> None:
         write_atomically(cache_folder() / "last-sdk", bytes(self.path))
 

@@ -1,32 +1,93 @@
 """How to compile against an SDK and start its programs on this machine: directly, or under QEMU."""
 
 import os
-from dataclasses import dataclass
+import platform
+import socket
+import subprocess
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
 
 from torchpkg.errors import InputError
 from torchpkg.sdk.consumer_files import cmake_text, fill_template
-from torchpkg.sdk.folder import PRIVATE_LIBRARIES, Sdk
-from torchpkg.system import emulator
+from torchpkg.sdk.folder import PRIVATE_LIBRARIES, RUNNER_PROGRAM, Sdk
+from torchpkg.system import emulator, process
 from torchpkg.system.arch import Arch, host_arch
+from torchpkg.system.cache import locked
 from torchpkg.system.cpus import cpu_named, cpu_with, host_cpu_features
 from torchpkg.system.distros import parse_version
 from torchpkg.system.toolchain import Toolchain, get_toolchain, system_toolchain
 
+# They would let the machine's own libraries hide a fault of the SDK.
+LOADER_VARIABLES = ("LD_",)
 # Settings for the host's own libraries, which make no sense to a program of another architecture.
 _HOST_ONLY_VARIABLES = ("LD_LIBRARY_PATH", "LD_PRELOAD", "OPENBLAS_CORETYPE")
 
 
-@dataclass(frozen=True)
 class Launcher:
-    prefix: tuple[str, ...] = ()  # goes before the program
-    cpu: str | None = None  # the emulated CPU
+    """Starts an SDK's programs on this machine. remote/board.py does the same on another."""
+
+    host: str | None = None
+    system = Path("/")  # where /proc and /sys describe the machine
+
+    def __init__(self, prefix: tuple[str, ...] = (), cpu: str | None = None) -> None:
+        self.prefix = prefix  # goes before the program
+        self.cpu = cpu  # the emulated CPU
 
     @property
     def emulated(self) -> bool:
         return bool(self.prefix)
 
-    def environment(self) -> dict[str, str]:
-        return {k: v for k, v in os.environ.items() if not (self.emulated and k in _HOST_ONLY_VARIABLES)}
+    @property
+    def arch(self) -> Arch:
+        return host_arch()
+
+    @property
+    def glibc(self) -> str:
+        return platform.libc_ver()[1]
+
+    def environment(self, without: Sequence[str] = ()) -> dict[str, str]:
+        return process.environment_without(*without, *(_HOST_ONLY_VARIABLES if self.emulated else ()))
+
+    def expect(self, sdks: Sequence[Sdk], arguments: Sequence[str | Path] = ()) -> None:
+        """Says what will run, with which arguments of the runner, so that a lack shows before anything starts."""
+
+    def alone(self) -> AbstractContextManager[None]:
+        """Keeps other measurements off the machine."""
+        return locked("a measurement")
+
+    def option(self, name: str, value: str) -> str:
+        """The value of an option, for a runner that `serve` started."""
+        return value
+
+    def changed_files(self, sdk: Sdk) -> list[str] | None:
+        """Those that differ in the copy that runs, if there is one."""
+        return None
+
+    def run_runner(
+        self, sdk: Sdk, arguments: Sequence[str | Path], *, without: Sequence[str] = (), timeout: float = 3600
+    ) -> process.Finished:
+        """`without` are the prefixes of variables that it is not to see."""
+        command = [*self.prefix, sdk.path / RUNNER_PROGRAM, *arguments]
+        return process.run(command, check=False, env=self.environment(without), timeout=timeout)
+
+    def run_program(
+        self, sdk: Sdk, program: Path, *, only: Mapping[str, str] | None = None, timeout: float = 600
+    ) -> process.Finished:
+        """One that uses the SDK, without the loader's variables, or with `only` as its whole environment."""
+        environment = self.environment(LOADER_VARIABLES) if only is None else {} if self.emulated else only
+        for_qemu = [word for item in (only or {}).items() for word in ("-E", "=".join(item)) if self.emulated]
+        return process.run([*self.prefix, *for_qemu, program], check=False, env=environment, timeout=timeout)
+
+    def serve(
+        self, sdk: Sdk, ours: socket.socket, theirs: socket.socket, stderr: int | None
+    ) -> "subprocess.Popen[str]":
+        """A runner that answers on `ours`, and ends with it. Ctrl-C in a notebook does not reach it."""
+        command = [*self.prefix, str(sdk.path / RUNNER_PROGRAM), "--serve", str(theirs.fileno())]
+        return process.start(command, stderr=stderr, env=self.environment(), pass_fds=[theirs.fileno()])
+
+
+HERE = Launcher()
 
 
 def runs_natively(sdk: Sdk) -> bool:
@@ -38,7 +99,7 @@ def launcher_for(sdk: Sdk, *, cpu: str | None = None, glibc: str | None = None, 
     """`cpu` forces emulation as that CPU. `glibc` is the least that the emulated system must offer."""
     manifest = sdk.manifest
     if cpu is None and runs_natively(sdk):
-        return Launcher()
+        return HERE
     if manifest.arch is Arch.ARM64:
         # Earlier releases wrote kunpeng920f for that CPU with 512-bit SME.
         named = cpu or (None if manifest.vector_unit == "sme" else manifest.target_cpu)
@@ -59,10 +120,11 @@ def launcher_for(sdk: Sdk, *, cpu: str | None = None, glibc: str | None = None, 
     return Launcher(tuple(prefix), name)
 
 
-def consumer_toolchain(sdk: Sdk, *, offline: bool = False) -> Toolchain:
-    """The system's compiler where it suits the SDK, as it is what users have; else the pinned one."""
+def consumer_toolchain(sdk: Sdk, *, offline: bool = False, launcher: Launcher | None = None) -> Toolchain:
+    """The system's compiler where it suits the SDK and the machine, as it is what users have; else the pinned one."""
     arch = sdk.manifest.arch
-    suits = arch is host_arch() or sdk.manifest.toolchain == "system"
+    is_older = launcher is not None and parse_version(launcher.glibc) < parse_version(HERE.glibc)
+    suits = (arch is host_arch() and not is_older) or sdk.manifest.toolchain == "system"
     return (system_toolchain(arch) if suits else None) or get_toolchain("pinned", arch, offline=offline)
 
 

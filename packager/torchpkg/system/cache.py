@@ -26,6 +26,10 @@ def scratch() -> AbstractContextManager[Path]:
     return scratch_folder(cache_folder() / "tmp")
 
 
+def is_scratch(path: Path) -> bool:
+    return path.resolve().is_relative_to((cache_folder() / "tmp").resolve())
+
+
 @contextmanager
 def locked(name: str) -> Iterator[None]:
     """Keep other torchpkg processes from filling the same cache entry."""

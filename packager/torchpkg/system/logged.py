@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from torchpkg.errors import TorchpkgError
-from torchpkg.system.process import Command
+from torchpkg.system.process import Command, start
 from torchpkg.system.progress import log
 
 NINJA_STATUS = "[%f/%t] "
@@ -26,17 +26,14 @@ _RESUME = "Run the same command again to go on from here."
 
 def run_logged(command: Command, log_file: Path, environment: Mapping[str, str]) -> list[str]:
     arguments = [os.fspath(argument) for argument in command]
-    log.debug("+ %s", shlex.join(arguments))
     prctl, progress, lines = ctypes.CDLL(None).prctl, Progress(time.monotonic()), []
     with (
         log_file.open("ab", buffering=0) as kept,
-        subprocess.Popen(
+        start(
             arguments,
             env={**environment, "NINJA_STATUS": NINJA_STATUS},
-            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            start_new_session=True,
             # If we are killed, Ninja must still stop its compilers, or they would race the resumed ones.
             preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM),
         ) as child,
@@ -44,8 +41,8 @@ def run_logged(command: Command, log_file: Path, environment: Mapping[str, str])
         try:
             kept.write(os.fsencode(f"+ {shlex.join(arguments)}\n"))
             for line in child.stdout or ():
-                kept.write(line)
-                lines.append(line.decode(errors="replace").rstrip())
+                kept.write(line.encode())
+                lines.append(line.rstrip())
                 if report := progress.after(lines[-1], time.monotonic()):
                     log.info("  %s", report)
         except BaseException:

@@ -7,12 +7,14 @@ import signal
 import subprocess
 import sysconfig
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from torchpkg.errors import TorchpkgError
 from torchpkg.system.progress import log
@@ -23,10 +25,15 @@ T = TypeVar("T")
 _SHOWN_LINES = 15
 _POLL_SECONDS = 0.2
 _worker = threading.local()
+_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
 class TimedOut(TorchpkgError):
     pass
+
+
+class OutOfTime(Exception):
+    """No fault of the program: the time that `until` gave is over."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,40 @@ class Finished:
         return "\n".join(f"  {line[:400]}" for line in lines[-_SHOWN_LINES:])
 
 
+def start(command: Command, **options: Any) -> "subprocess.Popen[str]":
+    """The options are Popen's. By default it has a group of its own, so that its helpers can be ended with it."""
+    arguments = [os.fspath(argument) for argument in command]
+    log.debug("+ %s", shlex.join(arguments))
+    defaults: dict[str, Any] = {"stdin": subprocess.DEVNULL, "start_new_session": True}
+    try:
+        return subprocess.Popen(arguments, errors="replace", **(defaults | options))
+    except OSError as error:
+        raise TorchpkgError(
+            f"Cannot start {arguments[0]}: {error.strerror}.", "`torchpkg doctor` lists what is missing."
+        ) from error
+
+
+@contextmanager
+def running(command: Command, **options: Any) -> Iterator["subprocess.Popen[str]"]:
+    with start(command, **options) as child:
+        try:
+            yield child
+        except BaseException:
+            with suppress(ProcessLookupError):
+                os.killpg(child.pid, signal.SIGKILL)
+            raise
+
+
+@contextmanager
+def until(deadline: float | None) -> Iterator[None]:
+    """A program that still runs at that time.monotonic() is stopped, with OutOfTime."""
+    token = _deadline.set(deadline)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
 def run(
     command: Command,
     *,
@@ -56,32 +97,9 @@ def run(
     env: Mapping[str, str] | None = None,
     timeout: float = 3600,
 ) -> Finished:
-    arguments = [os.fspath(argument) for argument in command]
-    name = Path(arguments[0]).name
-    log.debug("+ %s", shlex.join(arguments))
-    try:
-        # A group of its own lets us end the helpers that a compiler starts, too.
-        child = subprocess.Popen(
-            arguments,
-            cwd=cwd,
-            env=env,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            errors="replace",
-            start_new_session=True,
-        )
-    except OSError as error:
-        raise TorchpkgError(
-            f"Cannot start {arguments[0]}: {error.strerror}.", "`torchpkg doctor` lists what is missing."
-        ) from error
-    with child:
-        try:
-            finished = _wait(child, name, timeout)
-        except BaseException:
-            with suppress(ProcessLookupError):
-                os.killpg(child.pid, signal.SIGKILL)
-            raise
+    name = Path(command[0]).name
+    with running(command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        finished = wait(child, name, timeout)
     if check and finished.status != 0:
         disk_is_full = "No space left" in finished.stdout + finished.stderr
         raise TorchpkgError(
@@ -93,14 +111,16 @@ def run(
     return finished
 
 
-def _wait(child: "subprocess.Popen[str]", name: str, timeout: float) -> Finished:
+def wait(child: "subprocess.Popen[str]", name: str, timeout: float) -> Finished:
     cancelled: threading.Event = getattr(_worker, "cancelled", threading.Event())
     for _ in range(max(1, round(timeout / _POLL_SECONDS))):
         if cancelled.is_set():
             raise TorchpkgError(f"{name} was cancelled.")
+        if (deadline := _deadline.get()) is not None and time.monotonic() > deadline:
+            raise OutOfTime
         with suppress(subprocess.TimeoutExpired):
             stdout, stderr = child.communicate(timeout=_POLL_SECONDS)
-            return Finished(child.returncode, stdout, stderr)
+            return Finished(child.returncode, stdout or "", stderr or "")
     raise TimedOut(
         f"{name} did not finish in {timeout:.0f} s and was stopped.",
         "If the machine is busy, run the command again when it is idle.",
@@ -111,7 +131,7 @@ def in_parallel(tasks: Iterable[Callable[[], T]], jobs: int) -> list[T]:
     """Run tasks on threads. The first failure, or Ctrl-C, ends the programs that the others run."""
     cancelled = threading.Event()
     with ThreadPoolExecutor(jobs, initializer=setattr, initargs=(_worker, "cancelled", cancelled)) as pool:
-        futures = [pool.submit(task) for task in tasks]
+        futures = [pool.submit(copy_context().run, task) for task in tasks]
         try:
             for future in as_completed(futures):
                 future.result()

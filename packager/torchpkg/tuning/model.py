@@ -3,25 +3,32 @@
 import os
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from torchpkg.errors import InputError, TorchpkgError
 from torchpkg.runner.answers import agreement, relative_error
+from torchpkg.runner.files_named import arrays_in
 from torchpkg.runner.process import Ran, describe_native, known_rewrites, run_runner
 from torchpkg.sdk.folder import Sdk
-from torchpkg.system.cache import locked, scratch
+from torchpkg.sdk.launch import HERE, Launcher
+from torchpkg.system.cache import scratch
 from torchpkg.system.files import sha256
-from torchpkg.system.progress import step
+from torchpkg.system.progress import log, step
 from torchpkg.tuning.config_file import config_document, encode
 from torchpkg.tuning.journal import Journal, Trial
+from torchpkg.tuning.precisions import Sparing, worst_error
 from torchpkg.tuning.search import DEFAULT, Limits, Outcome, Search, TrialFailure
-from torchpkg.tuning.settings_space import Aim, Settings, settings_of, settings_space
-from torchpkg.tuning.space import Config
+from torchpkg.tuning.settings_space import RUNNER_PRECISIONS, Aim, Settings, settings_of, settings_space
+from torchpkg.tuning.space import Config, Space, key_of
 from torchpkg.tuning.trial_process import input_identity, run_trial
 
 _LEAST_TIMEOUT_SECONDS = 60
+_DATASET_SECONDS = 86400
+_LOSSY_KNOBS = ("precision", "conv", "linear", "merge-qkv", "packed-recurrent", "onednn")
 _WARMUP_CALLS = 3  # libtorch optimises during these
 
 
@@ -36,10 +43,13 @@ class ModelRequest:
     aim: Aim = "p50"
     max_error: float | None = None
     trial_seconds: float = 0.5
+    dataset: Path | None = None
+    launcher: Launcher = HERE
 
     @property
     def arguments(self) -> list[str]:
         repeated = [f"--input={spec}" for spec in self.inputs] + [f"--load-library={path}" for path in self.libraries]
+        repeated += [f"--first-of={self.dataset}"] if self.dataset else []
         return [os.fspath(self.model.absolute()), f"--method={self.method}", f"--seed={self.seed}", *repeated]
 
 
@@ -48,6 +58,7 @@ class TunedModel:
     outcome: Outcome
     settings: Settings  # the default's, unless the best is surely faster
     document: dict[str, Any]
+    kept_in_fp32: dict[str, list[str]]
 
 
 class _Model:
@@ -55,6 +66,9 @@ class _Model:
 
     def __init__(self, request: ModelRequest, cpu: dict[str, Any]) -> None:
         self._request, self._cpu = request, cpu
+        self.kept: dict[str, list[str]] = {}  # in fp32, by precision; "int8-conv" where convolutions have int8 too
+        self._errors: dict[str, float] = {}
+        self._measured: set[str] = set()
         started = time.monotonic()
         self._expected = self._plain().outputs
         self._timeout = max(_LEAST_TIMEOUT_SECONDS, 100 * (time.monotonic() - started) + 2 * request.trial_seconds)
@@ -65,28 +79,70 @@ class _Model:
             )
 
     def _plain(self, *more: str) -> Ran:
-        return run_runner(self._request.sdks[0], [*self._request.arguments, "--optimize=none", *more], exact=True)
+        return self._run(self._request.sdks[0], "--optimize=none", *more, exact=True)
+
+    def _run(self, sdk: Sdk, *more: str, exact: bool = False) -> Ran:
+        return run_runner(sdk, [*self._request.arguments, *more], launcher=self._request.launcher, exact=exact)
 
     def usable_rewrites(self, sdk: Sdk, known: Sequence[str]) -> set[str]:
         """Where two could serve a layer only one is applied, so ours and oneDNN's are probed apart."""
         theirs = [name for name in known if name.startswith("onednn")]
         probes = (theirs, [name for name in known if name not in theirs])
-        runs = (run_runner(sdk, [*self._request.arguments, f"--rewrites={','.join(names)}"]) for names in probes)
+        runs = (self._run(sdk, f"--rewrites={','.join(names)}") for names in probes)
         applied = {name for ran in runs for name in ran.report["optimization"]["applied"]}
         if self._request.max_error is not None and "int8-conv" in known and applied & {"packed-conv", "winograd"}:
             applied.add("int8-conv")
         return applied
 
+    def spare_layers(self, space: Space, known: Sequence[str], seconds: float) -> None:
+        request = self._request
+        if request.dataset is None or request.max_error is None:
+            return
+        kinds = [name for name in RUNNER_PRECISIONS if name in space.knobs.get("precision", ())]
+        kinds += ["int8-conv"] if "int8" in space.knobs.get("conv", ()) else []
+        deadline = time.monotonic() + seconds
+        for number, kind in enumerate(kinds):
+            rewrites = ",".join(name for name in known if name != "int8-conv" or name == kind)
+            evaluate = partial(self._evaluate, f"--precision={kind[:4]}", f"--rewrites={rewrites}")
+            share = (deadline - time.monotonic()) / (len(kinds) - number)
+            with step(f"Running the data set in {kind}"), suppress(InputError):  # its trials say why
+                if layers := Sparing(evaluate, request.dataset, request.max_error).layers(share):
+                    log.info("In %s, these stay in fp32: %s", kind, ", ".join(layers))
+                    self.kept[kind] = layers
+
+    def _evaluate(self, precision: str, rewrites: str, dataset: Path, kept: Sequence[str]) -> dict[str, Any]:
+        keeping = [f"--keep-fp32={','.join(kept)}"] if kept else []
+        return self._run(self._request.sdks[0], precision, rewrites, f"--dataset={dataset}", *keeping).report
+
+    def settings_of(self, config: Config) -> Settings:
+        settings = settings_of(config, self._request.sdks)
+        if kept := self.kept.get("int8-conv" if config.get("conv") == "int8" else str(config.get("precision"))):
+            settings.options["keep-fp32"] = kept
+        return settings
+
+    def _trial(self, settings: Settings, more: Sequence[str], timeout: float) -> Ran:
+        with scratch() as folder:
+            (folder / "trial.json").write_bytes(encode(config_document(settings, self._cpu)))
+            arguments = [*self._request.arguments, *more, f"--config={folder / 'trial.json'}"]
+            return run_trial(settings.sdk, arguments, timeout, self._request.launcher)
+
+    def _error_on_dataset(self, config: Config) -> float:
+        """Trials that differ only in rounding share one run, until one of them comes up again as a finalist."""
+        is_finalist = key_of(config) in self._measured
+        self._measured.add(key_of(config))
+        key = key_of(config if is_finalist else {name: config[name] for name in _LOSSY_KNOBS if name in config})
+        if key not in self._errors:
+            ran = self._trial(self.settings_of(config), [f"--dataset={self._request.dataset}"], _DATASET_SECONDS)
+            self._errors[key] = worst_error(ran.report)
+        return self._errors[key]
+
     def prepare(self, config: Config) -> None:
         pass
 
     def measure(self, config: Config) -> float:
-        request, settings = self._request, settings_of(config, self._request.sdks)
-        with scratch() as folder:
-            (folder / "trial.json").write_bytes(encode(config_document(settings, self._cpu)))
-            bench = ["--bench", f"--warmup={_WARMUP_CALLS}", f"--duration={request.trial_seconds}"]
-            arguments = [*request.arguments, *bench, f"--config={folder / 'trial.json'}"]
-            ran = run_trial(settings.sdk, arguments, self._timeout)
+        request, settings = self._request, self.settings_of(config)
+        bench = ["--bench", f"--warmup={_WARMUP_CALLS}", f"--duration={request.trial_seconds}"]
+        ran = self._trial(settings, bench, self._timeout)
         if "rewrites" in settings.options and (dropped := ran.report["optimization"]["dropped"]):
             raise TrialFailure("wrong", f"the runner dropped {dropped[0]['name']}: {dropped[0]['reason']}")
         if config.get("precision", "fp32") == "fp32":
@@ -94,36 +150,44 @@ class _Model:
             is_quantised = "packed-quantized" in ran.report["optimization"]["applied"]
             if not is_quantised and not (verdict := agreement(ran.outputs, self._expected)).agrees:
                 raise TrialFailure("wrong", verdict.detail)
-        elif not (error := relative_error(ran.outputs, self._expected)) <= (request.max_error or 0):
-            raise TrialFailure("wrong", f"its relative error is {error:.3g}")
+        else:
+            error = self._error_on_dataset(config) if request.dataset else relative_error(ran.outputs, self._expected)
+            if not error <= (request.max_error or 0):
+                raise TrialFailure("wrong", f"its relative error is {error:.3g}")
         if request.aim == "throughput":
             return 1000 / float(ran.report["throughput_per_s"])
         return float(ran.report["latency_ms"][request.aim])
 
 
 def tune_model(
-    request: ModelRequest, limits: Limits, report: Callable[[int, Trial], None], *, fresh: bool
+    request: ModelRequest, limits: Limits, report: Callable[[int, Trial], None], *, fresh: bool, started: float
 ) -> TunedModel:
-    started = time.monotonic()
-    here, *_ = described = [describe_native(sdk, "Tune") for sdk in request.sdks]
+    """`started`, by time.monotonic(), is when the budget began to run."""
+    launcher = request.launcher
+    launcher.expect(request.sdks, request.arguments)
+    here, *_ = described = [describe_native(sdk, "Tune", launcher) for sdk in request.sdks]
     cpu, model_hash = here["cpu"], sha256(request.model)
-    with locked("a measurement"):
+    with launcher.alone():
         with step(f"Running {request.model.name} as it is, and finding the rewrites that apply"):
             model = _Model(request, cpu)
             known = [name for name in known_rewrites(here) if all(name in known_rewrites(each) for each in described)]
             applied = {name for sdk in request.sdks for name in model.usable_rewrites(sdk, known)}
+        lowers_precision = request.max_error is not None
+        space = settings_space(request.sdks, applied, cpu["cores"], request.aim, lowers_precision, launcher.system)
+        model.spare_layers(space, known, (limits.budget or _DATASET_SECONDS) / 3)
+        samples = {name: sha256(path) for name, path in arrays_in(request.dataset).items()} if request.dataset else {}
         journal = Journal(
             (model_hash, request.method, request.seed, [input_identity(spec) for spec in request.inputs]),
             [sha256(path) for path in request.libraries],
             [sdk.manifest.files for sdk in request.sdks],
             (cpu, here["settings"]["environment"], request.aim, request.max_error, request.trial_seconds),
+            *filter(None, [launcher.host, samples, model.kept]),
             fresh=fresh,
         )
-        space = settings_space(request.sdks, applied, cpu["cores"], request.aim, request.max_error is not None)
         outcome = Search(model, journal, limits, report, started).run(space)
     if outcome.best is None:
         raise TorchpkgError("No trial gave the right answer.", "Their lines above say why.")
-    settings = settings_of(outcome.trials[outcome.best].config if outcome.gains else DEFAULT, request.sdks)
+    settings = model.settings_of(outcome.trials[outcome.best].config if outcome.gains else DEFAULT)
     document = config_document(
         settings,
         cpu,
@@ -131,4 +195,4 @@ def tune_model(
         aim=request.aim,
         speedup=outcome.speedup.ratio if outcome.speedup and outcome.gains else None,
     )
-    return TunedModel(outcome, settings, document)
+    return TunedModel(outcome, settings, document, model.kept)

@@ -34,6 +34,7 @@ def guided(space: Space, listed: Sequence[Config] | None, costs: Mapping[str, fl
         return {name: space.knobs[name][place[name]] for name in space.knobs}
 
     def candidates() -> Iterator[dict[str, int]]:
+        yield from (_place_of(config, space) for config in space.promising)
         for _ in range(_SAMPLER_TRIES):
             asked = study.ask(distributions)
             study.tell(asked, state=optuna.trial.TrialState.FAIL)  # it is told below, once it is measured

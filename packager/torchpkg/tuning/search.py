@@ -5,14 +5,16 @@ import math
 import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal, Protocol
 
-from torchpkg.comparison.ratios import Speedup, speedup
+from torchpkg.comparison.ratios import LEAST_ROUNDS, Speedup, speedup
 from torchpkg.errors import InputError
-from torchpkg.system.process import in_parallel
+from torchpkg.system.process import OutOfTime, in_parallel
 from torchpkg.system.progress import log, step
+from torchpkg.tuning.budget import Budget
 from torchpkg.tuning.journal import Journal, Status, Trial
 from torchpkg.tuning.proposals import guided
 from torchpkg.tuning.space import Config, Space, key_of
@@ -24,6 +26,8 @@ MOST_EXHAUSTED = 32
 _FINALISTS = 3
 _FINAL_ROUNDS = 2
 _CONFIRMING_ROUNDS = 9  # the fewest in which one stray round does not hide a gain
+_MOST_ROUNDS = 99
+_LEAST_LAST, _USUAL_LAST = 2 * LEAST_ROUNDS + 1, _FINALISTS * _FINAL_ROUNDS + 2 * _CONFIRMING_ROUNDS  # measurements
 
 
 class TrialFailure(Exception):
@@ -60,6 +64,7 @@ class Outcome:
     best_cost: float | None = None  # this and the next are from the fresh measurement
     default_cost: float | None = None
     speedup: Speedup | None = None  # None also where the default itself fails
+    seconds_lacking: float | None = None  # where the budget ended before the best could be held against the default
 
     @property
     def gains(self) -> bool:
@@ -67,6 +72,9 @@ class Outcome:
 
     @property
     def verdict(self) -> str:
+        if self.seconds_lacking is not None:
+            more = math.ceil(self.seconds_lacking)
+            return f"The budget ended before it could be measured against the default. Give --budget {more} s more."
         if self.speedup is None:
             return "There is no default to compare it with."
         if self.gains:
@@ -81,10 +89,10 @@ class Search:
     ) -> None:
         """`started`, by time.monotonic(), is when the budget began to run."""
         self._subject, self._journal, self._limits, self._report = subject, journal, limits, report
-        self._started = started
+        self._budget = Budget(limits.budget, started)
+        self._used_the_budget = False
         self._trials: list[Trial] = []
         self._costs: dict[str, float] = {}
-        self._seconds: list[float] = []  # of each measurement
 
     def run(self, space: Space | Sequence[Config]) -> Outcome:
         listed = space.listed() if isinstance(space, Space) else list(space)
@@ -101,14 +109,17 @@ class Search:
                 except TrialFailure as failure:
                     self._disqualify(best, failure)
                     continue
+                is_judged = len(default) >= LEAST_ROUNDS
+                lacking = self._budget.cost_of(_LEAST_LAST - 2 * len(ours)) - min(0, self._budget.left)
                 return Outcome(
                     trials=self._trials,
                     size=size,
                     resumed=resumed,
                     best=best,
-                    best_cost=statistics.median(ours),
+                    best_cost=statistics.median(ours) if ours else self._trials[best].cost,
                     default_cost=statistics.median(default) if default else None,
-                    speedup=speedup(default, ours) if default else None,
+                    speedup=speedup(default, ours) if is_judged else None,
+                    seconds_lacking=lacking if len(ours) < LEAST_ROUNDS else None,
                 )
         return Outcome(trials=self._trials, size=size, resumed=resumed)
 
@@ -127,25 +138,45 @@ class Search:
 
     def _explore(self, proposals: Iterator[Config], size: int | None) -> None:
         log.info("Searching %s configurations", f"{size:,}" if size else "very many")
+        longest = 0.0  # that a batch's preparing has taken
         while batch := list(itertools.islice(proposals, self._room())):
             new = {key: config for config in batch if (key := key_of(config)) not in self._journal.trials}
-            # All compilers have ended before anything is timed.
-            tasks = [partial(self._failure_of_preparing, config) for config in new.values()]
-            unprepared = dict(zip(new, in_parallel(tasks, self._subject.jobs), strict=True))
-            for config in batch:
-                if key_of(config) not in self._journal.trials:
-                    self._journal.record(self._trial_of(config, unprepared[key_of(config)]))
-                self._take(self._journal.trials[key_of(config)])
+            # Until one trial is right there is nothing to report, so only the budget's end stops the search.
+            has_result = any(trial.cost is not None for trial in self._trials)
+            reserve = self._budget.reserve(_LEAST_LAST, _USUAL_LAST) if has_result else 0
+            if new and self._trials and self._budget.left - reserve < longest + self._budget.cost_of(len(new)):
+                self._used_the_budget = True
+                return
+            try:
+                with self._budget.stopping_programs(reserve) if self._trials else nullcontext():
+                    longest = max(longest, self._try(batch, new))
+            except OutOfTime:
+                log.info("A trial was stopped to keep the budget, and is not counted")
+                self._used_the_budget = True
+                return
+
+    def _try(self, batch: list[Config], new: dict[str, Config]) -> float:
+        """Gives the seconds of preparing. All compilers have ended before anything is timed."""
+        started = time.monotonic()
+        tasks = [partial(self._failure_of_preparing, config) for config in new.values()]
+        unprepared = dict(zip(new, in_parallel(tasks, self._subject.jobs), strict=True))
+        seconds = time.monotonic() - started
+        for config in batch:
+            if key_of(config) not in self._journal.trials:
+                self._journal.record(self._trial_of(config, unprepared[key_of(config)]))
+            self._take(self._journal.trials[key_of(config)])
+        return seconds
 
     def _room(self) -> int:
-        """How many more to propose now. Part of the budget, up to half, is kept for the last measurements."""
-        limits = self._limits
-        if limits.budget is not None and self._seconds:
-            last = (_FINALISTS * _FINAL_ROUNDS + 2 * _CONFIRMING_ROUNDS) * statistics.median(self._seconds)
-            if time.monotonic() - self._started > max(limits.budget - last, limits.budget / 2):
-                return 0
-        left = self._subject.jobs if limits.trials is None else limits.trials - len(self._trials)
+        """How many more to propose now."""
+        left = self._subject.jobs if self._limits.trials is None else self._limits.trials - len(self._trials)
         return max(0, min(self._subject.jobs, left))
+
+    def _measure(self, config: Config) -> float:
+        started = time.monotonic()
+        cost = self._subject.measure(config)
+        self._budget.note(time.monotonic() - started)
+        return cost
 
     def _failure_of_preparing(self, config: Config) -> TrialFailure | None:
         try:
@@ -155,15 +186,12 @@ class Search:
         return None
 
     def _trial_of(self, config: Config, failure: TrialFailure | None) -> Trial:
-        started = time.monotonic()
         try:
             if failure:
                 raise failure
-            return Trial(dict(config), "ok", self._subject.measure(config))
+            return Trial(dict(config), "ok", self._measure(config))
         except TrialFailure as failed:
             return Trial(dict(config), failed.status, detail=str(failed))
-        finally:
-            self._seconds.append(time.monotonic() - started)
 
     def _take(self, trial: Trial) -> None:
         self._costs[key_of(trial.config)] = math.inf if trial.cost is None else trial.cost
@@ -181,10 +209,15 @@ class Search:
         while ranked := sorted((t.cost, n) for n, t in enumerate(self._trials) if t.cost is not None):
             costs: dict[int, list[float]] = {number: [] for _, number in ranked[:_FINALISTS]}
             try:
-                for number in costs:
-                    self._subject.prepare(self._trials[number].config)
-                for number in [*costs] * _FINAL_ROUNDS if len(costs) > 1 else ():
-                    costs[number].append(self._subject.measure(self._trials[number].config))
+                with self._budget.stopping_programs(self._budget.cost_of(_LEAST_LAST)):
+                    for number in costs:
+                        self._subject.prepare(self._trials[number].config)
+                    for turn, number in enumerate([*costs] * _FINAL_ROUNDS if len(costs) > 1 else ()):
+                        if not self._budget.allows(len(costs) * _FINAL_ROUNDS - turn + _LEAST_LAST):
+                            return ranked[0][1]
+                        costs[number].append(self._measure(self._trials[number].config))
+            except OutOfTime:
+                return ranked[0][1]
             except TrialFailure as failure:
                 self._disqualify(number, failure)
                 continue
@@ -192,16 +225,24 @@ class Search:
         return None
 
     def _confirm(self, best: Config) -> tuple[list[float], list[float]]:
-        ours, default = [], []
-        has_default = self._failure_of_preparing(DEFAULT) is None
-        for round_number in range(_CONFIRMING_ROUNDS):
-            for config in (best, DEFAULT) if round_number % 2 else (DEFAULT, best):
-                if config is best:
-                    ours.append(self._subject.measure(best))
-                elif has_default:
-                    try:
-                        default.append(self._subject.measure(DEFAULT))
-                    except TrialFailure as failure:
-                        log.warning("The default is %s: %s", failure.status, failure)
-                        has_default = False
-        return ours, default if has_default else []
+        """What a search has left of its budget goes to more rounds."""
+        ours: list[float] = []
+        default: list[float] = []
+        has_default = True
+        with suppress(OutOfTime), self._budget.stopping_programs():
+            self._subject.prepare(best)
+            has_default = self._failure_of_preparing(DEFAULT) is None
+            for round_number in range(_MOST_ROUNDS if self._used_the_budget else _CONFIRMING_ROUNDS):
+                if not self._budget.allows(1):  # half a round
+                    break
+                for config in (best, DEFAULT) if round_number % 2 else (DEFAULT, best):
+                    if config is best:
+                        ours.append(self._measure(best))
+                    elif has_default:
+                        try:
+                            default.append(self._measure(DEFAULT))
+                        except TrialFailure as failure:
+                            log.warning("The default is %s: %s", failure.status, failure)
+                            has_default = False
+        whole = min(len(ours), len(default))
+        return (ours[:whole], default[:whole]) if has_default else (ours, [])

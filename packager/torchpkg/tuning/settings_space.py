@@ -1,6 +1,6 @@
 """The runner's settings that are worth trying for one model on this machine, and what each choice means."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -20,7 +20,7 @@ _SWITCHED_REWRITES = (
     "packed-quantized",
     "vector-ops",
 )
-_RUNNER_PRECISIONS = ("int8", "fp16", "bf16")
+RUNNER_PRECISIONS = ("int8", "fp16", "bf16")
 _NO_REWRITE: Config = {"linear": "libtorch", "conv": "libtorch", "precision": "fp32"} | dict.fromkeys(
     _SWITCHED_REWRITES, False
 )
@@ -79,7 +79,15 @@ def settings_space(
     }
     fixed = {name: values[0] for name, values in knobs.items() if len(values) == 1 and name != "threads"}
     free = {name: values for name, values in knobs.items() if name not in fixed}
-    return Space(free, lambda config: _makes_sense({**fixed, **config}, sdks, cores))
+    promising = [_like_the_default(free, precision, cores) for precision in precisions if lowers_precision]
+    return Space(free, lambda config: _makes_sense({**fixed, **config}, sdks, cores), promising[1:])
+
+
+def _like_the_default(knobs: Mapping[str, Sequence[Value]], precision: str, cores: int) -> Config:
+    """As `--precision` alone would run. Chance seldom meets it among the many that mix precisions and engines."""
+    conv = "int8" if precision == "int8" else "packed"
+    wanted: Config = {"threads": cores, "precision": precision, "conv": conv, **dict.fromkeys(_SWITCHED_REWRITES, True)}
+    return {name: wanted[name] if wanted.get(name) in values else values[0] for name, values in knobs.items()}
 
 
 def _makes_sense(choice: Config, sdks: Sequence[Sdk], cores: int) -> bool:
@@ -95,7 +103,7 @@ def _makes_sense(choice: Config, sdks: Sequence[Sdk], cores: int) -> bool:
         or (needs_onednn and not (choice["onednn"] and manifest.mkldnn))
         or (not choice["onednn"] and not manifest.mkldnn)
         or (rewrites and not choice["freeze"])
-        or (choice["precision"] in _RUNNER_PRECISIONS and choice["linear"] != "libtorch")
+        or (choice["precision"] in RUNNER_PRECISIONS and choice["linear"] != "libtorch")
         or (choice["conv"] == "int8" and choice["precision"] != "int8")
         or (choice["kml-threads"] != "openmp" and manifest.blas != "kml")
     )
@@ -119,7 +127,7 @@ def settings_of(config: Config, sdks: Sequence[Sdk]) -> Settings:
         options["rewrites"] = ["freeze", *(name for name, on in (switched | kernels).items() if on)]
     else:
         options["optimize"] = "none"
-    if config.get("precision") in _RUNNER_PRECISIONS:
+    if config.get("precision") in RUNNER_PRECISIONS:
         options["precision"] = config["precision"]
     if config.get("onednn") is False:
         options["onednn"] = "off"

@@ -22,6 +22,7 @@ class Space:
 
     knobs: Mapping[str, Sequence[Value]]
     allows: Callable[[Config], bool] = lambda config: True
+    promising: Sequence[Config] = ()  # a guided search starts with these
 
     def has(self, config: Config) -> bool:
         known = config.keys() == self.knobs.keys() and all(config[name] in self.knobs[name] for name in config)

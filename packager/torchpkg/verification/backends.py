@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
-from torchpkg.sdk.launch import Launcher
+from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.launch import LOADER_VARIABLES, Launcher
 from torchpkg.sdk.linkage import Linkage
-from torchpkg.system import process
-from torchpkg.verification.probes import isolated_environment
 from torchpkg.verification.report import Check, Failure
 
 _REBUILD = "Build it again with `torchpkg backend build`, or remove it."
@@ -35,8 +33,7 @@ def load_backends(sdk: Sdk, launcher: Launcher) -> list[Check]:
     checks = []
     for backend in sdk.manifest.backends:
         arguments = ["--load-library", str(sdk.path / backend.library), "--operator", "aten::relu", "--input", "1"]
-        command = [*launcher.prefix, str(sdk.path / RUNNER_PROGRAM), *arguments, "--optimize", "none"]
-        ran = process.run(command, check=False, env=isolated_environment(launcher), timeout=600)
+        ran = launcher.run_runner(sdk, [*arguments, "--optimize", "none"], without=LOADER_VARIABLES, timeout=600)
         failures = (Failure(backend.library, f"does not load:\n{ran.tail}", _REBUILD),) if ran.status != 0 else ()
         checks.append(Check(f"backend {backend.name}", failures, "every symbol resolves"))
     return checks

@@ -8,7 +8,6 @@ from pathlib import Path
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher
 from torchpkg.sdk.linkage import SYSTEM_LIBRARY, Linkage
-from torchpkg.system import process
 from torchpkg.system.distros import DISTROS
 from torchpkg.system.elf import read_elf
 from torchpkg.system.progress import log
@@ -51,9 +50,7 @@ def load_programs(sdk: Sdk, launcher: Launcher) -> list[Check]:
 
 
 def _load(sdk: Sdk, program: str, launcher: Launcher) -> Iterator[Failure]:
-    for_qemu = [word for name, value in _TRACE.items() for word in ("-E", f"{name}={value}") if launcher.emulated]
-    command = [*launcher.prefix, *for_qemu, str(sdk.path / program)]
-    traced = process.run(command, check=False, env={} if launcher.emulated else _TRACE, timeout=600)
+    traced = launcher.run_program(sdk, sdk.path / program, only=_TRACE)
     excluded = sdk.manifest.bundle.excluded if sdk.manifest.bundle else ()
     cure = "Add the library that it needs with --add, and make the bundle again."
     if traced.status != 0:

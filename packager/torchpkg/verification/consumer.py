@@ -13,7 +13,7 @@ from torchpkg.system.cmake import configure_command
 from torchpkg.system.files import link_or_copy
 from torchpkg.system.resources import CMAKE
 from torchpkg.system.toolchain import Toolchain
-from torchpkg.verification.probes import crash_of, isolated_environment
+from torchpkg.verification.probes import crash_of
 from torchpkg.verification.report import Check, Failure
 
 _CONFIG = "share/cmake/Torch/TorchConfig.cmake"
@@ -42,9 +42,7 @@ def _build_and_run(sdk: Sdk, toolchain: Toolchain, launcher: Launcher, folder: P
     if built.status != 0:
         yield Failure(_CONFIG, f"a program does not compile or link with the {toolchain}:\n{built.tail}")
         return
-    ran = process.run(
-        [*launcher.prefix, build / "consumer"], check=False, env=isolated_environment(launcher), timeout=600
-    )
+    ran = launcher.run_program(sdk, build / "consumer")
     if ran.status != 0:
         yield crash_of("a program linked to lib/libtorch.so", ran, launcher)
         return

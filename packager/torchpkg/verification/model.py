@@ -7,23 +7,26 @@ from typing import Any
 import onnx
 from onnx.reference import ReferenceEvaluator
 
-from torchpkg.errors import InputError, TorchpkgError
+from torchpkg.errors import BoardError, InputError, TorchpkgError
 from torchpkg.runner.answers import agreement, leaves
-from torchpkg.runner.api import Runner
+from torchpkg.runner.api import IsolatedRunner, Runner
 from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.launch import Launcher
 from torchpkg.verification.report import Check, Failure
 
 _EXPORT = "Export the same model with torch.onnx.export(model.eval(), example, 'model.onnx')."
 
 
-def check_model(sdk: Sdk, cpu: str | None, model: Path, onnx_file: Path | None, inputs: Sequence[str]) -> list[Check]:
+def check_model(
+    sdk: Sdk, cpu: str | None, board: Launcher | None, model: Path, onnx_file: Path | None, inputs: Sequence[str]
+) -> list[Check]:
     graph = _load(onnx_file) if onnx_file else None
     try:
         # Plain libtorch: it is the SDK that is being checked, not the runner's rewrites.
-        with Runner(model, sdk, optimize="none", isolate=True, emulate=cpu) as runner:
+        with IsolatedRunner(model, sdk, board, optimize="none", emulate=cpu) as runner:
             arguments = _arguments(runner, inputs, graph)
             answer = runner.run(*arguments)
-    except InputError:
+    except (InputError, BoardError):
         raise
     except TorchpkgError as error:
         return [Check("model", (Failure(str(model), error.cause, error.next_step),))]

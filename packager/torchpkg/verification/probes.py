@@ -4,24 +4,21 @@ import json
 import signal
 from dataclasses import replace
 
-from torchpkg.errors import TorchpkgError
+from torchpkg.errors import BoardError, TorchpkgError
 from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
-from torchpkg.sdk.launch import Launcher
+from torchpkg.sdk.launch import LOADER_VARIABLES, Launcher
 from torchpkg.system import process
 from torchpkg.verification.report import REBUILD, Check, Failure
 
 _TIMEOUT_SECONDS = 600
 
 
-def isolated_environment(launcher: Launcher) -> dict[str, str]:
-    """The loader's variables would let the host's libraries hide a fault of the SDK."""
-    return {name: value for name, value in launcher.environment().items() if not name.startswith("LD_")}
-
-
 def run_probes(sdk: Sdk, launcher: Launcher) -> list[Check]:
-    command = [*launcher.prefix, str(sdk.path / RUNNER_PROGRAM), "--self-test", "--json"]
     try:
-        finished = process.run(command, check=False, env=isolated_environment(launcher), timeout=_TIMEOUT_SECONDS)
+        arguments = ["--self-test", "--json"]
+        finished = launcher.run_runner(sdk, arguments, without=LOADER_VARIABLES, timeout=_TIMEOUT_SECONDS)
+    except BoardError:
+        raise  # no fault of the SDK
     except TorchpkgError as error:
         return [Check("probes", (Failure(RUNNER_PROGRAM, error.cause, error.next_step),))]
     try:
@@ -47,7 +44,7 @@ def crash_of(file: str, finished: process.Finished, launcher: Launcher) -> Failu
     if finished.status == -signal.SIGILL or _error_code(finished) == "illegal_instruction":
         return Failure(
             file,
-            f"met an instruction that {launcher.cpu or 'this CPU'} lacks",
+            f"met an instruction that {launcher.cpu or launcher.host or 'this CPU'} lacks",
             "Build with --torch 2.5.1, which runs on every ARMv8.0 CPU, and with a BLAS that is meant for this one.",
         )
     cause = f"{finished.ending}:\n{replace(finished, stdout='').tail}"

@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from torchpkg.errors import InputError
+from torchpkg.remote import board_or_none
 from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
-from torchpkg.sdk.launch import consumer_toolchain, launcher_for
+from torchpkg.sdk.launch import Launcher, consumer_toolchain, launcher_for
 from torchpkg.sdk.linkage import Linkage
 from torchpkg.system.arch import Arch
 from torchpkg.system.cpus import cpu_named
@@ -17,7 +18,7 @@ from torchpkg.system.progress import step
 from torchpkg.verification import backends, binaries, bundles, files
 from torchpkg.verification.consumer import check_consumer
 from torchpkg.verification.probes import run_probes
-from torchpkg.verification.report import Check, Report
+from torchpkg.verification.report import Check, Failure, Report
 
 FILE_CHECKS = {
     "hashes": files.check_hashes,
@@ -68,6 +69,14 @@ def check_files(sdk: Sdk, target: str | Sequence[str] | None = None, cpu: str | 
     )
 
 
+def _check_copy(sdk: Sdk, board: Launcher) -> list[Check]:
+    if (changed := board.changed_files(sdk)) is None:
+        return []
+    cure = f"Run `torchpkg clean --host {board.host}`, and verify again."
+    failures = tuple(Failure(name, f"has changed on {board.host}", cure) for name in changed)
+    return [Check("copy", failures, f"the hashes of the files on {board.host}")]
+
+
 def _glibc_to_emulate(targets: Sequence[str]) -> str | None:
     return min(GLIBC_RELEASES[-1], *(DISTROS[name].glibc for name in targets), key=parse_version) if targets else None
 
@@ -81,8 +90,29 @@ def verify(
     onnx: Path | None = None,
     inputs: Sequence[str] = (),
     offline: bool = False,
+    host: str | None = None,
 ) -> Report:
-    """With `model`, also run it; with `onnx` too, hold its answers against ONNX's reference evaluator."""
+    """With `model`, also run it; with `onnx` too, hold its answers against ONNX's reference evaluator.
+
+    With `host`, all that runs does so on that machine.
+    """
+    if host is not None and cpu is not None:
+        raise InputError("--cpu emulates a CPU here, and --host uses a real one.", "Leave one out.")
+    with board_or_none(host) as board:
+        return verify_with(board, sdk, target=target, cpu=cpu, model=model, onnx=onnx, inputs=inputs, offline=offline)
+
+
+def verify_with(
+    board: Launcher | None,
+    sdk: Sdk,
+    *,
+    target: str | Sequence[str] | None = None,
+    cpu: str | None = None,
+    model: Path | None = None,
+    onnx: Path | None = None,
+    inputs: Sequence[str] = (),
+    offline: bool = False,
+) -> Report:
     if model is None and (onnx or inputs):
         raise InputError("--onnx and --input are about a model.", "Name it with --model.")
     has_runner = RUNNER_PROGRAM in sdk.manifest.files or not sdk.manifest.bundle
@@ -91,27 +121,31 @@ def verify(
             "This bundle has no torchrun-cpp to run a model with.", "Name it among the programs, or verify the SDK."
         )
     on_files = check_files(sdk, target, cpu)
+    if board and on_files.passed:
+        board.expect([sdk], [*([model.absolute()] if model else []), *(f"--input={spec}" for spec in inputs)])
+        on_files = Report((*on_files.checks, *_check_copy(sdk, board)))
     if not on_files.passed:
         # Code that is not what the manifest describes is never run.
         names = ("loading",) if sdk.manifest.bundle else ("probes", "consumer")
         skipped = (Check(name, detail="the files failed", skipped=True) for name in names)
         return Report((*on_files.checks, *skipped))
-    launcher = launcher_for(sdk, cpu=cpu, glibc=_glibc_to_emulate(_targets_in(target)), offline=offline)
+    launcher = board or launcher_for(sdk, cpu=cpu, glibc=_glibc_to_emulate(_targets_in(target)), offline=offline)
     tasks = [partial(run_probes, sdk, launcher)] if has_runner else []
     if sdk.manifest.bundle:
         doing = "Loading the programs"
         tasks.append(partial(bundles.load_programs, sdk, launcher))
     else:
         doing = "Running the probes and a CMake consumer"
-        tasks.append(partial(check_consumer, sdk, consumer_toolchain(sdk, offline=offline), launcher))
+        tasks.append(partial(check_consumer, sdk, consumer_toolchain(sdk, offline=offline, launcher=board), launcher))
     tasks += [partial(backends.load_backends, sdk, launcher)] if has_runner else []
     on_model = []
     if model is not None:
         from torchpkg.verification.model import check_model  # NumPy and ONNX are slow to import
 
-        launcher_for(sdk, cpu=cpu, offline=offline)  # fetches, or under --offline refuses, what the runner will need
+        if board is None:
+            launcher_for(sdk, cpu=cpu, offline=offline)  # fetches, or under --offline refuses, what the runner needs
         with step(f"Running {model.name}"):
-            on_model = check_model(sdk, cpu, model, onnx, inputs)
-    with step(doing + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else "")):
+            on_model = check_model(sdk, cpu, board, model, onnx, inputs)
+    with step(doing + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else f" on {board.host}" if board else "")):
         ran = [check for checks in in_parallel(tasks, 2) for check in checks]
     return Report((*on_files.checks, *ran, *on_model), launcher.cpu)

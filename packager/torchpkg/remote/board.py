@@ -1,0 +1,167 @@
+"""A launcher for another machine. Its callers name this machine's files, and read its names in what comes back."""
+
+import itertools
+import json
+import os
+import re
+import shlex
+import shutil
+import socket
+import subprocess
+import tarfile
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+from torchpkg.errors import BoardError, InputError, TorchpkgError
+from torchpkg.remote import store
+from torchpkg.remote.fitness import arch_of, glibc_of, require_fit
+from torchpkg.remote.luggage import Luggage
+from torchpkg.remote.visit import Visit, visiting
+from torchpkg.runner.options import map_options
+from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.launch import LOADER_VARIABLES, Launcher
+from torchpkg.system import process
+from torchpkg.system.arch import Arch
+from torchpkg.system.cache import scratch
+from torchpkg.system.elf import read_elf
+from torchpkg.system.files import write_atomically
+from torchpkg.system.patcher import Patcher
+
+_CANNOT_EXECUTE = 126
+_OUTPUT_FILE = re.compile(r"output_[0-9]+\.npy")
+
+
+class Board(Launcher):
+    def __init__(self, visit: Visit) -> None:
+        super().__init__()
+        self.host, self.system = visit.host, visit.system
+        self._visit, self._luggage = visit, Luggage(visit)
+        self._numbers = itertools.count()
+        self._packing = threading.Lock()
+
+    @property
+    def arch(self) -> Arch:
+        return arch_of(self._visit)
+
+    @property
+    def glibc(self) -> str:
+        return glibc_of(self._visit)
+
+    def expect(self, sdks: Sequence[Sdk], arguments: Sequence[str | Path] = ()) -> None:
+        for sdk in sdks:
+            require_fit(self._visit, sdk)
+        with self._packing:
+            for sdk in sdks:
+                self._luggage.add_sdk(sdk)
+            map_options(arguments, self._luggage.add_option)
+            self._luggage.send()
+
+    def alone(self) -> AbstractContextManager[None]:
+        return nullcontext()  # the whole visit is
+
+    def option(self, name: str, value: str) -> str:
+        with self._packing:
+            there = self._luggage.add_option(name, value)
+            self._luggage.send()
+        return there
+
+    def changed_files(self, sdk: Sdk) -> list[str] | None:
+        return store.changed_files(self._visit, self._luggage.parcel_of(sdk))
+
+    def run_runner(
+        self, sdk: Sdk, arguments: Sequence[str | Path], *, without: Sequence[str] = (), timeout: float = 3600
+    ) -> process.Finished:
+        results, wanted = f"{self._visit.work}/results-{next(self._numbers)}", {}
+
+        def translate(name: str, value: str) -> str:
+            if name not in ("output", "trace") or not value:
+                return self.option(name, value)
+            wanted[name] = Path(value)
+            return f"{results}/{name}"
+
+        self.expect([sdk], arguments)
+        command = [f"{self._luggage.folder_of(sdk)}/{RUNNER_PROGRAM}", *map_options(arguments, translate)]
+        before = f"mkdir {shlex.quote(results)}" if wanted else ""
+        finished = self._run(command, before, without, timeout, is_json="--json" in arguments)
+        if wanted:
+            self._fetch(results, wanted)
+        return finished
+
+    def run_program(
+        self, sdk: Sdk, program: Path, *, only: Mapping[str, str] | None = None, timeout: float = 600
+    ) -> process.Finished:
+        self.expect([sdk])
+        folder = self._luggage.folder_of(sdk)
+        if program.is_relative_to(sdk.path):
+            there = f"{folder}/{program.relative_to(sdk.path)}"
+        else:
+            with scratch() as temporary:
+                # The same run path, for the SDK's place on the board.
+                copy = Path(shutil.copy(program, temporary))
+                run_path = ":".join(read_elf(copy).run_paths).replace(str(sdk.path), folder)
+                Patcher(copy, sdk.manifest.arch).set_run_path(run_path)
+                there = self.option("model", str(copy))
+        environment = [] if only is None else ["env", "-i", *(f"{name}={value}" for name, value in only.items())]
+        return self._run([*environment, there], "", LOADER_VARIABLES, timeout)
+
+    def serve(
+        self, sdk: Sdk, ours: socket.socket, theirs: socket.socket, stderr: int | None
+    ) -> "subprocess.Popen[str]":
+        if b"serve-stdio" not in (sdk.path / RUNNER_LIBRARY).read_bytes():
+            raise sdk.old_error("for this on another machine")
+        self.expect([sdk])
+        return self._visit.attach([f"{self._luggage.folder_of(sdk)}/{RUNNER_PROGRAM}", "--serve-stdio"], ours, theirs)
+
+    def _run(
+        self, command: Sequence[str], before: str, without: Sequence[str], timeout: float, is_json: bool = False
+    ) -> process.Finished:
+        patterns = "|".join(f"{prefix}*" for prefix in without)
+        unset = f'env | while IFS="=" read -r name _; do case $name in {patterns}) echo "$name"; esac; done'
+        finished = self._visit.run(command, f"{before}\nunset _ $({unset})" if without else before, timeout)
+        if finished.status == _CANNOT_EXECUTE:
+            raise BoardError(
+                f"{self.host} cannot start a program in {self._visit.facts['cache']}:\n{finished.tail}",
+                "If that is mounted noexec, name another folder there in TORCHPKG_HOST_CACHE.",
+            )
+        stdout, stderr = finished.stdout, finished.stderr
+        for there, here in self._luggage.names():
+            stdout = stdout.replace(*(map(_in_json, (there, here)) if is_json else (there, here)))
+            stderr = stderr.replace(there, here)
+        return replace(finished, stdout=stdout, stderr=stderr)
+
+    def _fetch(self, results: str, wanted: Mapping[str, Path]) -> None:
+        """Only the files that a runner writes are taken, so a board cannot choose where they go."""
+        folder = shlex.quote(results)
+        with (
+            self._visit.printed_by(f"(cd {folder} && tar -cf - .)\nrm -rf {folder}") as printed,
+            tarfile.open(fileobj=printed, mode="r:") as archive,
+        ):
+            members = {os.path.normpath(member.name): member for member in archive if member.isfile()}
+            outputs = [name[7:] for name in members if name[:7] == "output/" and _OUTPUT_FILE.fullmatch(name[7:])]
+            places = {f"output/{name}": wanted["output"] / name for name in outputs if "output" in wanted}
+            if places and (wanted["output"] / f"output_{len(outputs)}.npy").exists():
+                raise InputError(
+                    f"{wanted['output']} holds more outputs than this model has.", "Give --output an empty folder."
+                )
+            places |= {"trace": wanted["trace"]} if "trace" in members and "trace" in wanted else {}
+            for name, place in places.items():
+                if content := archive.extractfile(members[name]):
+                    write_atomically(place, content.read())
+
+
+def _in_json(text: str) -> str:
+    return json.dumps(os.fsencode(text).decode(errors="replace"), ensure_ascii=False)[1:-1]
+
+
+@contextmanager
+def board_at(host: str) -> Iterator[Board]:
+    with visiting(host) as visit:
+        try:
+            yield Board(visit)
+        except TorchpkgError as error:
+            if error.code == "crashed":
+                visit.check_connection()  # a runner's connection cannot tell the two apart
+            raise

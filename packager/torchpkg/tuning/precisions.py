@@ -1,0 +1,78 @@
+"""What a lower precision costs on a data set, and which layers must stay in fp32 for that to be little enough."""
+
+import bisect
+import math
+import shutil
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from torchpkg import _native
+from torchpkg.system import process
+from torchpkg.system.cache import scratch
+from torchpkg.system.progress import log
+
+_SAMPLES_FOR_RANKING = 4
+_MOST_GROUPS = 32
+
+# The runner's report on a data set, with these layers in fp32.
+Evaluate = Callable[[Path, Sequence[str]], dict[str, Any]]
+
+
+def worst_error(report: dict[str, Any]) -> float:
+    error = report["dataset"]["max_relative_error"]
+    return math.inf if error is None else float(error)
+
+
+@dataclass(frozen=True)
+class Sparing:
+    evaluate: Evaluate
+    dataset: Path
+    max_error: float
+
+    def layers(self, seconds: float) -> list[str]:
+        """The fewest that bring the error within the limit, those that lose most first. None if that takes all."""
+        try:
+            with process.until(time.monotonic() + seconds):
+                return self._search(seconds)
+        except process.OutOfTime:
+            log.warning("The budget is too short to find the layers that lose most. Raise it, or use fewer samples.")
+            return []
+
+    def _search(self, seconds: float) -> list[str]:
+        whole = self.evaluate(self.dataset, [])
+        lowered = [layer["name"] for layer in whole["optimization"]["layers"] if _is_lowered(layer["kernel"])]
+        names = list(dict.fromkeys(name for name in lowered if name and "," not in name))
+        if worst_error(whole) <= self.max_error or len(names) < 2:
+            return []
+        with scratch() as few:
+            for number, each in enumerate(whole["dataset"]["worst"][:_SAMPLES_FOR_RANKING]):
+                shutil.copyfile(self.dataset / each["sample"], few / f"{number}{Path(each['sample']).suffix}")
+            groups = self._ranked(names, few, seconds / 2)
+
+        def first(count: int) -> list[str]:
+            return [name for group in groups[:count] for name in group]
+
+        def suffices(count: int) -> bool:
+            return worst_error(self.evaluate(self.dataset, first(count))) <= self.max_error
+
+        count = bisect.bisect_left(range(len(groups)), True, lo=1, key=suffices)
+        return first(count) if count < len(groups) else []
+
+    def _ranked(self, names: list[str], few: Path, seconds: float) -> list[list[str]]:
+        """Each group is tried alone in the lower precision. Neighbours share a group when time is short."""
+
+        def loss(group: Sequence[str]) -> float:
+            return worst_error(self.evaluate(few, [name for name in names if name not in group]))
+
+        started = time.monotonic()
+        self.evaluate(few, [])
+        count = int(max(2, min(len(names), _MOST_GROUPS, seconds / (time.monotonic() - started))))
+        groups = [names[len(names) * n // count : len(names) * (n + 1) // count] for n in range(count)]
+        return sorted(groups, key=loss, reverse=True)
+
+
+def _is_lowered(kernel: str) -> bool:
+    return any(each.name == kernel and each.precision != "fp32" for each in _native.product_kernels())
