@@ -48,3 +48,14 @@ def test_the_estimator_fuses_as_the_runner_does(native_sdk, tmp_path, make, exam
     runner = Runner(models.traced(model, example, tmp_path / "m.pt"), native_sdk, rewrites=rewrites)
     served = runner.bench(*models.arrays(example), iterations=1)["optimization"]["layers"]
     assert families(event.kind for event in events) == families(layer["operation"] for layer in served) != {}
+
+
+@pytest.mark.parametrize("chip", ["pi4", "graviton4"])
+def test_the_estimator_names_the_kernels_that_run_on_that_cpu(arm_sdk, tmp_path, chip):
+    model, example = models.Convolutions().eval(), models.image()
+    torch.onnx.export(model, example, tmp_path / "m.onnx", dynamo=False)
+    events = estimate(read_workload(tmp_path / "m.onnx"), load_chip(chip), 1, "int8").timeline.events
+    runner = Runner(models.traced(model, example, tmp_path / "m.pt"), arm_sdk, precision="int8", emulate=chip)
+    runner.run(*models.arrays(example))
+    served = [layer["kernel"] for layer in runner.describe()["optimization"]["layers"] if layer["kernel"] != "neon"]
+    assert [event.kernel for event in events if event.kernel] == served != []

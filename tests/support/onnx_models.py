@@ -6,9 +6,14 @@ from onnx import TensorProto, helper, numpy_helper
 
 
 def save_graph(path, nodes, inputs, weights=(), opset=17):
-    """`nodes` are (kind, inputs, output, attributes...), `inputs` and `weights` map a name to a shape or an array."""
+    """`nodes` are (kind, inputs, output, attributes...), `inputs` and `weights` map a name to a shape or an array.
+
+    An input that is left out is "-".
+    """
     made = [
-        helper.make_node(kind, reads.split(), [writes], name=writes, **(more[0] if more else {}))
+        helper.make_node(
+            kind, [name.strip("-") for name in reads.split()], writes.split(), name=writes, **(more[0] if more else {})
+        )
         for kind, reads, writes, *more in nodes
     ]
     stored = [
@@ -19,7 +24,7 @@ def save_graph(path, nodes, inputs, weights=(), opset=17):
         made,
         "graph",
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name, shape in inputs.items()],
-        [helper.make_tensor_value_info(nodes[-1][2], TensorProto.FLOAT, None)],
+        [helper.make_tensor_value_info(nodes[-1][2].split()[0], TensorProto.FLOAT, None)],
         stored,
     )
     onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", opset)]), path)

@@ -29,8 +29,8 @@ def linear(rows, width=2048):
     return save_graph(Path("m.onnx"), [("MatMul", "x w", "y")], {"x": [rows, width]}, {"w": [width, width]})
 
 
-def on(chip, path, threads=1, inputs=()):
-    return estimate(read_workload(path, inputs), load_chip(chip), threads)
+def on(chip, path, threads=1, inputs=(), precision="fp32"):
+    return estimate(read_workload(path, inputs), load_chip(chip), threads, precision)
 
 
 def kinds(path, inputs=()):
@@ -67,6 +67,90 @@ def test_exported_models_are_fused_with_or_without_weights(options):
     torch.onnx.export(Transformer().eval(), (tokens, tokens), "t.onnx", **{**dynamic, **options})
     found = kinds(Path("t.onnx"), ["x=1x9"])
     assert found["FusedAttention"] >= 1 and found["LayerNormalization"] == 1 and not {"Erf", "Softmax"} & set(found)
+
+
+def only_event(chip, nodes, inputs, weights=(), opset=23, **options):
+    result = on(chip, save_graph(Path("m.onnx"), nodes, inputs, weights, opset), **options)
+    assert result.uncosted == []
+    return max(result.timeline.events, key=lambda event: event.seconds)
+
+
+def test_attention_costs_the_same_however_it_is_spelt():
+    heads = {"q_num_heads": 8, "kv_num_heads": 2}
+    split = {"q": [1, 8, 50, 64], "k": [1, 2, 50, 64], "v": [1, 2, 50, 64]}
+    joined = {"q": [1, 50, 512], "k": [1, 50, 128], "v": [1, 50, 128]}
+    by_head = only_event("pi5", [("Attention", "q k v", "y")], split)
+    assert only_event("pi5", [("Attention", "q k v", "y", heads)], joined).seconds == by_head.seconds
+    assert by_head.ops == pytest.approx(2 * 8 * 50 * 50 * 128, rel=0.02)
+
+
+def test_attention_reads_its_cache():
+    new, past = {name: [1, 32, 1, 128] for name in "qkv"}, {name: [1, 32, 2047, 128] for name in ("pk", "pv")}
+    cached = only_event("pi5", [("Attention", "q k v - pk pv", "y nk nv")], new | past)
+    whole = only_event("pi5", [("Attention", "q k v", "y")], new | {name: [1, 32, 2048, 128] for name in "kv"})
+    assert whole.seconds < cached.seconds < 4 * whole.seconds and whole.seconds > 2 * 32 * 2048 * 128 * 4 / 12.1e9
+
+
+@pytest.mark.parametrize(("make", "gates"), [(torch.nn.LSTM, 4), (torch.nn.GRU, 3), (torch.nn.RNN, 1)])
+def test_a_recurrent_layer_has_two_products_for_each_step_and_direction(make, gates):
+    torch.onnx.export(make(80, 256, bidirectional=True), (torch.zeros(30, 2, 80),), "m.onnx", dynamo=False)
+    result = on("pi5", Path("m.onnx"))
+    assert result.uncosted == []
+    products = 2 * 2 * 30 * 2 * (80 + 256) * gates * 256
+    assert products < sum(event.ops for event in result.timeline.events) < 1.02 * products
+
+
+@pytest.mark.parametrize(
+    ("chip", "precision", "kernel", "gain"),
+    [
+        ("pi4", "int8", "neon-widening", 4 / 3),
+        ("kunpeng920", "int8", "neon-sdot", 4),
+        ("graviton3", "int8", "neon-smmla", 8),
+        ("graviton2", "fp16", "neon-fp16", 2),
+        ("graviton2", "bf16", "neon-rounded-bf16", 1),
+        ("graviton4", "bf16", "neon-bfmmla", 4),
+    ],
+)
+def test_a_precision_gets_the_kernel_that_the_runner_would_pick(chip, precision, kernel, gain):
+    exact, lower = on(chip, linear(1024)), on(chip, linear(1024), precision=precision)
+    assert lower.timeline.events[0].kernel == kernel
+    assert exact.latency_ms / lower.latency_ms == pytest.approx(gain, rel=0.15)
+
+
+SCALE, ZERO, BYTES = np.array(0.1, np.float32), np.array(0, np.uint8), np.zeros((512, 512), np.uint8)
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        [("DynamicQuantizeLinear", "x", "q s0 z0"), ("MatMulInteger", "q w z0 z", "y")],
+        [("QuantizeLinear", "x s z", "q"), ("QLinearMatMul", "q s z w s z s z", "y")],
+        [
+            ("QuantizeLinear", "x s z", "q"),
+            ("DequantizeLinear", "q s z", "d"),
+            ("DequantizeLinear", "w s z", "f"),
+            ("MatMul", "d f", "y"),
+        ],
+    ],
+)
+def test_a_layer_that_was_saved_quantised_costs_what_int8_does(nodes):
+    saved = only_event("pi5", nodes, {"x": [64, 512]}, {"w": BYTES, "s": SCALE, "z": ZERO})
+    asked = on("pi5", linear(64, 512), precision="int8").timeline.events[0]
+    assert (saved.kernel, saved.seconds) == ("neon-sdot", asked.seconds)
+
+
+def test_einsum_is_the_product_that_it_spells_and_newer_operators_have_a_cost():
+    inputs = {"a": [3, 40, 50], "b": [3, 50, 60]}
+    for equation in ("bij,bjk->bik", "...ij, ...jk"):
+        assert only_event("pi5", [("Einsum", "a b", "y", {"equation": equation})], inputs).ops == 2 * 3 * 40 * 50 * 60
+    nodes = [("RotaryEmbedding", "x c c", "r"), ("Swish", "r", "s"), ("TopK", "s k", "y i")]
+    assert only_event("pi5", nodes, {"x": [1, 4, 9, 16]}, {"c": [1, 9, 8], "k": np.array([3])}, opset=24).ops
+
+
+def test_a_chip_file_without_features_has_no_lower_precision():
+    assert on(CHIP, linear(8)).latency_ms == on("pi5", linear(8)).latency_ms
+    with pytest.raises(InputError, match="lists no features"):
+        on(CHIP, linear(8), precision="int8")
 
 
 def test_weights_in_a_missing_file_are_not_needed():

@@ -6,6 +6,7 @@ import click
 
 from torchpkg.cli.common import EXISTING_FILE, json_option, show, table
 from torchpkg.estimation.chip import chip_names, load_chip
+from torchpkg.estimation.kernels import PRECISIONS
 
 if TYPE_CHECKING:
     from torchpkg.estimation.estimate import Estimate
@@ -17,13 +18,20 @@ _SHOWN = 10
 @click.argument("model", metavar="MODEL.onnx", type=EXISTING_FILE)
 @click.option("--chip", "names", multiple=True, required=True, metavar="NAME|FILE", help=f"{', '.join(chip_names())}.")
 @click.option("--threads", type=click.IntRange(min=1), default=1, show_default=True, metavar="N")
+@click.option("--precision", type=click.Choice(PRECISIONS), default="fp32", show_default=True)
 @click.option("--input", "inputs", multiple=True, metavar="[NAME=]SHAPE", help="Fixes dynamic axes: 1x3x224x224.")
 @click.option(
     "-o", "--output", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="[default: MODEL.estimate]"
 )
 @json_option
 def command(
-    model: Path, names: tuple[str, ...], threads: int, inputs: tuple[str, ...], output: Path | None, as_json: bool
+    model: Path,
+    names: tuple[str, ...],
+    threads: int,
+    precision: str,
+    inputs: tuple[str, ...],
+    output: Path | None,
+    as_json: bool,
 ) -> None:
     """Estimate a model's latency under torchrun-cpp, on a chip that you need not have."""
     from torchpkg.estimation.estimate import estimate, read_workload  # ONNX is slow to import
@@ -31,11 +39,12 @@ def command(
 
     chips = [load_chip(name) for name in names]
     workload = read_workload(model, inputs)
-    estimates = [estimate(workload, chip, threads) for chip in chips]
+    estimates = [estimate(workload, chip, threads, precision) for chip in chips]
     output = output or Path(f"{model.stem}.estimate")
-    alarms = [f"Not costed: {each.name} ({each.kind}): {each.reason}" for each in workload.uncosted[:_SHOWN]]
-    if len(workload.uncosted) > _SHOWN:
-        alarms.append(f"Not costed: {len(workload.uncosted) - _SHOWN} more, which --json lists")
+    uncosted = list(dict.fromkeys(operator for each in estimates for operator in each.uncosted))
+    alarms = [f"Not costed: {each.name} ({each.kind}): {each.reason}" for each in uncosted[:_SHOWN]]
+    if len(uncosted) > _SHOWN:
+        alarms.append(f"Not costed: {len(uncosted) - _SHOWN} more, which --json lists")
     documents = []
     for number, each in enumerate(estimates, 1):
         plain_name = re.sub(r"[^\w-]", "_", each.timeline.machine.chip.name)[:60]

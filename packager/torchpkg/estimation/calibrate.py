@@ -11,14 +11,15 @@ from pathlib import Path
 from torchpkg.errors import TorchpkgError
 from torchpkg.estimation.chip import SHARES, ChipModel, Figure
 from torchpkg.estimation.engine import Machine
+from torchpkg.estimation.kernels import FEATURES
 from torchpkg.estimation.micro_benchmarks import MicroBenchmark, micro_benchmarks
 from torchpkg.runner.connection import start_child
 from torchpkg.runner.options import encode_options
 from torchpkg.runner.process import describe_native, known_rewrites
 from torchpkg.sdk.folder import Sdk
-from torchpkg.sdk.launch import Launcher
+from torchpkg.sdk.launch import HERE, Launcher
 from torchpkg.system.arch import Arch, host_arch
-from torchpkg.system.cache import locked, scratch
+from torchpkg.system.cache import scratch
 from torchpkg.system.cpus import host_cpu_name
 from torchpkg.system.progress import step
 
@@ -27,21 +28,24 @@ _SOLVING_PASSES = 3  # a figure also has a small part in the benchmarks before i
 _MOST_EFFICIENCY = 0.97
 
 
-def calibrate(sdk: Sdk, name: str, seconds: float) -> ChipModel:
+def calibrate(sdk: Sdk, name: str, seconds: float, launcher: Launcher = HERE) -> ChipModel:
+    launcher.expect([sdk])
     started = time.monotonic()
-    here = describe_native(sdk, "Calibrate")
+    here = describe_native(sdk, "Calibrate", launcher)
     cores, rewrites = here["cpu"]["cores"], ",".join(known_rewrites(here))
-    chip = chip_as_reported(name, cores)
-    benchmarks = micro_benchmarks(int(chip["l2_kib"]) << 10, int(chip["l3_mib"] * 2**20), cores)
+    chip = chip_as_reported(name, cores, launcher.system, launcher.arch)
+    benchmarks = micro_benchmarks(
+        int(chip["l2_kib"]) << 10, int(chip["l3_mib"] * 2**20), cores, chip.features or ["asimd"]
+    )
     rounds: list[list[float]] = []
-    with locked("a measurement"), step(f"Timing {len(benchmarks)} micro-benchmarks. Keep the machine idle"):
+    with launcher.alone(), step(f"Timing {len(benchmarks)} micro-benchmarks. Keep the machine idle"):
         # In rounds, so that a drift in the machine's speed falls on all alike.
         while not rounds or (time.monotonic() - started) * (len(rounds) + 1) / len(rounds) < seconds:
-            rounds.append(_time_round(sdk, benchmarks, cores, rewrites))
+            rounds.append(_time_round(sdk, launcher, benchmarks, cores, rewrites))
     return solve(chip, benchmarks, [statistics.median(times) for times in zip(*rounds, strict=True)])
 
 
-def chip_as_reported(name: str, cores: int, root: Path = Path("/")) -> ChipModel:
+def chip_as_reported(name: str, cores: int, root: Path = Path("/"), arch: Arch | None = None) -> ChipModel:
     """What the kernel says. Times depend little on these: the measured figures are relative to them."""
     cpu, said = root / "sys/devices/system/cpu/cpu0", "reported by the kernel"
     caches = {}
@@ -54,7 +58,7 @@ def chip_as_reported(name: str, cores: int, root: Path = Path("/")) -> ChipModel
         ghz = Figure(int(fastest.read_text()) / 1e6, said)
     elif mhz := re.search(r"^cpu MHz\s*: ([0-9.]+)", (root / "proc/cpuinfo").read_text(errors="replace"), re.MULTILINE):
         ghz = Figure(float(mhz[1]) / 1000, said)
-    vector = 32 if host_arch() is Arch.X86_64 else 16
+    vector = 32 if (arch or host_arch()) is Arch.X86_64 else 16
     figures = {
         "cores": Figure(cores, "usable by the runner"),
         "ghz": ghz,
@@ -66,12 +70,18 @@ def chip_as_reported(name: str, cores: int, root: Path = Path("/")) -> ChipModel
         "peak_memory_gbps": Figure(1e4, "not measured on one core"),
         "memory_efficiency": Figure(1, "the bandwidth is a measured one"),
     }
-    return ChipModel(name, f"{host_cpu_name(root / 'proc/cpuinfo')}, {cores} cores", "calibrated", figures)
+    listed = re.search(
+        r"^(?:Features|flags)\s*:(.*)", (root / "proc/cpuinfo").read_text(errors="replace"), re.MULTILINE
+    )
+    features = tuple(name for name in FEATURES if listed and name in listed[1].split()) or None
+    return ChipModel(name, f"{host_cpu_name(root / 'proc/cpuinfo')}, {cores} cores", "calibrated", figures, features)
 
 
-def _time_round(sdk: Sdk, benchmarks: Sequence[MicroBenchmark], cores: int, rewrites: str) -> list[float]:
+def _time_round(
+    sdk: Sdk, launcher: Launcher, benchmarks: Sequence[MicroBenchmark], cores: int, rewrites: str
+) -> list[float]:
     """Seconds for one step of each."""
-    links = {threads: start_child(sdk, Launcher(), "it is timed") for threads in {1, cores}}
+    links = {threads: start_child(sdk, launcher, "it is timed") for threads in {1, cores}}
     times = []
     with scratch() as folder:
         for each in benchmarks:
@@ -79,7 +89,7 @@ def _time_round(sdk: Sdk, benchmarks: Sequence[MicroBenchmark], cores: int, rewr
             connection = links[threads].connection
             (folder / "script").write_text(each.script)
             options = {"script": folder / "script", "weight": each.weights, "threads": threads, "rewrites": rewrites}
-            connection.open(encode_options(options))
+            connection.open(encode_options(options, launcher))
             measuring = encode_options({"input": each.inputs, "warmup": 2, "duration": _BENCH_SECONDS})
             report = json.loads(connection.request("bench", measuring, ())[0])
             if dropped := report["optimization"]["dropped"]:

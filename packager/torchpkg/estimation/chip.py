@@ -44,6 +44,7 @@ _ASSUMED_COSTS = {"call_us": 1.5, "sync_us": 3.0}
 _ASSUMED_INSTRUCTIONS = {
     "simple": 2,
     "store": 16,  # a product's loading and storing of one sum
+    "encode": 10,  # turning an input into a narrower number, after finding its range
     "activation": 40,
     "transcendental": 50,
     "softmax": 50,
@@ -71,6 +72,7 @@ class _File(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     figures: dict[str, object]
     description: str = ""
     basis: Basis = "data sheet"
+    features: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ class ChipModel:
     description: str
     basis: Basis
     figures: Mapping[str, Figure]
+    features: tuple[str, ...] | None = None  # as /proc/cpuinfo names them
 
     def __getitem__(self, name: str) -> float:
         if name in self.figures:
@@ -108,6 +111,7 @@ class ChipModel:
         head = [
             f"format = {FORMAT}",
             *(f"{key} = {text(getattr(self, key))}" for key in ("name", "description", "basis")),
+            *([] if self.features is None else [f"features = {json.dumps(self.features)}"]),
         ]
         rows = [f"{name} = {{ value = {f.value:.5g}, source = {text(f.source)} }}" for name, f in self.figures.items()]
         return "\n".join([*head, "", "[figures]", *rows, ""])
@@ -132,7 +136,11 @@ def load_chip(name_or_file: str | os.PathLike[str]) -> ChipModel:
     figures = {name: _checked(path, name, given) for name, given in file.figures.items()}
     if missing := [name for name in _REQUIRED if name not in figures]:
         raise InputError(f"{path} lacks these figures: {', '.join(missing)}.", _ADVICE)
-    return ChipModel(file.name, file.description, file.basis, figures)
+    if file.features is not None and not {"asimd", "avx2"} & set(file.features):
+        raise InputError(
+            f"{path}: features has neither asimd nor avx2.", "List the CPU's, as /proc/cpuinfo names them."
+        )
+    return ChipModel(file.name, file.description, file.basis, figures, file.features)
 
 
 def _checked(path: Path, name: str, given: object) -> Figure:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from torchpkg import _native
 from torchpkg.errors import InputError
 from torchpkg.estimation.chip import ChipModel
 
@@ -20,6 +21,11 @@ _USABLE_SHARE = 0.6  # of a cache, which also holds code, stacks and what was la
 
 def pipe_of(level: Level) -> str:
     return f"PIPE-{level}"
+
+
+def purpose_of(pipe: str) -> str:
+    names = {VECTOR_PIPE: "arithmetic", SCALAR_PIPE: "call overhead", pipe_of("DRAM"): "memory"}
+    return names.get(pipe, f"{pipe.removeprefix('PIPE-')} cache")
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,7 @@ class Event:
     start: float
     seconds: float
     pipes: Mapping[str, Use]
+    kernel: str | None = None
 
     @property
     def size(self) -> int:
@@ -49,9 +56,7 @@ class Event:
 
     @property
     def bound(self) -> str:
-        pipe = max(self.pipes, key=lambda name: self.pipes[name].seconds)
-        names = {VECTOR_PIPE: "arithmetic", SCALAR_PIPE: "call overhead", pipe_of("DRAM"): "memory"}
-        return names.get(pipe, f"{pipe.removeprefix('PIPE-')} cache")
+        return purpose_of(max(self.pipes, key=lambda name: self.pipes[name].seconds))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +69,16 @@ class Work:
     weight_bytes: int = 0
     activation_bytes: int = 0
     tasks: int = 1  # the most threads that it can keep busy
+    shareable: int | None = None  # the multiply-adds by which the runner decides whether to wake other threads
     calls: int = 1
+    kernel: str | None = None  # of the products, in the runner's table
+    over_fp32: float = 1  # that kernel's arithmetic
+    steps: int = 0  # each of them `step`, which reads the same weights every time
+    step: "Work | None" = None
+
+    @property
+    def all_weight_bytes(self) -> int:
+        return self.weight_bytes + (self.step.weight_bytes if self.step else 0)
 
 
 class Machine:
@@ -110,8 +124,21 @@ class Machine:
 
     def cost(self, work: Work, model_weight_bytes: int = 0) -> tuple[float, dict[str, Use]]:
         """The seconds, and each pipe's part. A weight is next needed a whole model's weights later."""
-        chip, threads = self.chip, max(1, min(self.threads, work.tasks))
-        product = work.flops / (self.peak_flops(1) * chip[work.efficiency])
+        seconds, pipes = self._cost_of_one(work, model_weight_bytes)
+        for count, others in ((1, model_weight_bytes), (work.steps - 1, 0)) if work.step and work.steps else ():
+            each, uses = self._cost_of_one(work.step or work, others)
+            seconds += count * each
+            for name, use in uses.items():
+                had = pipes.get(name, Use(0))
+                pipes[name] = Use(
+                    had.seconds + count * use.seconds, had.size + count * use.size, had.ops + count * use.ops
+                )
+        return seconds, pipes
+
+    def _cost_of_one(self, work: Work, model_weight_bytes: int) -> tuple[float, dict[str, Use]]:
+        is_shared = work.shareable is None or _native.is_worth_sharing(min(work.shareable, 1 << 62), self.threads)
+        chip, threads = self.chip, max(1, min(self.threads, work.tasks)) if is_shared else 1
+        product = work.flops / (self.peak_flops(1) * chip[work.efficiency] * work.over_fp32)
         others = sum(count * chip[f"{kind}_cycles"] for kind, count in work.elements.items()) / self.hertz
         arithmetic = (product + others) / self.effective(threads)
         traffic = dict.fromkeys(LEVELS, 0)

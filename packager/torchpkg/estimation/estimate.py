@@ -24,17 +24,7 @@ class Uncosted:
 @dataclass(frozen=True)
 class Workload:
     name: str
-    operators: list[tuple[Node, Work]]
-    uncosted: list[Uncosted]
-
-    def events_on(self, machine: Machine) -> list[Event]:
-        weights = sum(work.weight_bytes for _, work in self.operators)
-        events, clock = [], 0.0
-        for node, work in self.operators:
-            seconds, pipes = machine.cost(work, weights)
-            events.append(Event(node.name, "+".join([node.kind, *node.fused]), clock, seconds, pipes))
-            clock += seconds
-        return events
+    nodes: list[Node]
 
 
 @dataclass(frozen=True)
@@ -43,6 +33,7 @@ class Estimate:
     low_ms: float
     high_ms: float
     uncosted: list[Uncosted]
+    precision: str
 
     @property
     def latency_ms(self) -> float:
@@ -65,6 +56,7 @@ class Estimate:
             "chip": machine.chip.name,
             "basis": machine.chip.basis,
             "threads": machine.threads,
+            "precision": self.precision,
             "latency_ms": self.latency_ms,
             "range_ms": {"low": self.low_ms, "high": self.high_ms},
             "complete": not self.uncosted,
@@ -73,6 +65,7 @@ class Estimate:
                 {
                     "name": e.name,
                     "kind": e.kind,
+                    "kernel": e.kernel,
                     "ms": 1000 * e.seconds,
                     "bound": e.bound,
                     "ops": e.ops,
@@ -86,22 +79,36 @@ class Estimate:
 def read_workload(path: Path, input_specs: Sequence[str] = ()) -> Workload:
     graph = read_graph(path, input_specs)
     fuse(graph)
-    workload, finder = Workload(path.name, [], []), WorkFinder()
-    for node in graph.nodes():
+    return Workload(path.name, graph.nodes())
+
+
+def estimate(workload: Workload, chip: ChipModel, threads: int, precision: str = "fp32") -> Estimate:
+    finder = WorkFinder(chip, precision)
+    operators: list[tuple[Node, Work]] = []
+    uncosted = []
+    for node in workload.nodes:
         try:
-            workload.operators.append((node, finder.work_of(node)))
+            operators.append((node, finder.work_of(node)))
         except NotCosted as reason:
-            workload.uncosted.append(Uncosted(node.name, node.kind, str(reason)))
-    return workload
+            uncosted.append(Uncosted(node.name, node.kind, str(reason)))
 
-
-def estimate(workload: Workload, chip: ChipModel, threads: int) -> Estimate:
     def milliseconds(*, slow: bool) -> float:
-        return 1000 * sum(e.seconds for e in workload.events_on(Machine(chip.at_end_of_range(slow=slow), threads)))
+        return 1000 * sum(e.seconds for e in _events(operators, Machine(chip.at_end_of_range(slow=slow), threads)))
 
     machine = Machine(chip, threads)
-    timeline = Timeline(workload.name, machine, workload.events_on(machine))
-    return Estimate(timeline, milliseconds(slow=False), milliseconds(slow=True), workload.uncosted)
+    title = workload.name if precision == "fp32" else f"{workload.name} in {precision}"
+    timeline = Timeline(title, machine, _events(operators, machine))
+    return Estimate(timeline, milliseconds(slow=False), milliseconds(slow=True), uncosted, precision)
+
+
+def _events(operators: Sequence[tuple[Node, Work]], machine: Machine) -> list[Event]:
+    weights = sum(work.all_weight_bytes for _, work in operators)
+    events, clock = [], 0.0
+    for node, work in operators:
+        seconds, pipes = machine.cost(work, weights)
+        events.append(Event(node.name, "+".join([node.kind, *node.fused]), clock, seconds, pipes, work.kernel))
+        clock += seconds
+    return events
 
 
 def _rounded(milliseconds: float) -> str:

@@ -1,12 +1,14 @@
 """Puts together again what the exporter took apart, then fuses as the runner does. docs/rewrites.md has its rules."""
 
 from torchpkg.estimation.graph import Graph, Node, Value
+from torchpkg.estimation.quantised import recognise_quantised
 
 ACTIVATIONS = (
     "Relu",
     "Clip",
     "Gelu",
     "Silu",
+    "Swish",
     "LeakyRelu",
     "Elu",
     "Mish",
@@ -15,10 +17,12 @@ ACTIVATIONS = (
     "HardSwish",
     "HardSigmoid",
 )
+_MOST_SCALES_AND_MASKS = 4
 _LAYOUT = ("Transpose", "Reshape")
 
 
 def fuse(graph: Graph) -> None:
+    recognise_quantised(graph)
     for anchor, recognise in (("Erf", _gelu), ("Sigmoid", _silu), ("Sub", _layer_norm), ("Softmax", _attention)):
         for node in graph.nodes(anchor):
             if node in graph and node.inputs:
@@ -70,12 +74,21 @@ def _layer_norm(graph: Graph, centred: Node) -> None:
         graph.merge([mean, centred, *chain], "LayerNormalization", centred.inputs[:1])
 
 
+def _feeder(graph: Graph, node: Node, *kinds: str) -> Node | None:
+    """The first that makes an input of this node, and serves nothing else."""
+    producers = (graph.producer(value, *kinds) for value in node.inputs)
+    return next((each for each in producers if each and graph.users(each) == [node]), None)
+
+
 def _attention(graph: Graph, softmax: Node) -> None:
-    """scaled_dot_product_attention is exported with a scale on both queries and keys. Written by hand, it is not."""
-    masked = graph.producer(softmax.inputs[0], "Add")
-    scores = next((n for value in (masked or softmax).inputs if (n := graph.producer(value, "MatMul"))), None)
-    scales = [_scaling(graph, value) for value in scores.inputs] if scores else [None]
-    if scores is None or not all(scales):
+    """Two products around a softmax, with any scales and masks. The exporter scales both the queries and the keys."""
+    before: list[Node] = []
+    while not (scores := _feeder(graph, before[-1] if before else softmax, "MatMul")):
+        between = _feeder(graph, before[-1] if before else softmax, "Add", "Where", "Mul", "Div")
+        if between is None or len(before) == _MOST_SCALES_AND_MASKS:
+            return
+        before.append(between)
+    if len(scores.variables) != 2 or softmax.attributes.get("axis", -1) not in (-1, len(softmax.inputs[0].sizes) - 1):
         return
     after = [softmax]
     users = graph.users(softmax)
@@ -85,14 +98,17 @@ def _attention(graph: Graph, softmax: Node) -> None:
         after.append(user)
     if (result := graph.only_user(after[-1], "MatMul")) is None:
         return
+    if result.inputs[0] is not after[-1].outputs[0] or len(result.variables) != 2:
+        return
+    scales = [_scaling(graph, value) for value in scores.inputs]
     parts = [node for node in scales if node]
     # The keys' transposition is part of the operator.
-    turned, keys = [], parts[1].variables[0]
+    turned, keys = [], scales[1].variables[0] if scales[1] else scores.inputs[1]
     while (layout := graph.producer(keys, *_LAYOUT)) and len(graph.users(layout)) == 1:
         turned.append(layout)
         keys = layout.inputs[0]
     query, transposed_keys, values = scores.inputs[0], scores.inputs[1], result.inputs[1]
-    merged = [scores, *parts, *turned, *filter(None, [masked]), *after, result]
+    merged = [scores, *parts, *turned, *before, *after, result]
     graph.merge(merged, "FusedAttention", [query, transposed_keys, values])
 
 
@@ -107,6 +123,14 @@ def _layer(graph: Graph, layer: Node, sums: set[Node]) -> None:
     if user := graph.only_user(parts[-1], *ACTIVATIONS):
         parts.append(user)
         fused.append(user.kind)
+    if (
+        "Add" not in fused
+        and (user := graph.only_user(parts[-1], "Add"))
+        and user not in sums
+        and _keeps_shape(user, layer)
+    ):
+        parts.append(user)
+        fused.append("Add")
     sums.update(parts)
     graph.merge(parts, layer.kind, inputs).fused = fused
 

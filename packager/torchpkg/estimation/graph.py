@@ -14,6 +14,11 @@ class Value:
     shape: Shape | None  # None: it could not be inferred
     itemsize: int = 4
     constant: bool = False  # a weight, or something that follows from weights and shapes alone
+    is_dequantised: bool = False  # a weight that is stored in whole numbers
+
+    @property
+    def sizes(self) -> Shape:
+        return self.shape or ()
 
     @property
     def elements(self) -> int:
@@ -33,6 +38,8 @@ class Node:
     attributes: dict[str, Any] = field(default_factory=dict)
     fused: list[str] = field(default_factory=list)  # the kinds that it has taken in
     problem: str | None = None  # why its shapes are not known
+    places: list[Value | None] = field(default_factory=list)  # the inputs as the file has them, with gaps
+    is_int8: bool = False  # it was saved so
 
     @property
     def variables(self) -> list[Value]:

@@ -1,19 +1,45 @@
-"""The work of each of the runner's kernels, from its sizes. Calibration times these same kernels."""
+"""The work of each of the runner's kernels, from its sizes. Calibration times these same kernels.
 
-import math
-from dataclasses import replace
+Which kernel a CPU gets, how it cuts a matrix and when it shares work come from the runner's own table and rules.
+"""
 
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from torchpkg import _native
 from torchpkg.estimation.engine import Work
 
+PRECISIONS = tuple(dict.fromkeys(kernel.precision for kernel in _native.product_kernels()))
+FEATURES = tuple(dict.fromkeys(kernel.needs for kernel in _native.product_kernels()))
+
 _FLOAT = 4
-_GRAIN = 32768  # libtorch gives no thread fewer elements
-# As in cpp/kernels, for NEON.
-_PANEL, _TILE_ROWS, _SLICE_DEPTH, _LEAST_WORK_TO_SHARE = 16, 4, 384, 1 << 18
-_WINOGRAD_POINTS, _LEAST_PATCHES, _LEAST_CHANNELS = 36, 9, 16
+_BLAS_GRAIN = 1 << 18  # operations, for each thread of libtorch's product
+_QUERY_TASK = 32
+
+
+@dataclass(frozen=True)
+class Multiplier:
+    """The kernel that a CPU's products get in one precision."""
+
+    kernel: _native.Kernel
+    over_fp32: float  # its multiply-adds for each instruction
+
+
+def multiplier_for(features: Collection[str], precision: str = "fp32") -> Multiplier:
+    def best(wanted: str) -> _native.Kernel:
+        usable = (each for each in _native.product_kernels() if each.needs in features)
+        return next(each for each in usable if each.precision == wanted)
+
+    return Multiplier(best(precision), best(precision).multiply_adds / best("fp32").multiply_adds)
 
 
 def _up(count: int, step: int) -> int:
     return -(-count // step)
+
+
+def _shared(work: Work, multiply_adds: int, most_tasks: int | None = None) -> Work:
+    tasks = max(1, multiply_adds // _native.LEAST_TASK_WORK)
+    return replace(work, tasks=min(tasks, most_tasks or tasks), shareable=multiply_adds)
 
 
 def view() -> Work:
@@ -22,62 +48,85 @@ def view() -> Work:
 
 def streaming(kind: str, elements: int, size: int) -> Work:
     """One pass over `size` bytes, read and written."""
-    cheap = kind in ("simple", "reduce", "rearrange")
-    tasks = _up(elements, _GRAIN if cheap else _GRAIN // 16)
-    return Work(elements={kind: elements}, activation_bytes=size, tasks=tasks)
+    return _shared(Work(elements={kind: elements}, activation_bytes=size), elements * _native.WORK_PER_NUMBER)
 
 
-def product(rows: int, depth: int, columns: int, input_elements: int | None = None) -> Work:
+def product(by: Multiplier, rows: int, depth: int, columns: int, input_elements: int | None = None) -> Work:
     """A linear layer, or a convolution as one, on packed weights."""
-    panels = _up(columns, _PANEL)
-    shares = rows * depth * columns >= _LEAST_WORK_TO_SHARE
-    return Work(
-        flops=2 * rows * depth * panels * _PANEL,
-        elements={"store": rows * panels * _PANEL * _up(depth, _SLICE_DEPTH)},
-        weight_bytes=_FLOAT * depth * columns,
-        activation_bytes=_FLOAT * ((input_elements or rows * depth) + rows * columns),
-        tasks=panels * _up(rows, _TILE_ROWS) if shares else 1,
+    kernel, inputs = by.kernel, input_elements or rows * depth
+    encoding = {} if kernel.precision == "fp32" else {"encode": inputs}
+    work = Work(
+        flops=2 * rows * depth * columns,
+        kernel=kernel.name,
+        over_fp32=by.over_fp32,
+        elements={"store": rows * columns * _up(depth, kernel.slice_depth), **encoding},
+        weight_bytes=kernel.number_bytes * depth * columns,
+        activation_bytes=_FLOAT * (inputs + rows * columns),
     )
+    # With few rows the time goes to loading the weights, and the runner counts it so.
+    multiply_adds = max(rows, _native.ROWS_PER_WEIGHT_LOAD) * depth * columns
+    return _shared(work, multiply_adds, _up(columns, kernel.panel_columns) * _up(rows, kernel.tile_rows))
 
 
-def suits_winograd(patches: int, channels: int, filters: int) -> bool:
-    return patches >= _LEAST_PATCHES and all(n >= _LEAST_CHANNELS and n % _PANEL == 0 for n in (channels, filters))
-
-
-def winograd(patches: int, channels: int, filters: int) -> Work:
+def winograd(by: Multiplier, patches: int, channels: int, filters: int) -> Work:
     """A patch is 4 x 4 output pixels."""
-    points = _WINOGRAD_POINTS * patches
-    return Work(
+    points = _native.WINOGRAD_POINTS * patches
+    work = Work(
         flops=2 * points * channels * filters,
+        kernel=by.kernel.name,
         elements={"winograd": points * (channels + filters)},
-        weight_bytes=_FLOAT * _WINOGRAD_POINTS * channels * filters,
+        weight_bytes=_FLOAT * _native.WINOGRAD_POINTS * channels * filters,
         activation_bytes=_FLOAT * 16 * patches * (channels + filters),
-        tasks=_WINOGRAD_POINTS,
     )
+    return _shared(work, points * channels * filters)
 
 
-def grouped_convolution(outputs: int, taps: int, inputs: int, weights: int) -> Work:
+def depthwise_convolution(outputs: int, taps: int, inputs: int, weights: int) -> Work:
     """`taps` is the multiplications for one output."""
-    return Work(
+    work = Work(
         elements={"grouped": outputs * taps},
         weight_bytes=_FLOAT * weights,
         activation_bytes=_FLOAT * (inputs + outputs),
-        tasks=_up(outputs * taps, _GRAIN),
     )
+    return _shared(work, outputs * (taps + _native.WORK_PER_NUMBER))
 
 
 def batched_product(batches: int, rows: int, depth: int, columns: int, size: int) -> Work:
     """libtorch's, where neither side is a weight."""
     flops = 2 * batches * rows * depth * columns
-    return Work(flops=flops, efficiency="blas_efficiency", activation_bytes=size, tasks=_up(flops, 8 * _GRAIN), calls=3)
-
-
-def attention(heads: int, queries: int, keys: int, features: int, value_features: int) -> Work:
     return Work(
-        flops=2 * heads * queries * keys * (features + value_features),
-        elements={"attention": heads * queries * keys},
-        activation_bytes=_FLOAT * heads * (queries + keys) * (features + value_features),
-        tasks=heads * math.ceil(queries / 32),
+        flops=flops, efficiency="blas_efficiency", activation_bytes=size, tasks=_up(flops, _BLAS_GRAIN), calls=3
+    )
+
+
+def attention(heads: int, queries: int, keys: int, features: int, value_features: int, sharing: int = 1) -> Work:
+    """`sharing` heads read the same keys and values."""
+    width = features + value_features
+    work = Work(
+        flops=2 * heads * queries * keys * width,
+        elements={"attention": heads * queries * keys, "simple": heads * keys * width},  # each head packs its keys
+        activation_bytes=_FLOAT * (heads * queries + heads // sharing * keys) * width,
+    )
+    return _shared(work, heads * queries * keys * width, heads * _up(queries, _QUERY_TASK))
+
+
+def recurrence(by: Multiplier, steps: int, batch: int, inputs: int, size: int, gates: int) -> Work:
+    """One direction. The inputs of all steps are one product; the state's must wait for the step before."""
+    step = product(by, batch, size, gates * size)
+    activations = gates + (gates == 4)  # an LSTM's cell passes through one too
+    step = plus(plus(step, "activation", batch * size * activations), "simple", batch * size * 2 * gates)
+    return replace(product(by, steps * batch, inputs, gates * size), steps=steps, step=replace(step, calls=0))
+
+
+def repeated(work: Work, times: int) -> Work:
+    """In one call, each time with other weights and data."""
+    return replace(
+        work,
+        flops=times * work.flops,
+        elements={kind: times * count for kind, count in work.elements.items()},
+        weight_bytes=times * work.weight_bytes,
+        activation_bytes=times * work.activation_bytes,
+        steps=times * work.steps,
     )
 
 

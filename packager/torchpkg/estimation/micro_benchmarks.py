@@ -27,8 +27,11 @@ class MicroBenchmark:
         return f"def forward(self, {arguments}):\n" + f"  x = {self.step}\n" * self.steps + "  return x\n"
 
 
-def micro_benchmarks(l2_bytes: int, l3_bytes: int, cores: int) -> list[MicroBenchmark]:
+def micro_benchmarks(
+    l2_bytes: int, l3_bytes: int, cores: int, features: Sequence[str] = ("asimd",)
+) -> list[MicroBenchmark]:
     """In the order in which their figures can be solved: each needs only those before it."""
+    by = kernels.multiplier_for(features)
 
     def add(figure: str, title: str, size: int) -> MicroBenchmark:
         count = max(1, size // 12)
@@ -38,7 +41,7 @@ def micro_benchmarks(l2_bytes: int, l3_bytes: int, cores: int) -> list[MicroBenc
     def linear(
         figure: str, title: str, rows: int, width: int, parallel: bool = False, steps: int = 4
     ) -> MicroBenchmark:
-        step, work = "torch.linear(x, self.w)", kernels.product(rows, width, width)
+        step, work = "torch.linear(x, self.w)", kernels.product(by, rows, width, width)
         return MicroBenchmark(figure, title, step, [f"{rows}x{width}"], work, [f"w={width}x{width}"], steps, parallel)
 
     def each(kind: str, step: str) -> MicroBenchmark:
@@ -68,7 +71,7 @@ def micro_benchmarks(l2_bytes: int, l3_bytes: int, cores: int) -> list[MicroBenc
             "a shallow linear layer with GELU",
             "torch.gelu(torch.linear(x, self.w))",
             ["2000x48"],
-            kernels.plus(kernels.product(2000, 48, 48), "activation", 2000 * 48),
+            kernels.plus(kernels.product(by, 2000, 48, 48), "activation", 2000 * 48),
             ["w=48x48"],
         ),
         each("transcendental", "torch.gelu(x)"),
@@ -93,7 +96,7 @@ def micro_benchmarks(l2_bytes: int, l3_bytes: int, cores: int) -> list[MicroBenc
             "a 3x3 convolution",
             on_image("torch.conv2d(IMAGE, self.w, None, [1, 1], [1, 1])"),
             [image],
-            kernels.winograd(pixels // 16, channels, channels),
+            kernels.winograd(by, pixels // 16, channels, channels),
             [f"w={channels}x{channels}x3x3"],
         ),
         MicroBenchmark(
@@ -101,7 +104,7 @@ def micro_benchmarks(l2_bytes: int, l3_bytes: int, cores: int) -> list[MicroBenc
             "a depthwise convolution",
             on_image(f"torch.conv2d(IMAGE, self.w, None, [1, 1], [2, 2], [1, 1], {channels})"),
             [image],
-            kernels.grouped_convolution(elements, 25, elements, 25 * channels),
+            kernels.depthwise_convolution(elements, 25, elements, 25 * channels),
             [f"w={channels}x1x5x5"],
         ),
         MicroBenchmark(

@@ -5,24 +5,32 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from torchpkg.estimation import kernels
+from torchpkg import _native
+from torchpkg.errors import InputError
+from torchpkg.estimation import kernels, sequence_operators
+from torchpkg.estimation.chip import ChipModel
 from torchpkg.estimation.engine import Work
-from torchpkg.estimation.graph import Node, Shape, Value
+from torchpkg.estimation.graph import Node, Value
 
 _VIEWS = "Dropout Expand Flatten Identity Reshape Slice Split Squeeze Transpose Unsqueeze"
 _ELEMENTWISE = {
     "simple": "Abs Add And BatchNormalization Cast CastLike Ceil Clip Concat Div Equal Floor Greater GreaterOrEqual "
     "HardSigmoid HardSwish IsInf IsNaN LeakyRelu Less LessOrEqual Max Mean Min Mul Neg Not Or Pad Pow PRelu Reciprocal "
-    "Relu Round Sign Sqrt Sub Sum Tile Xor",
+    "Relu Round Sign Sqrt Sub Sum Tile Xor DequantizeLinear",
+    "encode": "DynamicQuantizeLinear QuantizeLinear",
     "rearrange": "CumSum DepthToSpace GatherElements GatherND Mod Resize ScatterElements ScatterND "
-    "SpaceToDepth Trilu Where",
-    "transcendental": "Celu Cos Elu Erf Exp Gelu Log Mish Selu Sigmoid Silu Sin Softplus Tanh",
+    "RotaryEmbedding SpaceToDepth Trilu Where",
+    "transcendental": "Celu Cos Elu Erf Exp Gelu Log Mish Selu Sigmoid Silu Sin Softplus Swish Tanh",
     "softmax": "LogSoftmax Softmax",
     "normalise": "GroupNormalization InstanceNormalization LayerNormalization LpNormalization RMSNormalization",
     "reduce": "ArgMax ArgMin GlobalAveragePool GlobalMaxPool ReduceL1 ReduceL2 ReduceMax ReduceMean ReduceMin "
     "ReduceProd ReduceSum ReduceSumSquare",
 }
 _KERNEL_OF = {kind: kernel for kernel, kinds in _ELEMENTWISE.items() for kind in kinds.split()}
+
+_CHEAP_TO_FUSE = {"Add", "Relu", "Clip", "LeakyRelu", "HardSwish", "HardSigmoid"}
+_NO_FEATURES = "The chip file lists no features"
+_ADD_FEATURES = 'Calibrate it again, or add the CPU\'s, as in: features = ["asimd", "asimddp"].'
 
 # "last" is channels-last, which the runner's convolutions give. A "strided" tensor is copied before it is reshaped.
 Layout = Literal["dense", "last", "strided", "heads"]
@@ -35,16 +43,28 @@ class NotCosted(Exception):
 class WorkFinder:
     """Takes the nodes in order, since an operator's work depends on the layout of its input."""
 
-    def __init__(self) -> None:
+    def __init__(self, chip: ChipModel, precision: str) -> None:
+        if chip.features is None and precision != "fp32":
+            raise InputError(
+                f"{_NO_FEATURES}, so the kernel for {precision} on {chip.name} is not known.", _ADD_FEATURES
+            )
+        self._chip, self._precision = chip, precision
+        self._multipliers = {
+            name: kernels.multiplier_for(chip.features or ["asimd"], name) for name in kernels.PRECISIONS
+        }
         self._layouts: dict[Value, Layout] = {}
         self._by_kind: dict[str, Callable[[Node], Work]] = {
             **dict.fromkeys(_VIEWS.split(), self._view),
             **dict.fromkeys(_KERNEL_OF, self._elementwise),
             **dict.fromkeys(("MatMul", "Gemm"), _two_activations),
             **dict.fromkeys(("MaxPool", "AveragePool"), self._pool),
-            **dict.fromkeys(("FusedAttention", "Attention"), self._attention),
+            **dict.fromkeys(sequence_operators.GATES, self._recurrent_layer),
+            "Attention": sequence_operators.attention,
+            "Einsum": sequence_operators.einsum,
+            "FusedAttention": self._attention,
+            "TopK": _top_k,
             "Conv": self._convolution,
-            "ConvTranspose": _transposed_convolution,
+            "ConvTranspose": self._transposed_convolution,
             "Gather": _gather,
             "Linear": self._linear,
         }
@@ -58,6 +78,11 @@ class WorkFinder:
             return self._by_kind[node.kind](node)
         except (IndexError, KeyError, TypeError, ValueError, ZeroDivisionError) as error:
             raise NotCosted("its shapes or attributes do not fit one another") from error
+
+    def _multiplier(self, node: Node) -> kernels.Multiplier:
+        if node.is_int8 and self._chip.features is None:
+            raise NotCosted(_NO_FEATURES.lower())
+        return self._multipliers["int8" if node.is_int8 else self._precision]
 
     def _layout(self, value: Value) -> Layout:
         return self._layouts.get(value, "dense")
@@ -103,61 +128,70 @@ class WorkFinder:
 
     def _linear(self, node: Node) -> Work:
         source, weight, result = *node.inputs[:2], node.outputs[0]
-        columns = _shape(result)[-1]
-        work = kernels.product(result.elements // columns, weight.elements // columns, columns)
+        columns = result.sizes[-1]
+        work = kernels.product(self._multiplier(node), result.elements // columns, weight.elements // columns, columns)
         return _with_epilogue(work if self._layout(source) == "dense" else self._copy(work, source), node)
 
     def _convolution(self, node: Node) -> Work:
         source, weight, result = *node.inputs[:2], node.outputs[0]
-        (images, filters, *sides), taps = _shape(result), math.prod(_shape(weight)[1:])
-        self._layouts[result] = "last" if len(sides) == 2 else "dense"
-        patches = images * math.prod(-(-side // 4) for side in sides)
-        is_plain = set(node.attributes.get("strides", [1]) + node.attributes.get("dilations", [1])) == {1}
-        if node.attributes.get("group", 1) > 1 and _shape(weight)[1] < 16:
-            work = kernels.grouped_convolution(result.elements, taps, source.elements, weight.elements)
-        elif (
-            is_plain
-            and _shape(weight)[2:] == (3, 3)
-            and kernels.suits_winograd(patches, _shape(source)[1], filters)
-            and node.attributes.get("group", 1) == 1
-        ):
-            work = kernels.winograd(patches, _shape(source)[1], filters)
+        (images, filters, *sides), (_, group_inputs, *window) = result.sizes, weight.sizes
+        groups, taps = node.attributes.get("group", 1), group_inputs * math.prod(window)
+        rows = result.elements // filters
+        if len(sides) > 2 or not weight.constant:  # libtorch's
+            return kernels.batched_product(1, rows, taps, filters, source.size + weight.size + result.size)
+        self._layouts[result] = "last"
+        is_narrow = groups > 1 and group_inputs < _native.LEAST_NARROW_GROUP
+        by = self._multipliers["fp32"] if is_narrow else self._multiplier(node)
+        is_plain = {groups, *node.attributes.get("strides", ()), *node.attributes.get("dilations", ())} == {1}
+        may_transform = is_plain and window == [3, 3] and by.kernel.precision == "fp32"
+        if groups == filters > 1 and group_inputs == 1:
+            work = kernels.depthwise_convolution(result.elements, taps, source.elements, weight.elements)
+        elif may_transform and _native.uses_winograd(group_inputs, filters, images, *sides):
+            work = kernels.winograd(by, images * math.prod(-(-side // 4) for side in sides), group_inputs, filters)
         else:
-            rows = result.elements // filters
-            work = kernels.product(rows, taps, filters, min(source.elements, rows * taps))
-            if any(node.attributes.get("pads", ())):
+            work = kernels.product(by, rows, taps, filters, min(source.elements, rows * taps * groups))
+            if any(node.attributes.get("pads", ())) and by.kernel.precision == "fp32":  # otherwise encoding pads it
                 work = kernels.plus(work, "simple", 2 * source.elements, 3 * source.size)
-        if len(sides) == 2 and self._layout(source) != "last" and math.prod(_shape(source)[2:]) > 1:
+        if self._layout(source) != "last" and math.prod(source.sizes[2:]) > 1:
             work = self._copy(work, source)
         return _with_epilogue(work, node)
 
+    def _transposed_convolution(self, node: Node) -> Work:
+        source, weight, result = *node.inputs[:2], node.outputs[0]
+        self._layouts[result] = "last"
+        channels = source.sizes[1]
+        work = kernels.product(
+            self._multiplier(node), source.elements // channels, channels, weight.elements // channels
+        )
+        return kernels.plus(work, "simple", result.elements, result.size)
+
+    def _recurrent_layer(self, node: Node) -> Work:
+        return sequence_operators.recurrent_layer(node, self._multiplier(node))
+
     def _attention(self, node: Node) -> Work:
-        query, values = _shape(node.inputs[0]), _shape(node.inputs[2])
+        query, values = node.inputs[0].sizes, node.inputs[2].sizes
         self._layouts[node.outputs[0]] = "heads"
         return kernels.attention(math.prod(query[:-2]), query[-2], values[-2], query[-1], values[-1])
-
-
-def _shape(value: Value) -> Shape:
-    return value.shape or ()
 
 
 def _with_epilogue(work: Work, node: Node) -> Work:
     result = node.outputs[0]
     if "Add" in node.fused:
         work = kernels.plus(work, "simple", result.elements, result.size)
-    return kernels.plus(work, "activation", result.elements) if {"Gelu", "Silu"} & set(node.fused) else work
+    return kernels.plus(work, "activation", result.elements) if set(node.fused) - _CHEAP_TO_FUSE else work
 
 
 def _two_activations(node: Node) -> Work:
     left, result = node.inputs[0], node.outputs[0]
-    depth = _shape(left)[0 if node.attributes.get("transA") else -1]
+    depth = left.sizes[0 if node.attributes.get("transA") else -1]
     return kernels.batched_product(1, result.elements, depth, 1, sum(value.size for value in (*node.inputs, result)))
 
 
-def _transposed_convolution(node: Node) -> Work:
-    source, weight, result = *node.inputs[:2], node.outputs[0]
-    work = kernels.batched_product(1, source.elements, math.prod(_shape(weight)[1:]), 1, source.size + result.size)
-    return replace(work, weight_bytes=weight.size)
+def _top_k(node: Node) -> Work:
+    """A partial sort: each element is compared once, and those that are kept are sorted."""
+    source, kept = node.inputs[0], node.outputs[0]
+    sorting = kept.elements * kept.sizes[node.attributes.get("axis", -1)].bit_length()
+    return kernels.streaming("rearrange", source.elements + sorting, source.size + 3 * kept.size)
 
 
 def _gather(node: Node) -> Work:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 from torchpkg.estimation.chip import OPTIONAL
-from torchpkg.estimation.engine import Level, Use
+from torchpkg.estimation.engine import Level, Use, purpose_of
 from torchpkg.estimation.timeline import Timeline
 from torchpkg.system.html import bar_plot, colour_of, html_table, page
 
@@ -19,13 +19,14 @@ def render(timeline: Timeline, headline: str, alarms: Sequence[str] = ()) -> str
     machine, chip = timeline.machine, timeline.machine.chip
     figures = [(name, f"{figure.value:.4g}", figure.source) for name, figure in chip.figures.items()]
     figures += [(name, f"{chip[name]:.3g}", "assumed") for name in OPTIONAL if name not in chip.figures]
+    busy = {f"{purpose_of(pipe)} ({pipe})": use for pipe, use in timeline.by_pipe().items()}
     return page(
         f"{timeline.title} on {chip.name}, {machine.threads} thread{'s' * (machine.threads > 1)}",
         [
             f"<p>An estimate, not a measurement: <b>{escape(headline)}</b></p>",
             *(f'<p class="alarm">{escape(alarm)}</p>' for alarm in alarms),
             _bars("Time by kind", timeline.by_kind(), timeline.seconds, coloured=True),
-            _bars("Time for which each pipe is busy", timeline.by_pipe(), timeline.seconds, coloured=False),
+            _bars("Time for which each part of the chip is busy", busy, timeline.seconds, coloured=False),
             _roofline(timeline),
             f"<h2>The chip: {escape(chip.description or chip.name)}</h2>",
             html_table([("Figure", "Value", "Source"), *figures]),

@@ -87,6 +87,11 @@ class _Inference:
             )
         if undefined := [each for each in reads if each not in self.values]:
             raise InputError(f"{self._path}: {name} reads {undefined[0]}, which nothing before it writes.", EXPORT)
+        is_int8 = (proto.domain, proto.op_type) == ("com.microsoft", "DynamicQuantizeLSTM") and bool(reads)
+        if is_int8:  # ONNX Runtime's quantiser writes it. The outputs' shapes follow from the input's alone.
+            reads, attributes_given = reads[:1] * 3, proto.attribute
+            proto = helper.make_node("LSTM", reads, proto.output)
+            proto.attribute.extend(attributes_given)
         inputs, is_onnx = [self.values[each] for each in reads], proto.domain in ("", "ai.onnx")
         if is_onnx and self._took_as_constant(proto, inputs):
             return None
@@ -101,16 +106,19 @@ class _Inference:
                 self.add(each, declared if static_shape(declared) is not None else types.get(each), constant=constant)
             )
         if constant:
+            is_dequantised = proto.op_type == "DequantizeLinear" or any(value.is_dequantised for value in inputs)
             if all(each in self._known for each in reads) and all(
                 0 <= v.elements <= MOST_FOLDED_ELEMENTS for v in outputs
             ):
                 self._evaluate(proto, reads, writes)
+            self.values[writes[0]].is_dequantised = is_dequantised
             return None
         attributes = {
             a.name: list(a.ints) if a.type == a.INTS else a.s if a.type == a.STRING else a.i for a in proto.attribute
         }
         kind = proto.op_type if is_onnx else f"{proto.domain}.{proto.op_type}"
-        return Node(name, kind, inputs, outputs, attributes, problem=problem)
+        places = [self.values.get(each) for each in proto.input]
+        return Node(name, kind, inputs, outputs, attributes, problem=problem, places=places, is_int8=is_int8)
 
     def _took_as_constant(self, proto: onnx.NodeProto, inputs: list[Value]) -> bool:
         given = {attribute.name: attribute for attribute in proto.attribute}
