@@ -7,7 +7,7 @@ import pytest
 from support.commands import ROOT
 
 CPP_LAYERS = [{"common"}, {"kernels"}, {"model"}, {"optimize"}, {"engine"}, {"cli", "library", "python"}]
-PYTHON_LAYERS = {"errors": 0, "system": 1, "sdk": 2, "cli": 4}
+PYTHON_LAYERS = {"errors": 0, "system": 1, "reporting": 1, "sdk": 2, "cli": 4}
 FEATURES = 3
 
 

@@ -1,6 +1,5 @@
 """Runs every case on the CPU and on a device. The device has a process of its own, which may crash or hang."""
 
-import json
 import subprocess
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,8 +11,7 @@ from typing import Any, Literal
 from torchpkg.backend.cases import cases
 from torchpkg.errors import TorchpkgError
 from torchpkg.runner.answers import agreement
-from torchpkg.runner.connection import Link, start_child
-from torchpkg.runner.options import encode_options
+from torchpkg.runner.served import Served
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher
 from torchpkg.system.cache import scratch
@@ -75,33 +73,30 @@ class _Process:
     def __init__(self, sdk: Sdk, launcher: Launcher, timeout: float, device: str | None) -> None:
         self._sdk, self._launcher, self._timeout = sdk, launcher, timeout
         self._options = {"device": device, "optimize": "none", "threads": 1}
-        self._link: Link | None = None
+        self._served: Served | None = None
 
     def ask(self, model: Mapping[str, object] | None, command: str, arguments: Sequence[Any] = ()) -> tuple[Any, Any]:
         """With a model, that is opened first, in place of the earlier one."""
-        with self._alive() as link:
+        with self._alive() as served:
             if model is not None:
-                link.connection.open(encode_options({**model, **self._options}))
-            once = encode_options({"warmup": 1, "iterations": 1}) if command == "profile" else []
-            report, value = link.connection.request(command, once, tuple(arguments))
-            return json.loads(report), value
+                served.open({**model, **self._options})
+            return served.request(command, {"warmup": 1, "iterations": 1} if command == "profile" else {}, arguments)
 
     @contextmanager
-    def _alive(self) -> Iterator[Link]:
-        link = self._link = self._link or start_child(self._sdk, self._launcher, "it may crash", subprocess.DEVNULL)
-        assert link.child is not None
+    def _alive(self) -> Iterator[Served]:
+        served = self._served = self._served or Served(self._sdk, self._launcher, subprocess.DEVNULL)
         hung = threading.Event()
 
-        def stop(child: "subprocess.Popen[str]" = link.child) -> None:
+        def stop() -> None:
             hung.set()
-            child.kill()
+            served.kill()
 
         watchdog = threading.Timer(self._timeout, stop)
         watchdog.start()
         try:
-            yield link
+            yield served
         except TorchpkgError as error:
-            self._link = None  # whatever happened, the next case gets a sound process
+            self._served = None  # whatever happened, the next case gets a sound process
             if hung.is_set():
                 raise TorchpkgError(f"no answer in {self._timeout:g} s") from error
             raise

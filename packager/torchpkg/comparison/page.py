@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 
 from torchpkg.comparison.rounds import Comparison, Entry
-from torchpkg.system.html import bar_plot, colour_of, html_table, page
+from torchpkg.reporting.html import bar_plot, colour_of, html_table, page
 
 _OPERATORS_SHOWN = 12
 

@@ -88,6 +88,7 @@ def unpack_archive(archive: Path, copy: Path) -> str:
 
 
 def _extract(tar: tarfile.TarFile, folder: Path) -> None:
+    """Not by tarfile's filter="data", which Python lacks before 3.10.12 and 3.11.4, as on Debian 12."""
     size, links = 0, []
     for count, member in enumerate(tar, 1):
         size += member.size

@@ -1,6 +1,5 @@
 """`torchpkg calibrate`: a chip file for this machine, from micro-benchmarks through the runner."""
 
-import json
 import math
 import re
 import statistics
@@ -13,9 +12,8 @@ from torchpkg.estimation.chip import SHARES, ChipModel, Figure
 from torchpkg.estimation.engine import Machine
 from torchpkg.estimation.kernels import FEATURES
 from torchpkg.estimation.micro_benchmarks import MicroBenchmark, micro_benchmarks
-from torchpkg.runner.connection import start_child
-from torchpkg.runner.options import encode_options
 from torchpkg.runner.process import describe_native, known_rewrites
+from torchpkg.runner.served import Served
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE, Launcher
 from torchpkg.system.arch import Arch, host_arch
@@ -81,17 +79,16 @@ def _time_round(
     sdk: Sdk, launcher: Launcher, benchmarks: Sequence[MicroBenchmark], cores: int, rewrites: str
 ) -> list[float]:
     """Seconds for one step of each."""
-    links = {threads: start_child(sdk, launcher, "it is timed") for threads in {1, cores}}
+    runners = {threads: Served(sdk, launcher) for threads in {1, cores}}
     times = []
     with scratch() as folder:
         for each in benchmarks:
             threads = cores if each.parallel else 1
-            connection = links[threads].connection
             (folder / "script").write_text(each.script)
             options = {"script": folder / "script", "weight": each.weights, "threads": threads, "rewrites": rewrites}
-            connection.open(encode_options(options, launcher))
-            measuring = encode_options({"input": each.inputs, "warmup": 2, "duration": _BENCH_SECONDS})
-            report = json.loads(connection.request("bench", measuring, ())[0])
+            runners[threads].open(options)
+            measuring = {"input": each.inputs, "warmup": 2, "duration": _BENCH_SECONDS}
+            report, _ = runners[threads].request("bench", measuring)
             if dropped := report["optimization"]["dropped"]:
                 raise TorchpkgError(
                     f"The runner cannot rewrite {each.title}: {dropped[0]['reason']}.", "Verify the SDK."

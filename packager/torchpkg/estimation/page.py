@@ -7,7 +7,7 @@ from html import escape
 from torchpkg.estimation.chip import OPTIONAL
 from torchpkg.estimation.engine import Level, Use, purpose_of
 from torchpkg.estimation.timeline import Timeline
-from torchpkg.system.html import bar_plot, colour_of, html_table, page
+from torchpkg.reporting.html import bar_plot, colour_of, html_table, page
 
 _KINDS_SHOWN = 12
 _KINDS_COLOURED = 5  # and one colour for the rest

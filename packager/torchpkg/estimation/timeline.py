@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from torchpkg.estimation.engine import Event, Machine, Use
-from torchpkg.system.spreadsheet import as_csv
+from torchpkg.reporting.spreadsheet import as_csv
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ def describe_native(sdk: Sdk, job: str, launcher: Launcher = HERE) -> dict[str, 
         raise InputError(
             f"{sdk.path} runs under an emulator {f'on {launcher.host}' if launcher.host else 'here'}, "
             "and an emulator's times say nothing of the real CPU.",
-            f"{job} on the machine that the SDK is for; `torchpkg tune` and `calibrate` reach it with --host. "
-            "`torchpkg estimate` needs no hardware.",
+            f"{job} on the machine that the SDK is for. `tune` and `calibrate` take --host, "
+            "and `torchpkg estimate` needs no hardware.",
         )
     return report

@@ -36,7 +36,7 @@ class Launcher:
 
     @property
     def emulated(self) -> bool:
-        return bool(self.prefix)
+        return self.cpu is not None
 
     @property
     def arch(self) -> Arch:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from torchpkg.errors import InputError, TorchpkgError
+from torchpkg.reporting.spreadsheet import as_csv
 from torchpkg.runner.answers import TOLERANCE, leaves
 from torchpkg.runner.process import describe_native, run_runner
 from torchpkg.sdk.folder import Sdk
@@ -17,7 +18,6 @@ from torchpkg.system.cache import locked, scratch
 from torchpkg.system.files import digest_of, scratch_folder, sha256
 from torchpkg.system.process import usable_cores
 from torchpkg.system.progress import log, step
-from torchpkg.system.spreadsheet import as_csv
 from torchpkg.tuning.journal import Journal, Trial
 from torchpkg.tuning.kernel_build import KernelBuilder
 from torchpkg.tuning.kernel_configs import KernelConfigs
