@@ -1,4 +1,4 @@
-// --baseline: a measurement, held against the report of an earlier one.
+// --baseline: a measurement, compared with the report of an earlier one.
 #pragma once
 
 #include <optional>

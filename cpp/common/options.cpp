@@ -71,7 +71,7 @@ const std::vector<Section>& Sections() {
       {"self-test", nullptr, &S::self_test, kCommand, nullptr,
        "Check the SDK's answers, and the kernels that this CPU selects."}}},
     {"Gates", {
-      {"baseline", "FILE", &S::baseline, kCommand, nullptr, "Hold the median against that of a saved --json report."},
+      {"baseline", "FILE", &S::baseline, kCommand, nullptr, "Compare the median with that of a saved --json report."},
       {"max-regression", "PERCENT", &S::max_regression, kCommand, nullptr, "Exit 1 if it is slower by more than this."},
       {"dataset", "DIR", &S::dataset, kRequest, nullptr,
        "Run each .npy or .npz sample, and compare with plain libtorch in fp32."},

@@ -11,11 +11,14 @@ import numpy as np
 import pytest
 
 from support import models
-from support.commands import DIGIT, SCRIPTS, run, torchpkg, torchpkg_json
+from support.commands import DIGIT, ROOT, SCRIPTS, run, torchpkg, torchpkg_json
 from support.sdks import edit_manifest, linked_copy
 from support.sshd import eventually, serving
+from torchpkg import TorchpkgError
 from torchpkg.estimation.chip import load_chip
+from torchpkg.remote import visit
 from torchpkg.system.arch import Arch, host_arch
+from torchpkg.system.process import TimedOut
 
 MODEL = DIGIT / "digit.pt"
 ODD = "-a 'b\" $(touch hit) `touch hit`; *\\ 数\n!"
@@ -156,6 +159,21 @@ def test_a_lost_connection_is_called_that(measuring, board):
     assert "The connection to board was lost" in measuring.communicate(timeout=30)[1] and measuring.returncode == 1
 
 
+def test_a_board_that_hears_nothing_stops_the_work_and_that_is_a_lost_connection(board, monkeypatch):
+    monkeypatch.setattr(visit, "_BEAT_SECONDS", 600)
+    monkeypatch.setattr(visit, "_SILENCE_SECONDS", 1)
+    with visit.visiting("board") as there, pytest.raises(TorchpkgError, match="was lost"):
+        there.run(["sleep", "600"], "", timeout=60)
+
+
+def test_a_program_that_hangs_is_stopped_there_and_the_visit_goes_on(board):
+    with visit.visiting("board") as there:
+        with pytest.raises(TimedOut):
+            there.run(["sleep", "600"], "", timeout=2)
+        eventually(lambda: b"sleep\x00600\x00" not in board.processes(), 10)
+        assert there.run(["sh", "-c", "kill -SEGV $$"], "", timeout=60).status == -signal.SIGSEGV
+
+
 def test_a_second_user_waits_for_the_first(measuring, board, native_sdk, tmp_path):
     command = [SCRIPTS / "torchpkg", "clean", "--host=board"]
     own_cache = {**os.environ, "TORCHPKG_HOST_CACHE": str(tmp_path)}
@@ -204,3 +222,14 @@ def test_calibrate_reads_the_boards_own_caches(board, native_sdk):
 
 def test_an_sdks_own_runner_says_who_has_the_flag(native_sdk):
     assert "pip installs" in run(native_sdk.path / "bin/torchrun-cpp", MODEL, "--host=board", status=2).stderr
+
+
+@pytest.mark.extended
+def test_the_claims_are_checked_there_beside_onnx_runtime(board, native_sdk):
+    pytest.importorskip("transformers")
+    run(SCRIPTS / "python", ROOT / "benchmarks/claims.py", "--host=board", "--sdk", native_sdk, "--model=LSTM")
+    report = json.loads(Path("claims.json").read_text())
+    assert report["passed"] and report["sdks"][0]["gemm"][0]["gflops"] > 0
+    assert set(report["models"]["LSTM"]) == {"plain", "onnxruntime", "fp32", "fp16", "bf16", "int8"}
+    assert sum(claim["in_readme"] for claim in report["claims"]) == 8
+    assert "The README has 8 modelled figures" in Path("claims.html").read_text()

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 @click.option("--load-library", "libraries", multiple=True, type=EXISTING_FILE, help="Custom operators.")
 @click.option("--aim", type=click.Choice(["p50", "p99", "throughput"]), default="p50")
 @click.option("--max-error", type=Positive(1e6), help="Try lower precisions too, up to this relative error.")
-@click.option("--dataset", type=EXISTING_FOLDER, metavar="DIR", help="Hold each of its samples to --max-error.")
+@click.option("--dataset", type=EXISTING_FOLDER, metavar="DIR", help="Judge --max-error on each of its samples.")
 @host_option
 @search_options(budget=300, trial_seconds=0.5)
 @click.option("-o", "--output", type=NEW_FILE, help="[default: MODEL's name with .tuned.json, in this folder]")

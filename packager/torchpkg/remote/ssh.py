@@ -14,7 +14,7 @@ _READ_SCRIPT = """sh -c 'read -r script && eval "$(printf %b "$script")"'"""
 # ssh puts the name into a ProxyCommand as it is. Releases from 9.6 refuse much the same.
 _UNSAFE_IN_HOST = re.compile(r"""^-|@-|^@|@$|[\s\x00-\x1f\x7f'`"$\\;&<>|(){}*?!#]""")
 _CONNECT_SECONDS = 20
-_KEEP_ALIVE_SECONDS = 5
+_KEEP_ALIVE_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,13 @@ def ssh_to(host: str, control_socket: Path) -> Ssh:
     if "hostname" not in settings:  # it is not OpenSSH, so it gets no options
         return Ssh((*program, host, _READ_SCRIPT), (*program, host, _READ_SCRIPT))
 
-    # Nothing here touches authentication, and only what the user has left open is given a value.
+    # Nothing here touches authentication or host keys.
     options = ["-T", "-oClearAllForwardings=yes"]
     options += ["-oRemoteCommand=none"] if "remotecommand" in settings else []
     options += [f"-oConnectTimeout={_CONNECT_SECONDS}"] if settings.get("connecttimeout", "none") == "none" else []
-    options += [f"-oServerAliveInterval={_KEEP_ALIVE_SECONDS}"] if settings.get("serveraliveinterval") == "0" else []
+    # With Debian's 300 s under BatchMode, a pulled cable would take a quarter of an hour to show.
+    if not 0 < int(settings.get("serveraliveinterval", 0)) <= _KEEP_ALIVE_SECONDS:
+        options.append(f"-oServerAliveInterval={_KEEP_ALIVE_SECONDS}")
     is_open = "controlpath" in settings and process.run([*program, "-Ocheck", host], check=False).status == 0
     options += [] if is_open else [f"-oControlPath={control_socket}", "-oControlPersist=no"]
     return Ssh(

@@ -24,14 +24,15 @@ MAKE_ROOM = "Free some, or run `torchpkg clean --host {}`, or name another folde
 _BEAT_SECONDS, _SILENCE_SECONDS, _LEAVING_SECONDS = 5, 60, 5
 _SSH_FAILED, _KILLED_BY_SIGNAL = 255, 128
 _SYSTEM_FILE = re.compile(r"/(proc|sys)(/\w+)+")
-# A job is on record while it runs, so that the visit's end can stop it.
+# A job is on record while it runs, so that the visit's end can stop it. On ARM, oneDNN leaves a map for perf.
 _JOB = """exec 3<&0
 {command} <&3 3<&- &
 record={work}/jobs/{number}.$!
 true >"$record" || {{ kill -9 $!; exit 1; }}
 wait $! 2>/dev/null
 status=$?
-rm -f "$record"
+rm -f "$record" /tmp/perf-$!.map
+[ -d {work}/jobs ] || exit 255
 exit $((status == 255 ? 1 : status))"""
 
 
@@ -108,7 +109,7 @@ class Visit:
         if "ready" in self.facts:
             cause, cure = (
                 f"The connection to {self.host} was lost",
-                "Run the command again: what was sent whole is kept.",
+                "Check the network and the machine, and run the command again.",
             )
         else:
             cause, cure = f"Cannot connect to {self.host}", f"Check that `ssh {self.host} sh -c true` works."

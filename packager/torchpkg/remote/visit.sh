@@ -1,6 +1,7 @@
 # Runs on the board for as long as one torchpkg command does, in any POSIX shell.
 # It describes the machine, waits for its turn, and makes a working folder. When its input ends or falls silent, it
-# stops what the command started and removes that folder. Arguments: the mark, the cache's parent, the seconds of silence.
+# stops what the command started and removes that folder.
+# Arguments: what marks its lines, the cache's parent or nothing, and the seconds of silence.
 mark=$1 silence=$3
 umask 077
 say() { printf '\n%s %s\n' "$mark" "$*"; }
@@ -22,7 +23,7 @@ name_of() {
   set -- "$1" ${status##*) }
   echo "$1-${21}"
 }
-is_alive() { [ "$(name_of "${1%-*}")" = "$1" ]; }
+is_alive() { [ -n "$1" ] && [ "$(name_of "${1%-*}")" = "$1" ]; }
 me=$(name_of $$)
 ticket=/tmp/torchpkg-turn.$me work= watchdog=
 
@@ -32,7 +33,7 @@ leave() {
   if [ -n "$work" ]; then
     # Under its new name, no job can be added.
     mv "$work/jobs" "$work/ended"
-    for job in "$work"/ended/*; do kill -9 "${job##*.}"; done
+    for job in "$work"/ended/*; do kill -9 "${job##*.}" && rm -f "/tmp/perf-${job##*.}.map"; done
     rm -rf "$work"
   fi
   rm -f "$ticket"
@@ -43,7 +44,7 @@ trap exit HUP INT PIPE TERM
 # Commands take turns, whatever their accounts, or they would spoil each other's times. Whoever sees another's ticket
 # beside their own steps back.
 while :; do
-  true 2>/dev/null >"$ticket"
+  (set -C && true >"$ticket") 2>/dev/null
   other=
   for each in /tmp/torchpkg-turn.*; do
     if [ "$each" = "$ticket" ]; then continue; fi
@@ -59,8 +60,8 @@ cache=${2:-${XDG_CACHE_HOME:-$HOME/.cache}}/torchpkg-$(id -u)
 node=$(uname -n)
 if ! { mkdir -p "$cache" && [ -O "$cache" ] && cd "$cache"; }; then say unusable "$cache" && exit; fi
 # Machines may share a home folder, and each knows only its own processes.
-for each in "work/$node".*; do is_alive "${each##*.}" || rm -rf "$each"; done
-work=work/$node.$me
+for each in "work/$node"@*; do is_alive "${each##*@}" || rm -rf "$each"; done
+work=work/$node@$me
 if ! mkdir -p "$work/jobs"; then say unusable "$cache" && exit; fi
 
 (
