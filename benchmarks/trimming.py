@@ -61,7 +61,13 @@ def main(sdk: Path, core: str, names: list[str]) -> None:
 
         print("\n| | Trimmed | Untrimmed | ONNX Runtime | Over untrimmed | Over ONNX Runtime |\n" + "|---" * 6 + "|")
         sizes = [megabytes(list((bundle.path / "lib").rglob("*"))) for bundle in (trimmed, whole)]
-        print(row("Libraries, MB", *sizes, megabytes(list(tools.arm_packages().rglob("libonnxruntime.so*")))))
+        print(
+            row(
+                "Libraries, MB",
+                *sizes,
+                megabytes(list(tools.packages_for(torchpkg.Arch.ARM64).rglob("libonnxruntime.so*"))),
+            )
+        )
         for model in models:
             figures = pool.map(partial(measure, model, CORES[core]), (trimmed, whole, None))
             for label, *values in zip(MEASURES, *figures, strict=True):

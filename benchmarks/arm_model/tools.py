@@ -59,15 +59,15 @@ def runner_caller() -> Path:
     return _compiled("call_runner.cpp", Arch.ARM64, f"-I{CPP / 'include'}", "-Wl,--as-needed", "-ldl")
 
 
-def arm_python() -> Path:
-    python = conda.Environment(name="python-arm64", platform=Arch.ARM64.conda_platform, specs=("python=3.11",))
+def python_for(arch: Arch) -> Path:
+    python = conda.Environment(name=f"python-{arch}", platform=arch.conda_platform, specs=("python=3.11",))
     return python.install(offline=False) / "bin/python3.11"
 
 
-def arm_packages() -> Path:
+def packages_for(arch: Arch) -> Path:
     def install(path: Path) -> None:
         wheels = ["--only-binary=:all:", "--no-deps", "--python-version=3.11"]
-        wheels += [f"--platform=manylinux_2_{minor}_aarch64" for minor in (27, 28)]
+        wheels += [f"--platform=manylinux_2_{minor}_{arch.machine}" for minor in (27, 28)]
         process.run([sys.executable, "-m", "pip", "install", "--target", path, *wheels, ONNX_RUNTIME, "numpy"])
 
-    return kept("packages", ONNX_RUNTIME, install)
+    return kept(f"packages-{arch}", ONNX_RUNTIME, install)

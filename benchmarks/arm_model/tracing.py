@@ -49,8 +49,8 @@ def trace_runner(sdk: Sdk, cpu: Cpu, model: Path, inputs: Sequence[Path], *optio
 
 def trace_onnxruntime(cpu: Cpu, model: Path, inputs: Sequence[Path], *, cold: bool = False) -> Trace:
     warmups = 0 if cold else 2  # it plans its memory in the first call, and allocates by that plan in the second
-    command = [tools.arm_python(), tools.HERE / "call_onnxruntime.py", str(warmups), model, *inputs]
-    variables = {"PYTHONPATH": str(tools.arm_packages())}
+    command = [tools.python_for(Arch.ARM64), tools.HERE / "call_onnxruntime.py", str(warmups), model, *inputs]
+    variables = {"PYTHONPATH": str(tools.packages_for(Arch.ARM64))}
     return _trace(cpu, command, variables, [tools.ONNX_RUNTIME, warmups], [model, *inputs], _GLIBC)
 
 

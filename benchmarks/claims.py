@@ -1,0 +1,156 @@
+"""Checks torchpkg's claims on a real machine, and writes claims.json and claims.html.
+
+    pip install '.[benchmarks]' && python benchmarks/claims.py --host USER@BOARD
+
+It verifies each SDK there, which tests the kernels, and measures its BLAS. On the first SDK it then times five models
+in each precision, beside plain libtorch and ONNX Runtime, and says which modelled figures the machine confirms.
+"""
+
+import json
+import random
+import statistics
+import sys
+from contextlib import ExitStack
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+from arm_model.cores import CORES
+from claim_check.figures import documented
+from claim_check.page import claims_table, render, summary
+from claim_check.peer import LEAST_GLIBC, Peer
+from workloads import FOLDER, SIZES, Workload, workload
+
+import torchpkg
+from torchpkg.cli.common import host_option, reporting, table
+from torchpkg.comparison.ratios import LEAST_ROUNDS, speedup
+from torchpkg.estimation.kernels import PRECISIONS
+from torchpkg.remote.board import Board
+from torchpkg.remote.visit import visiting
+from torchpkg.runner.answers import agreement, relative_error
+from torchpkg.runner.api import IsolatedRunner
+from torchpkg.runner.process import describe_native, report_of
+from torchpkg.sdk.launch import HERE, Launcher
+from torchpkg.system.cpus import host_cpu
+from torchpkg.system.distros import parse_version
+from torchpkg.system.files import write_atomically
+from torchpkg.system.progress import step
+from torchpkg.verification.run import verify_with
+
+GEMM_SIZE = 1024
+ROUND_SECONDS = 0.2
+
+
+def check_sdk(sdk: torchpkg.Sdk, launcher: Launcher, cores: int) -> dict[str, Any]:
+    verification = verify_with(launcher if launcher.host else None, sdk)
+    gemm = []
+    for threads in sorted({1, cores}) if verification.passed else ():
+        ran = report_of(sdk, [f"--gemm={GEMM_SIZE}", f"--threads={threads}"], launcher=launcher)
+        gemm.append({key: ran[key] for key in ("n", "threads", "gflops")})
+    return {"name": sdk.path.name, "blas": sdk.manifest.blas, "verification": verification.as_json(), "gemm": gemm}
+
+
+def race(model: Workload, sdk: torchpkg.Sdk, launcher: Launcher, peer: Peer | None, rounds: int) -> dict[str, Any]:
+    arrays, expected = [np.load(path) for path in model.inputs], model.expected()
+    settings = {"plain": {"optimize": "none"}, **{name: {"precision": name} for name in PRECISIONS}}
+    results: dict[str, dict[str, Any]] = {}
+    turns = {}
+
+    def one_turn(runner: torchpkg.Runner) -> float:
+        return float(runner.bench(*arrays, warmup=3, duration=ROUND_SECONDS)["latency_ms"]["p50"])
+
+    with ExitStack() as stack:
+        for who, options in settings.items():
+            runner = stack.enter_context(IsolatedRunner(model.script, sdk, launcher, threads=1, **options))
+            answer = runner.run(*arrays)
+            layers = runner.describe()["optimization"]["layers"]
+            results[who] = {
+                "relative_error": relative_error(answer, expected),
+                "agrees": agreement(answer, expected).agrees if who in ("plain", "fp32") else None,
+                "kernels": sorted({layer["kernel"] for layer in layers if "-" in layer["kernel"]}),
+            }
+            turns[who] = partial(one_turn, runner)
+        turns |= {"onnxruntime": partial(peer.milliseconds, model, ROUND_SECONDS)} if peer else {}
+        times: dict[str, list[float]] = {who: [] for who in turns}
+        order = random.Random(0)
+        for _ in range(rounds):
+            for who in order.sample(list(turns), len(turns)):
+                times[who].append(turns[who]())
+    for who, own in times.items():
+        over_plain = asdict(speedup(times["plain"], own))
+        results.setdefault(who, {}).update(p50_ms=statistics.median(own), rounds_ms=own, over_plain=over_plain)
+    return results
+
+
+def judge(models: dict[str, Any], core: str | None) -> list[dict[str, Any]]:
+    judged = []
+    for claim in (each for each in documented() if each.is_in_readme or each.core == core):
+        ran = models.get(claim.model, {})
+        measured = speedup(ran[claim.than]["rounds_ms"], ran[claim.faster]["rounds_ms"]) if claim.than in ran else None
+        outcome = {"measured": measured and asdict(measured), "verdict": claim.verdict(core, measured)}
+        judged.append({**asdict(claim), "in_readme": claim.is_in_readme, **outcome})
+    return judged
+
+
+def check(
+    sdks: list[torchpkg.Sdk], models: list[Workload], launcher: Launcher, peer: Peer | None, rounds: int
+) -> dict[str, Any]:
+    cpu, known = (
+        describe_native(sdks[0], "Check the claims", launcher)["cpu"],
+        host_cpu(launcher.system / "proc/cpuinfo"),
+    )
+    core = CORES[known.name].title if known and known.name in CORES else None
+    checked, raced = [check_sdk(sdk, launcher, cpu["cores"]) for sdk in sdks], {}
+    for model in models if checked[0]["verification"]["passed"] else ():
+        with step(f"Timing {model.name}. Keep the machine idle"):
+            raced[model.name] = race(model, sdks[0], launcher, peer, rounds)
+    is_right = all(each[who]["agrees"] for each in raced.values() for who in ("plain", "fp32"))
+    notes = [] if core else ["This CPU is none of the modelled cores, so it can confirm no figure."]
+    notes += [] if peer else ["ONNX Runtime was not run: it needs glibc 2.28, and --no-peer leaves it out."]
+    if any(sdk.manifest.blas == "kml" for sdk in sdks):
+        notes.append("KML's licence may forbid publishing these figures without Huawei's consent.")
+    return {
+        "host": launcher.host,
+        "cpu": cpu,
+        "core": core,
+        "passed": is_right and all(each["verification"]["passed"] for each in checked),
+        "rounds": rounds,
+        "notes": notes,
+        "claims": judge(raced, core),
+        "sdks": checked,
+        "models": raced,
+    }
+
+
+@click.command(help=__doc__)
+@host_option
+@click.option("--sdk", "folders", multiple=True, help="One for each BLAS. Default: the default SDK is built.")
+@click.option("--model", "names", multiple=True, type=click.Choice(list(SIZES)), default=list(SIZES))
+@click.option("--rounds", type=click.IntRange(LEAST_ROUNDS, 1000), default=9)
+@click.option("--no-peer", is_flag=True, help="Leave ONNX Runtime out.")
+@click.option("-o", "--output", type=click.Path(file_okay=False, path_type=Path), default=".", metavar="DIR")
+def main(host: str | None, folders: list[str], names: list[str], rounds: int, no_peer: bool, output: Path) -> None:
+    with reporting(as_json=False), ExitStack() as stack:
+        output.mkdir(parents=True, exist_ok=True)
+        default = torchpkg.BuildSpec(arch="arm64", output=FOLDER.with_name("cycles-sdk"))
+        sdks = [torchpkg.Sdk.open(folder) for folder in folders] or [torchpkg.build(default)]
+        with step("Exporting the models"):
+            models = [workload(name, full_size=False) for name in names]
+        visit = stack.enter_context(visiting(host)) if host else None
+        launcher = Board(visit) if visit else HERE
+        launcher.expect(sdks, [model.script for model in models])
+        peer = None if no_peer or parse_version(launcher.glibc) < LEAST_GLIBC else Peer(launcher, visit)
+        with launcher.alone():
+            report = check(sdks, models, launcher, peer, rounds)
+        write_atomically(output / "claims.json", json.dumps(report, indent=2).encode())
+        write_atomically(output / "claims.html", render(report).encode(errors="replace"))
+    print(table(claims_table(report, in_readme=True)), "", *report["notes"], summary(report), sep="\n")
+    print(f"{'Passed' if report['passed'] else 'FAILED'}. Wrote claims.json and claims.html in {output.absolute()}.")
+    sys.exit(0 if report["passed"] else 1)
+
+
+if __name__ == "__main__":
+    main()
