@@ -23,12 +23,13 @@ double OutlierThreshold(const std::vector<double>& samples, double median) {
   return std::max(median + 10 * 1.4826 * Median(std::move(deviations)), 1.5 * median);
 }
 
-// The standard error of the median, as a share of it, were the times normal. Neighbouring calls meet the same
+// The standard error of the median's logarithm, were the times log-normal. Neighbouring calls meet the same
 // disturbance, so no run counts as more than a few independent ones. A run of under five calls shows no spread.
 double ErrorOfMedian(const Timing& timing) {
   constexpr double kDeviationsInSpread = 2.563, kMedianOverMean = 1.253, kMostIndependentCalls = 10;
   const double spread = timing.calls < 5 ? std::max(timing.spread, kNoisySpread) : timing.spread;
-  return kMedianOverMean * spread / kDeviationsInSpread / std::sqrt(std::min(timing.calls, kMostIndependentCalls));
+  return kMedianOverMean * std::log1p(spread) / kDeviationsInSpread /
+         std::sqrt(std::min(timing.calls, kMostIndependentCalls));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace {
 void AnswerTo(const std::string& path, Session& session, const Settings& settings, Result& answer) {
   Routine& routine = session.Find(settings.method);
   const WithoutGradients no_gradients(session.model());
-  const Stack arguments = ReadSample(path, routine.method().schema());
+  const Stack arguments = ReadSample(path, routine.method());
   try {
     AddOutput(Routine::Turn(routine, settings.ThreadCount(), Routine::Purpose::kTrial).Call(arguments), answer);
   } catch (const Error& error) {

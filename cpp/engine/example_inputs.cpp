@@ -300,7 +300,7 @@ class InputMaker {
 
 Stack ExampleInputs(const Method& method, const Settings& settings) {
   const std::optional<std::string>& folder = settings.first_of ? settings.first_of : settings.dataset;
-  if (folder && settings.inputs.empty()) return ReadSample(*folder + "/" + ListSamples(*folder)[0], method.schema());
+  if (folder && settings.inputs.empty()) return ReadSample(*folder + "/" + ListSamples(*folder)[0], method);
   return InputMaker(method, settings).Make();
 }
 

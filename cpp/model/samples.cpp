@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "common/npy.h"
+#include "model/arguments.h"
 #include "model/reader/zip.h"
 
 namespace torchrun {
@@ -57,6 +58,17 @@ std::vector<NamedArray> ReadNpz(const std::string& path) {
   return arrays;
 }
 
+// A copy. NumPy makes float64 unasked, and int32 on Windows, so those take the example's type.
+at::Tensor AsInExample(const at::Tensor& stored, const Method& method, size_t argument) {
+  at::ScalarType type = stored.scalar_type();
+  if (const auto& example = method.example(); example && argument < example->arguments.size()) {
+    const c10::IValue& seen = example->arguments[argument];
+    const at::ScalarType wanted = seen.isTensor() ? seen.toTensor().scalar_type() : type;
+    if ((type == at::kDouble && at::isFloatingType(wanted)) || (type == at::kInt && wanted == at::kLong)) type = wanted;
+  }
+  return stored.to(type, /*non_blocking=*/false, /*copy=*/true);
+}
+
 }  // namespace
 
 std::vector<std::string> ListSamples(const std::string& folder) try {
@@ -80,7 +92,8 @@ std::vector<std::string> ListSamples(const std::string& folder) try {
                  "Name a folder with a .npy or .npz file for each sample.");
 }
 
-Stack ReadSample(const std::string& path, const c10::FunctionSchema& schema) {
+Stack ReadSample(const std::string& path, const Method& method) {
+  const c10::FunctionSchema& schema = method.schema();
   std::vector<NamedArray> arrays;
   try {
     HasSuffix(path, ".npz") ? void(arrays = ReadNpz(path)) : arrays.push_back({"", ReadNpyFile(path)});
@@ -100,7 +113,7 @@ Stack ReadSample(const std::string& path, const c10::FunctionSchema& schema) {
       const bool is_unnamed = !by_name || arrays[i].name.rfind("arr_", 0) == 0;
       const size_t index =
           is_unnamed ? std::min<size_t>(i, arguments.size() - 1) : IndexOfArgument(schema, arrays[i].name);
-      const at::Tensor tensor = BorrowTensor(arrays[i].array.View()).clone();
+      const at::Tensor tensor = AsInExample(BorrowTensor(arrays[i].array.View()), method, index);
       const bool is_number = tensor.dim() == 0 && !c10::TensorType::get()->isSubtypeOf(*parameters[index + 1].type());
       arguments[index] = is_number ? c10::IValue(tensor.item()) : tensor;
     }

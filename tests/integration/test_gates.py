@@ -46,7 +46,7 @@ def test_a_slower_median_fails_and_a_faster_one_passes(torchrun):
 
 
 def test_noise_is_said_to_leave_it_undecided(torchrun):
-    report = torchrun(*BENCH, baseline(1e3, spread=100), "--max-regression=5")
+    report = torchrun(*BENCH, baseline(1e3, spread=1e40), "--max-regression=5")
     assert report["baseline"]["undecided"] and "baseline_undecided" in codes(report)
 
 
@@ -119,6 +119,28 @@ def test_samples_as_users_save_them_give_the_same_answer(torchrun):
         report = torchrun("m.pt", f"--dataset=set{number}/", "--output=out")
         assert [each["sample"] for each in report["dataset"]["worst"]] == [name]
         np.testing.assert_array_equal(np.load("out/output_0.npy"), 2 * (x - y))
+
+
+def test_numpys_usual_float64_takes_the_type_that_the_model_was_traced_with(torchrun):
+    image = digits("single", 1)[0]
+    Path("double").mkdir()
+    np.save("double/000.npy", image.astype(np.float64))
+    assert torchrun(MODEL, "--dataset=double")["outputs"] == torchrun(MODEL, "--dataset=single")["outputs"]
+
+
+def test_every_sample_meets_the_state_as_it_was_saved(torchrun):
+    class Counting(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.register_buffer("calls", torch.zeros(1))
+
+        def forward(self, x):
+            self.calls += 1
+            return x.sum() * 0 + self.calls
+
+    digits("set", 3)
+    report = torchrun(models.scripted(Counting(), "m.pt"), "--dataset=set")
+    assert report["outputs"][0]["values"] == [1] and report["dataset"]["max_relative_error"] == 0
 
 
 def test_a_bad_sample_is_named(torchrun):
