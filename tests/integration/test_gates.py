@@ -201,6 +201,8 @@ def test_tune_keeps_the_layer_that_loses_most_in_fp32(native_sdk, touchy):
     report = torchpkg_json("tune", touchy, "--sdk", native_sdk, *options)
     assert report["keep_fp32"] == {"int8": ["1"]}
     assert [(trial["config"]["precision"], trial["status"]) for trial in report["trials"]] == [("int8", "ok")]
+    Path("set/9.npy").write_text("not an array")
+    assert "set/9.npy" in torchpkg_json("tune", touchy, "--sdk", native_sdk, *options, status=2)["error"]["cause"]
 
 
 def test_on_arm64_a_data_set_runs_on_neon_and_an_emulated_time_is_refused(arm_sdk, tmp_path, monkeypatch):

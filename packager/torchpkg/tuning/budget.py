@@ -29,9 +29,13 @@ class Budget:
     def allows(self, measurements: float) -> bool:
         return self.cost_of(measurements) <= self.left
 
-    def reserve(self, least: int, wanted: int) -> float:
-        """For the last measurements: up to half of the whole, or more if the least of them need it."""
-        return max(self.cost_of(least), min(self.cost_of(wanted), self.seconds / 2))
+    def reserve(self, least: int, wanted: int, finalists: int) -> float:
+        """For the last measurements: up to half of the whole, or more if the least of them need it.
+
+        Each finalist may once take as long as any trial has, as when it runs a whole data set.
+        """
+        once = max(self._measurements, default=0) - self.cost_of(1)
+        return max(self.cost_of(least) + once, min(self.cost_of(wanted) + finalists * once, self.seconds / 2))
 
     def stopping_programs(self, reserve: float = 0) -> AbstractContextManager[None]:
         return process.until(self._end - reserve + _OVERRUN * self.seconds if self.seconds < math.inf else None)

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,12 +16,12 @@ from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE, Launcher
 from torchpkg.system.cache import scratch
 from torchpkg.system.files import sha256
-from torchpkg.system.progress import log, step
+from torchpkg.system.progress import step
 from torchpkg.tuning.config_file import config_document, encode
 from torchpkg.tuning.journal import Journal, Trial
-from torchpkg.tuning.precisions import Sparing, worst_error
+from torchpkg.tuning.precisions import layers_to_keep, worst_error
 from torchpkg.tuning.search import DEFAULT, Limits, Outcome, Search, TrialFailure
-from torchpkg.tuning.settings_space import RUNNER_PRECISIONS, Aim, Settings, settings_of, settings_space
+from torchpkg.tuning.settings_space import Aim, Settings, settings_of, settings_space
 from torchpkg.tuning.space import Config, Space, key_of
 from torchpkg.tuning.trial_process import input_identity, run_trial
 
@@ -96,23 +95,9 @@ class _Model:
 
     def spare_layers(self, space: Space, known: Sequence[str], seconds: float) -> None:
         request = self._request
-        if request.dataset is None or request.max_error is None:
-            return
-        kinds = [name for name in RUNNER_PRECISIONS if name in space.knobs.get("precision", ())]
-        kinds += ["int8-conv"] if "int8" in space.knobs.get("conv", ()) else []
-        deadline = time.monotonic() + seconds
-        for number, kind in enumerate(kinds):
-            rewrites = ",".join(name for name in known if name != "int8-conv" or name == kind)
-            evaluate = partial(self._evaluate, f"--precision={kind[:4]}", f"--rewrites={rewrites}")
-            share = (deadline - time.monotonic()) / (len(kinds) - number)
-            with step(f"Running the data set in {kind}"), suppress(InputError):  # its trials say why
-                if layers := Sparing(evaluate, request.dataset, request.max_error).layers(share):
-                    log.info("In %s, these stay in fp32: %s", kind, ", ".join(layers))
-                    self.kept[kind] = layers
-
-    def _evaluate(self, precision: str, rewrites: str, dataset: Path, kept: Sequence[str]) -> dict[str, Any]:
-        keeping = [f"--keep-fp32={','.join(kept)}"] if kept else []
-        return self._run(self._request.sdks[0], precision, rewrites, f"--dataset={dataset}", *keeping).report
+        if request.dataset and request.max_error is not None:
+            run = partial(self._run, request.sdks[0])
+            self.kept = layers_to_keep(run, space, known, request.dataset, request.max_error, seconds)
 
     def settings_of(self, config: Config) -> Settings:
         settings = settings_of(config, self._request.sdks)

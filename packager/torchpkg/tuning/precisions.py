@@ -6,13 +6,18 @@ import shutil
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from torchpkg import _native
+from torchpkg.errors import InputError
+from torchpkg.runner.process import Ran
 from torchpkg.system import process
 from torchpkg.system.cache import scratch
-from torchpkg.system.progress import log
+from torchpkg.system.progress import log, step
+from torchpkg.tuning.settings_space import RUNNER_PRECISIONS
+from torchpkg.tuning.space import Space
 
 _SAMPLES_FOR_RANKING = 4
 _MOST_GROUPS = 32
@@ -26,8 +31,35 @@ def worst_error(report: dict[str, Any]) -> float:
     return math.inf if error is None else float(error)
 
 
+def layers_to_keep(
+    run: Callable[..., Ran], space: Space, rewrites: Sequence[str], dataset: Path, max_error: float, seconds: float
+) -> dict[str, list[str]]:
+    """For each precision of the space that needs some. `run` takes more arguments for the runner."""
+
+    def evaluate(kind: str, samples: Path, kept: Sequence[str]) -> dict[str, Any]:
+        allowed = ",".join(name for name in rewrites if name != "int8-conv" or name == kind)
+        options = [f"--precision={kind.removesuffix('-conv')}", f"--rewrites={allowed}", f"--dataset={samples}"]
+        return run(*options, *([f"--keep-fp32={','.join(kept)}"] if kept else [])).report
+
+    kinds = [name for name in RUNNER_PRECISIONS if name in space.knobs.get("precision", ())]
+    kinds += ["int8-conv"] if "int8" in space.knobs.get("conv", ()) else []
+    deadline, kept = time.monotonic() + seconds, {}
+    for number, kind in enumerate(kinds):
+        share = (deadline - time.monotonic()) / (len(kinds) - number)
+        try:
+            with step(f"Running the data set in {kind}"):
+                layers = _Sparing(partial(evaluate, kind), dataset, max_error).layers(share)
+        except InputError:
+            run(f"--dataset={dataset}")  # a bad sample fails here too; a precision that does not apply, in its trials
+            continue
+        if layers:
+            log.info("In %s, these stay in fp32: %s", kind, ", ".join(layers))
+            kept[kind] = layers
+    return kept
+
+
 @dataclass(frozen=True)
-class Sparing:
+class _Sparing:
     evaluate: Evaluate
     dataset: Path
     max_error: float

@@ -143,7 +143,7 @@ class Search:
             new = {key: config for config in batch if (key := key_of(config)) not in self._journal.trials}
             # Until one trial is right there is nothing to report, so only the budget's end stops the search.
             has_result = any(trial.cost is not None for trial in self._trials)
-            reserve = self._budget.reserve(_LEAST_LAST, _USUAL_LAST) if has_result else 0
+            reserve = self._budget.reserve(_LEAST_LAST, _USUAL_LAST, _FINALISTS) if has_result else 0
             if new and self._trials and self._budget.left - reserve < longest + self._budget.cost_of(len(new)):
                 self._used_the_budget = True
                 return
@@ -209,7 +209,7 @@ class Search:
         while ranked := sorted((t.cost, n) for n, t in enumerate(self._trials) if t.cost is not None):
             costs: dict[int, list[float]] = {number: [] for _, number in ranked[:_FINALISTS]}
             try:
-                with self._budget.stopping_programs(self._budget.cost_of(_LEAST_LAST)):
+                with self._budget.stopping_programs(self._budget.reserve(_LEAST_LAST, 0, 0)):
                     for number in costs:
                         self._subject.prepare(self._trials[number].config)
                     for turn, number in enumerate([*costs] * _FINAL_ROUNDS if len(costs) > 1 else ()):
