@@ -12,8 +12,11 @@ _TITLES = {"onnxruntime": "ONNX Runtime", "plain": "plain libtorch", "fp32": "ou
 
 def summary(report: dict[str, Any]) -> str:
     in_readme = [claim["verdict"] for claim in report["claims"] if claim["in_readme"]]
-    counts = ", ".join(f"{verdict}: {in_readme.count(verdict)}" for verdict in dict.fromkeys(in_readme))
-    return f"The README has {len(in_readme)} modelled figures. {counts[:1].upper()}{counts[1:]}."
+    others = ", ".join(f"{name}: {in_readme.count(name)}" for name in dict.fromkeys(in_readme) if name != "confirmed")
+    confirmed = (
+        f"This machine confirms {in_readme.count('confirmed')} of the README's {len(in_readme)} modelled figures"
+    )
+    return f"{confirmed} ({others})." if others else f"{confirmed}."
 
 
 def claims_table(report: dict[str, Any], *, in_readme: bool) -> list[tuple[str, ...]]:
@@ -28,7 +31,7 @@ def claims_table(report: dict[str, Any], *, in_readme: bool) -> list[tuple[str, 
 def render(report: dict[str, Any]) -> str:
     method = (
         f"One thread and the small inputs of the cycle model, in {report['rounds']} interleaved rounds. "
-        "A ratio has its 95% interval. A figure is confirmed on its own core, "
+        "A ratio is the median of the rounds' own, with its 95% interval. A figure is confirmed on its own core, "
         f"if the whole interval reaches {SHARE_TO_CONFIRM:.0%} of it."
     )
     others = claims_table(report, in_readme=False)
@@ -44,7 +47,9 @@ def render(report: dict[str, Any]) -> str:
         ),
         *(_model(name, contenders) for name, contenders in report["models"].items()),
     ]
-    return page(f"torchpkg's claims on {report['host'] or 'this machine'}: {report['cpu']['name']}", parts)
+    return page(
+        f"torchpkg's claims on {report['host'] or 'this machine'}: {report['core'] or report['cpu']['name']}", parts
+    )
 
 
 def _sdk(sdk: dict[str, Any]) -> tuple[str, ...]:

@@ -232,4 +232,4 @@ def test_the_claims_are_checked_there_beside_onnx_runtime(board, native_sdk):
     assert report["passed"] and report["sdks"][0]["gemm"][0]["gflops"] > 0
     assert set(report["models"]["LSTM"]) == {"plain", "onnxruntime", "fp32", "fp16", "bf16", "int8"}
     assert sum(claim["in_readme"] for claim in report["claims"]) == 8
-    assert "The README has 8 modelled figures" in Path("claims.html").read_text()
+    assert "8 modelled figures" in Path("claims.html").read_text()

@@ -41,7 +41,7 @@ def keep(visit: Visit, parcels: Sequence[Parcel]) -> None:
     _require_space(visit, sum(size + _BLOCK_BYTES for size in sizes))
     if new:
         titles = [each.title for each in parcels if any(f"files/{digest}" in new for digest in each.hashes.values())]
-        log.info("Sending %s to %s: %.1f MB", ", ".join(titles), visit.host, sum(sizes) / 1e6)
+        log.info("Sending %s to %s: %.1f MB", ", ".join(dict.fromkeys(titles)), visit.host, sum(sizes) / 1e6)
         _unpack(visit, partial(_add_files, {f"{visit.work}/{name}": path for name, path in new.items()}, sum(sizes)))
 
     # In a second archive, since tar goes on after a file that it could not write.

@@ -233,7 +233,7 @@ class Search:
             self._subject.prepare(best)
             has_default = self._failure_of_preparing(DEFAULT) is None
             for round_number in range(_MOST_ROUNDS if self._used_the_budget else _CONFIRMING_ROUNDS):
-                if not self._budget.allows(1):  # half a round
+                if not self._budget.allows(1 if round_number < LEAST_ROUNDS else 1.5):  # most of a round
                     break
                 for config in (best, DEFAULT) if round_number % 2 else (DEFAULT, best):
                     if config is best:
