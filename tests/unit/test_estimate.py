@@ -124,6 +124,14 @@ SCALE, ZERO, BYTES = np.array(0.1, np.float32), np.array(0, np.uint8), np.zeros(
     "nodes",
     [
         [("DynamicQuantizeLinear", "x", "q s0 z0"), ("MatMulInteger", "q w z0 z", "y")],
+        [
+            ("DynamicQuantizeLinear", "x", "q s0 z0"),
+            ("Mul", "s0 s", "both"),
+            ("MatMulInteger", "q w z0 z", "sums"),
+            ("Cast", "sums", "reals", {"to": 1}),
+            ("Mul", "reals both", "scaled"),
+            ("Add", "scaled s", "y"),  # a bias
+        ],
         [("QuantizeLinear", "x s z", "q"), ("QLinearMatMul", "q s z w s z s z", "y")],
         [
             ("QuantizeLinear", "x s z", "q"),

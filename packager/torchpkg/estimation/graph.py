@@ -85,6 +85,7 @@ class Graph:
         for part in parts[:-1]:
             self._nodes.pop(part, None)
         last.name, last.kind, last.inputs, last.attributes = parts[0].name, kind, inputs, parts[0].attributes
+        last.is_int8 = parts[0].is_int8
         for value in inputs:
             self._users[value][last] = None
         return last
