@@ -18,7 +18,7 @@ _EXPORT = "Export the same model with torch.onnx.export(model.eval(), example, '
 
 
 def check_model(
-    sdk: Sdk, cpu: str | None, board: Launcher | None, model: Path, onnx_file: Path | None, inputs: Sequence[str]
+    sdk: Sdk, cpu: str | None, model: Path, onnx_file: Path | None, inputs: Sequence[str], board: Launcher | None = None
 ) -> list[Check]:
     graph = _load(onnx_file) if onnx_file else None
     try:

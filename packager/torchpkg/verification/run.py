@@ -145,7 +145,7 @@ def verify_with(
         if board is None:
             launcher_for(sdk, cpu=cpu, offline=offline)  # fetches, or under --offline refuses, what the runner needs
         with step(f"Running {model.name}"):
-            on_model = check_model(sdk, cpu, board, model, onnx, inputs)
+            on_model = check_model(sdk, cpu, model, onnx, inputs, board)
     with step(doing + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else f" on {board.host}" if board else "")):
         ran = [check for checks in in_parallel(tasks, 2) for check in checks]
     return Report((*on_files.checks, *ran, *on_model), launcher.cpu)
