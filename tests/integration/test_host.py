@@ -48,6 +48,7 @@ def measuring(board, native_sdk):
     """A command whose runner is at work on the board, for far longer than a test."""
     command = [SCRIPTS / "torchrun-cpp", MODEL, "--sdk", native_sdk, "--host=board", "--bench", "--duration=600"]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
     with subprocess.Popen([*command, "--threads=1"], **options) as child:
         eventually(lambda: any(b"--duration=600" in line for line in board.processes()), 120)
         yield child
