@@ -29,7 +29,7 @@ def test_any_argument_and_the_input_after_it_reach_the_program_unchanged(monkeyp
 def test_options_are_told_from_their_values_as_the_runner_tells_them():
     arguments = ["--input", "--host", "--bench", "m.pt", "--config=a=b", "--new", "--", "--threads"]
     assert map_options(arguments, lambda name, value: f"<{name} {value}>") == [
-        *("--input=<input --host>", "--bench", "<model m.pt>", "--config=<config a=b>", "--new"),
+        *("--input", "<input --host>", "--bench", "<model m.pt>", "--config=<config a=b>", "--new"),
         *("--", "<model --threads>"),
     ]
 

@@ -67,7 +67,8 @@ def map_options(arguments: Sequence[str | Path], change: Callable[[str, str], st
             given = value if equals else next(remaining, None)
             if given is None:
                 raise InputError(f"--{name} needs a value.", "See `torchrun-cpp --help`.", "bad_option")
-            mapped += [] if (changed := change(name, given)) is None else [f"--{name}={changed}"]
+            if (changed := change(name, given)) is not None:
+                mapped += [f"--{name}={changed}"] if equals else [argument, changed]
         else:
             has_options = argument != "--"
             mapped.append(argument)
