@@ -8,7 +8,7 @@ namespace {
 constexpr int64_t kBlockRows = 96, kBlockColumns = 256;
 constexpr int64_t kMostPanelColumns = 64;
 constexpr int kMostRuns = 32;
-constexpr int64_t kDepthUnit = 16;         // a multiple of every kernel's depth_step
+constexpr int64_t kDepthUnit = 16;  // a multiple of every kernel's depth_step
 
 const float kZeros[kMostPanelColumns] = {};
 
