@@ -38,14 +38,13 @@ from torchpkg.system.cpus import host_cpu
 from torchpkg.system.distros import parse_version
 from torchpkg.system.files import write_atomically
 from torchpkg.system.progress import step
-from torchpkg.verification.run import verify_with
 
 GEMM_SIZE = 1024
 ROUND_SECONDS = 0.2
 
 
 def check_sdk(sdk: torchpkg.Sdk, launcher: Launcher, cores: int) -> dict[str, Any]:
-    verification = verify_with(launcher if launcher.host else None, sdk)
+    verification = torchpkg.verify(sdk, host=launcher if launcher.host else None)
     gemm = []
     for threads in sorted({1, cores}) if verification.passed else ():
         ran = report_of(sdk, [f"--gemm={GEMM_SIZE}", f"--threads={threads}"], launcher=launcher)

@@ -16,9 +16,9 @@ from torchpkg.runner.process import describe_native, known_rewrites
 from torchpkg.runner.served import Served
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE, Launcher
-from torchpkg.system.arch import Arch, host_arch
+from torchpkg.system.arch import Arch
 from torchpkg.system.cache import scratch
-from torchpkg.system.cpus import host_cpu_name
+from torchpkg.system.cpus import cpuinfo_field, host_cpu_name
 from torchpkg.system.progress import step
 
 _BENCH_SECONDS = 0.2
@@ -32,9 +32,7 @@ def calibrate(sdk: Sdk, name: str, seconds: float, launcher: Launcher = HERE) ->
     here = describe_native(sdk, "Calibrate", launcher)
     cores, rewrites = here["cpu"]["cores"], ",".join(known_rewrites(here))
     chip = chip_as_reported(name, cores, launcher.system, launcher.arch)
-    benchmarks = micro_benchmarks(
-        int(chip["l2_kib"]) << 10, int(chip["l3_mib"] * 2**20), cores, chip.features or ["asimd"]
-    )
+    benchmarks = micro_benchmarks(int(chip["l2_kib"]) << 10, int(chip["l3_mib"] * 2**20), cores, chip.features)
     rounds: list[list[float]] = []
     with launcher.alone(), step(f"Timing {len(benchmarks)} micro-benchmarks. Keep the machine idle"):
         # In rounds, so that a drift in the machine's speed falls on all alike.
@@ -43,7 +41,7 @@ def calibrate(sdk: Sdk, name: str, seconds: float, launcher: Launcher = HERE) ->
     return solve(chip, benchmarks, [statistics.median(times) for times in zip(*rounds, strict=True)])
 
 
-def chip_as_reported(name: str, cores: int, root: Path = Path("/"), arch: Arch | None = None) -> ChipModel:
+def chip_as_reported(name: str, cores: int, root: Path, arch: Arch) -> ChipModel:
     """What the kernel says. Times depend little on these: the measured figures are relative to them."""
     cpu, said = root / "sys/devices/system/cpu/cpu0", "reported by the kernel"
     caches = {}
@@ -56,7 +54,7 @@ def chip_as_reported(name: str, cores: int, root: Path = Path("/"), arch: Arch |
         ghz = Figure(int(fastest.read_text()) / 1e6, said)
     elif mhz := re.search(r"^cpu MHz\s*: ([0-9.]+)", (root / "proc/cpuinfo").read_text(errors="replace"), re.MULTILINE):
         ghz = Figure(float(mhz[1]) / 1000, said)
-    vector = 32 if (arch or host_arch()) is Arch.X86_64 else 16
+    vector = 32 if arch is Arch.X86_64 else 16
     figures = {
         "cores": Figure(cores, "usable by the runner"),
         "ghz": ghz,
@@ -68,10 +66,8 @@ def chip_as_reported(name: str, cores: int, root: Path = Path("/"), arch: Arch |
         "peak_memory_gbps": Figure(1e4, "not measured on one core"),
         "memory_efficiency": Figure(1, "the bandwidth is a measured one"),
     }
-    listed = re.search(
-        r"^(?:Features|flags)\s*:(.*)", (root / "proc/cpuinfo").read_text(errors="replace"), re.MULTILINE
-    )
-    features = tuple(name for name in FEATURES if listed and name in listed[1].split()) or None
+    listed = (cpuinfo_field("(?:Features|flags)", root / "proc/cpuinfo") or "").split()
+    features = tuple(name for name in FEATURES if name in listed) or None
     return ChipModel(name, f"{host_cpu_name(root / 'proc/cpuinfo')}, {cores} cores", "calibrated", figures, features)
 
 

@@ -36,6 +36,9 @@ class Use:
     size: int = 0  # bytes
     ops: int = 0
 
+    def plus(self, other: "Use", times: int = 1) -> "Use":
+        return Use(self.seconds + times * other.seconds, self.size + times * other.size, self.ops + times * other.ops)
+
 
 @dataclass(frozen=True)
 class Event:
@@ -125,14 +128,14 @@ class Machine:
     def cost(self, work: Work, model_weight_bytes: int = 0) -> tuple[float, dict[str, Use]]:
         """The seconds, and each pipe's part. A weight is next needed a whole model's weights later."""
         seconds, pipes = self._cost_of_one(work, model_weight_bytes)
-        for count, others in ((1, model_weight_bytes), (work.steps - 1, 0)) if work.step and work.steps else ():
-            each, uses = self._cost_of_one(work.step or work, others)
+        if work.step is None or work.steps == 0:
+            return seconds, pipes
+        # Only the first step finds its weights pushed out by the rest of the model.
+        for count, others in ((1, model_weight_bytes), (work.steps - 1, 0)):
+            each, uses = self._cost_of_one(work.step, others)
             seconds += count * each
             for name, use in uses.items():
-                had = pipes.get(name, Use(0))
-                pipes[name] = Use(
-                    had.seconds + count * use.seconds, had.size + count * use.size, had.ops + count * use.ops
-                )
+                pipes[name] = pipes.get(name, Use(0)).plus(use, count)
         return seconds, pipes
 
     def _cost_of_one(self, work: Work, model_weight_bytes: int) -> tuple[float, dict[str, Use]]:

@@ -117,20 +117,21 @@ def _layer(graph: Graph, layer: Node, sums: set[Node]) -> None:
     foldable = ("BatchNormalization", "Add", "Sub", "Mul", "Div") if layer.kind == "Conv" else ("Add",)
     while (user := graph.only_user(parts[-1], *foldable)) and len(user.variables) == 1 and _keeps_shape(user, layer):
         parts.append(user)
-    if (user := graph.only_user(parts[-1], "Add")) and user not in sums and _keeps_shape(user, layer):
+
+    def take_residual() -> bool:
+        user = graph.only_user(parts[-1], "Add")
+        if user is None or user in sums or not _keeps_shape(user, layer):
+            return False
         parts.append(user)
         fused.append("Add")
+        return True
+
+    has_residual = take_residual()
     if user := graph.only_user(parts[-1], *ACTIVATIONS):
         parts.append(user)
         fused.append(user.kind)
-    if (
-        "Add" not in fused
-        and (user := graph.only_user(parts[-1], "Add"))
-        and user not in sums
-        and _keeps_shape(user, layer)
-    ):
-        parts.append(user)
-        fused.append("Add")
+    if not has_residual:
+        take_residual()
     sums.update(parts)
     graph.merge(parts, layer.kind, inputs).fused = fused
 

@@ -22,7 +22,7 @@ class Value:
 
     @property
     def elements(self) -> int:
-        return math.prod(self.shape or ())
+        return math.prod(self.sizes)
 
     @property
     def size(self) -> int:

@@ -25,9 +25,11 @@ class Multiplier:
     over_fp32: float  # its multiply-adds for each instruction
 
 
-def multiplier_for(features: Collection[str], precision: str = "fp32") -> Multiplier:
+def multiplier_for(features: Collection[str] | None, precision: str = "fp32") -> Multiplier:
+    """A chip whose features are not known is taken to have plain NEON."""
+
     def best(wanted: str) -> _native.Kernel:
-        usable = (each for each in _native.product_kernels() if each.needs in features)
+        usable = (each for each in _native.product_kernels() if each.needs in (features or ["asimd"]))
         return next(each for each in usable if each.precision == wanted)
 
     return Multiplier(best(precision), best(precision).multiply_adds / best("fp32").multiply_adds)

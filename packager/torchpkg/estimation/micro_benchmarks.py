@@ -28,7 +28,7 @@ class MicroBenchmark:
 
 
 def micro_benchmarks(
-    l2_bytes: int, l3_bytes: int, cores: int, features: Sequence[str] = ("asimd",)
+    l2_bytes: int, l3_bytes: int, cores: int, features: Sequence[str] | None = None
 ) -> list[MicroBenchmark]:
     """In the order in which their figures can be solved: each needs only those before it."""
     by = kernels.multiplier_for(features)

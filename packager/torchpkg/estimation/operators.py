@@ -49,9 +49,7 @@ class WorkFinder:
                 f"{_NO_FEATURES}, so the kernel for {precision} on {chip.name} is not known.", _ADD_FEATURES
             )
         self._chip, self._precision = chip, precision
-        self._multipliers = {
-            name: kernels.multiplier_for(chip.features or ["asimd"], name) for name in kernels.PRECISIONS
-        }
+        self._multipliers = {name: kernels.multiplier_for(chip.features, name) for name in kernels.PRECISIONS}
         self._layouts: dict[Value, Layout] = {}
         self._by_kind: dict[str, Callable[[Node], Work]] = {
             **dict.fromkeys(_VIEWS.split(), self._view),

@@ -71,6 +71,5 @@ def _totals(uses: Iterable[tuple[str, Use]]) -> dict[str, Use]:
     """The longest first."""
     totals: defaultdict[str, Use] = defaultdict(lambda: Use(0))
     for name, use in uses:
-        so_far = totals[name]
-        totals[name] = Use(so_far.seconds + use.seconds, so_far.size + use.size, so_far.ops + use.ops)
+        totals[name] = totals[name].plus(use)
     return dict(sorted(totals.items(), key=lambda item: -item[1].seconds))

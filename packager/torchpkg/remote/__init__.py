@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager, nullcontext
 from torchpkg.sdk.launch import Launcher
 
 
-def board_or_none(host: str | None) -> AbstractContextManager[Launcher | None]:
-    if host is None:
-        return nullcontext()
+def board_or_none(host: str | Launcher | None) -> AbstractContextManager[Launcher | None]:
+    if not isinstance(host, str):
+        return nullcontext(host)
     from torchpkg.remote.board import board_at  # slow to import
 
     return board_at(host)

@@ -105,7 +105,7 @@ class Visit:
         self.shell("true")
 
     def lost(self, said: str = "") -> BoardError:
-        said = process.Finished(0, "", (self._folder / "errors").read_text(errors="replace") or said).tail
+        said = self._last_words(said)
         if "ready" in self.facts:
             cause, cure = (
                 f"The connection to {self.host} was lost",
@@ -114,6 +114,10 @@ class Visit:
         else:
             cause, cure = f"Cannot connect to {self.host}", f"Check that `ssh {self.host} sh -c true` works."
         return BoardError(f"{cause}:\n{said}" if said else f"{cause}.", cure, "connection")
+
+    def _last_words(self, otherwise: str = "") -> str:
+        """Those of the first connection, and of visit.sh."""
+        return process.Finished(0, "", (self._folder / "errors").read_text(errors="replace") or otherwise).tail
 
     def _line(self, script: str) -> bytes:
         folder, work = shlex.quote(self.facts["cache"]), shlex.quote(self.work)
@@ -177,11 +181,12 @@ class Visit:
                 lease.wait()
 
     def _read_facts(self, connection: socket.socket) -> None:
-        key, value = "", ""
+        key = ""
         with connection.makefile("rb") as lines:
             for line in map(os.fsdecode, lines):
                 if not line.startswith(f"{self._mark} "):
-                    self.facts[key] = self.facts.get(key, "") + line if key != "" else ""
+                    if key:
+                        self.facts[key] = self.facts.get(key, "") + line
                     continue
                 word, _, value = line.removeprefix(f"{self._mark} ").removesuffix("\n").partition(" ")
                 if word == "waiting" and word not in self.facts:
@@ -203,7 +208,7 @@ class Visit:
         if "lacks" in self.facts:
             raise InputError(f"{self.host} has no {self.facts['lacks']}.", "Install it there.")
         if "unusable" in self.facts:
-            said = process.Finished(0, "", (self._folder / "errors").read_text(errors="replace")).tail
+            said = self._last_words()
             raise BoardError(
                 f"On {self.host}, {self.facts['unusable']} cannot be written, or is another user's.\n{said}".strip(),
                 "Make room there, or name another folder there in TORCHPKG_HOST_CACHE.",

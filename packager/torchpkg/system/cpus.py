@@ -85,7 +85,7 @@ def cpu_with(vector_unit: VectorUnit) -> Cpu:
     return cpu_named(names[vector_unit])
 
 
-def _cpuinfo_field(name: str, cpuinfo: Path) -> str | None:
+def cpuinfo_field(name: str, cpuinfo: Path) -> str | None:
     text = cpuinfo.read_text(errors="replace") if cpuinfo.exists() else ""
     match = re.search(rf"^{name}\s*:\s*(.+)$", text, re.MULTILINE)
     return match[1].strip() if match else None
@@ -93,16 +93,16 @@ def _cpuinfo_field(name: str, cpuinfo: Path) -> str | None:
 
 def host_cpu(cpuinfo: Path = Path("/proc/cpuinfo")) -> Cpu | None:
     # Part numbers collide across vendors: 0xd03 is a Cortex-A53 and a Kunpeng.
-    implementer, part = (_cpuinfo_field(name, cpuinfo) for name in ("CPU implementer", "CPU part"))
+    implementer, part = (cpuinfo_field(name, cpuinfo) for name in ("CPU implementer", "CPU part"))
     if implementer is None or part is None:
         return None
     return next((c for c in CPUS if c.implementer == int(implementer, 0) and int(part, 0) in c.parts), None)
 
 
 def host_cpu_features(cpuinfo: Path = Path("/proc/cpuinfo")) -> frozenset[str]:
-    return frozenset((_cpuinfo_field("Features", cpuinfo) or "").split())
+    return frozenset((cpuinfo_field("Features", cpuinfo) or "").split())
 
 
 def host_cpu_name(cpuinfo: Path = Path("/proc/cpuinfo")) -> str:
     known = host_cpu(cpuinfo)
-    return known.name if known else _cpuinfo_field("model name", cpuinfo) or "unknown"
+    return known.name if known else cpuinfo_field("model name", cpuinfo) or "unknown"

@@ -14,7 +14,8 @@ from torchpkg.reporting.spreadsheet import as_csv
 from torchpkg.runner.answers import TOLERANCE, leaves
 from torchpkg.runner.process import describe_native, run_runner
 from torchpkg.sdk.folder import Sdk
-from torchpkg.system.cache import locked, scratch
+from torchpkg.sdk.launch import HERE
+from torchpkg.system.cache import scratch
 from torchpkg.system.files import digest_of, scratch_folder, sha256
 from torchpkg.system.process import usable_cores
 from torchpkg.system.progress import log, step
@@ -181,7 +182,7 @@ def tune_kernel(
     beside = sorted(
         p for p in request.source.absolute().parent.iterdir() if p.suffix in _HEADER_SUFFIXES and p.is_file()
     )
-    with locked("a measurement"), scratch() as folder:
+    with HERE.alone(), scratch() as folder:
         journal = Journal(
             [sha256(path) for path in (request.source, *beside, *filter(None, [request.script]))],
             (request.operator, [input_identity(spec) for spec in request.inputs], request.reference, request.tolerance),

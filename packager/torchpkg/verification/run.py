@@ -90,29 +90,14 @@ def verify(
     onnx: Path | None = None,
     inputs: Sequence[str] = (),
     offline: bool = False,
-    host: str | None = None,
+    host: str | Launcher | None = None,
 ) -> Report:
     """With `model`, also run it; with `onnx` too, hold its answers against ONNX's reference evaluator.
 
-    With `host`, all that runs does so on that machine.
+    With `host`, all that runs does so on that machine. It is a name as for ssh, or a board that is open already.
     """
     if host is not None and cpu is not None:
         raise InputError("--cpu emulates a CPU here, and --host uses a real one.", "Leave one out.")
-    with board_or_none(host) as board:
-        return verify_with(board, sdk, target=target, cpu=cpu, model=model, onnx=onnx, inputs=inputs, offline=offline)
-
-
-def verify_with(
-    board: Launcher | None,
-    sdk: Sdk,
-    *,
-    target: str | Sequence[str] | None = None,
-    cpu: str | None = None,
-    model: Path | None = None,
-    onnx: Path | None = None,
-    inputs: Sequence[str] = (),
-    offline: bool = False,
-) -> Report:
     if model is None and (onnx or inputs):
         raise InputError("--onnx and --input are about a model.", "Name it with --model.")
     has_runner = RUNNER_PROGRAM in sdk.manifest.files or not sdk.manifest.bundle
@@ -120,32 +105,37 @@ def verify_with(
         raise InputError(
             "This bundle has no torchrun-cpp to run a model with.", "Name it among the programs, or verify the SDK."
         )
-    on_files = check_files(sdk, target, cpu)
-    if board and on_files.passed:
-        board.expect([sdk], [*([model.absolute()] if model else []), *(f"--input={spec}" for spec in inputs)])
-        on_files = Report((*on_files.checks, *_check_copy(sdk, board)))
-    if not on_files.passed:
-        # Code that is not what the manifest describes is never run.
-        names = ("loading",) if sdk.manifest.bundle else ("probes", "consumer")
-        skipped = (Check(name, detail="the files failed", skipped=True) for name in names)
-        return Report((*on_files.checks, *skipped))
-    launcher = board or launcher_for(sdk, cpu=cpu, glibc=_glibc_to_emulate(_targets_in(target)), offline=offline)
-    tasks = [partial(run_probes, sdk, launcher)] if has_runner else []
-    if sdk.manifest.bundle:
-        doing = "Loading the programs"
-        tasks.append(partial(bundles.load_programs, sdk, launcher))
-    else:
-        doing = "Running the probes and a CMake consumer"
-        tasks.append(partial(check_consumer, sdk, consumer_toolchain(sdk, offline=offline, launcher=board), launcher))
-    tasks += [partial(backends.load_backends, sdk, launcher)] if has_runner else []
-    on_model = []
-    if model is not None:
-        from torchpkg.verification.model import check_model  # NumPy and ONNX are slow to import
+    with board_or_none(host) as board:
+        on_files = check_files(sdk, target, cpu)
+        if board and on_files.passed:
+            board.expect([sdk], [*([model.absolute()] if model else []), *(f"--input={spec}" for spec in inputs)])
+            on_files = Report((*on_files.checks, *_check_copy(sdk, board)))
+        if not on_files.passed:
+            # Code that is not what the manifest describes is never run.
+            names = ("loading",) if sdk.manifest.bundle else ("probes", "consumer")
+            skipped = (Check(name, detail="the files failed", skipped=True) for name in names)
+            return Report((*on_files.checks, *skipped))
+        launcher = board or launcher_for(sdk, cpu=cpu, glibc=_glibc_to_emulate(_targets_in(target)), offline=offline)
+        tasks = [partial(run_probes, sdk, launcher)] if has_runner else []
+        if sdk.manifest.bundle:
+            doing = "Loading the programs"
+            tasks.append(partial(bundles.load_programs, sdk, launcher))
+        else:
+            doing = "Running the probes and a CMake consumer"
+            tasks.append(
+                partial(check_consumer, sdk, consumer_toolchain(sdk, offline=offline, launcher=board), launcher)
+            )
+        tasks += [partial(backends.load_backends, sdk, launcher)] if has_runner else []
+        on_model = []
+        if model is not None:
+            from torchpkg.verification.model import check_model  # NumPy and ONNX are slow to import
 
-        if board is None:
-            launcher_for(sdk, cpu=cpu, offline=offline)  # fetches, or under --offline refuses, what the runner needs
-        with step(f"Running {model.name}"):
-            on_model = check_model(sdk, cpu, model, onnx, inputs, board)
-    with step(doing + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else f" on {board.host}" if board else "")):
-        ran = [check for checks in in_parallel(tasks, 2) for check in checks]
-    return Report((*on_files.checks, *ran, *on_model), launcher.cpu)
+            if board is None:
+                launcher_for(sdk, cpu=cpu, offline=offline)  # fetches what the runner needs, or refuses to
+            with step(f"Running {model.name}"):
+                on_model = check_model(sdk, cpu, model, onnx, inputs, board)
+        with step(
+            doing + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else f" on {board.host}" if board else "")
+        ):
+            ran = [check for checks in in_parallel(tasks, 2) for check in checks]
+        return Report((*on_files.checks, *ran, *on_model), launcher.cpu)
