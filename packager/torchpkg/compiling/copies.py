@@ -34,6 +34,8 @@ def mirror_folder(original: Path, copy: Path) -> str:
         stamp = (status.st_size, status.st_mtime_ns)
         unchanged = name in known and known[name][:2] == stamp and os.path.lexists(copy / name)
         index[name] = known[name] if unchanged else (*stamp, _copy_if_different(original / name, copy / name))
+    if index.keys() != known.keys() and "CMakeLists.txt" in index:
+        (copy / "CMakeLists.txt").touch()  # PyTorch finds most files by pattern, and only when it is configured
     if index != known:
         write_atomically(record, msgspec.msgpack.encode({os.fsencode(name): entry for name, entry in index.items()}))
     return digest_of([(name, entry[2]) for name, entry in index.items()])
