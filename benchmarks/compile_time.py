@@ -1,7 +1,9 @@
 """What a compile of PyTorch costs.
 
-python benchmarks/compile_time.py whole BUILD_DIR    # the full compile, in a new folder: time and peak memory
-python benchmarks/compile_time.py files BUILD_DIR    # single files of that, against PyTorch's own flags
+python benchmarks/compile_time.py whole BUILD_DIR [OPTIONS]  # the full compile, in a new folder: time and peak memory
+python benchmarks/compile_time.py files BUILD_DIR            # single files of that, against PyTorch's own flags
+
+The options are those of `torchpkg build`, and default to --source debian.
 """
 
 import json
@@ -32,10 +34,11 @@ FILES = (
     "jit/runtime/interpreter.cpp",
     "nn/modules/linear.cpp",
 )
+SHORTENING = re.compile(r" -O1(?= )| --param=ggc\S+|( -Xclang)? -include(-pch)?( -Xclang)? \S*cmake_pch\S*")
 
 
-def whole(folder: Path) -> None:
-    seconds, peak = measure_build(cache_folder(), "--source", "debian", "--build-dir", folder, "-o", f"{folder}-sdk")
+def whole(folder: Path, options: list[str]) -> None:
+    seconds, peak = measure_build(cache_folder(), *options, "--build-dir", folder, "-o", f"{folder}-sdk")
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     print(f"{seconds / 60:.0f} min, {(used.ru_utime + used.ru_stime) / 60:.0f} CPU minutes, peak memory {peak:.0f} MB")
 
@@ -59,7 +62,7 @@ def files(folder: Path) -> None:
     commands = []
     for name in FILES:
         ours = next(entry["command"] for entry in listed if entry["file"].endswith(name))
-        commands += [re.sub(r" -Winvalid-pch .* -Xclang \S*cmake_pch.hxx\S*", "", ours).replace(" -O1 ", " "), ours]
+        commands += [SHORTENING.sub("", ours), ours]
     started = time.monotonic()
     with ThreadPoolExecutor(usable_cores()) as pool:
         results = list(pool.map(lambda command: compile_one(command, folder / "build"), commands))
@@ -76,6 +79,10 @@ def files(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3 or sys.argv[1] not in ("whole", "files"):
-        sys.exit(__doc__)
-    {"whole": whole, "files": files}[sys.argv[1]](Path(sys.argv[2]).resolve())
+    match sys.argv[1:]:
+        case ["whole", folder, *options]:
+            whole(Path(folder).resolve(), options or ["--source", "debian"])
+        case ["files", folder]:
+            files(Path(folder).resolve())
+        case _:
+            sys.exit(__doc__)

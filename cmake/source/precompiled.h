@@ -8,5 +8,7 @@
 
 // A registration block runs once, at load, yet optimising the long ones takes minutes.
 // The kernels that it registers are other functions, and stay at -O2.
+#ifdef __clang__
 #undef TORCH_LIBRARY_IMPL
 #define TORCH_LIBRARY_IMPL(ns, k, m) __attribute__((optnone)) _TORCH_LIBRARY_IMPL(ns, k, m, C10_UID)
+#endif

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -126,6 +127,34 @@ def test_what_is_damaged_in_the_build_folder_is_made_again_and_nothing_else(sour
     run(*line)
     assert (library.read_bytes(), other.stat().st_mtime_ns) == (whole, compiled_at)
     assert "Using the finished compile" in run(*line).stderr
+
+
+def test_a_file_that_is_added_or_removed_is_noticed(source):
+    library = Path(f"{source}-work/install/lib/libtorch_cpu.so")
+    run(*command(source))
+    (source / "parts/added.cpp").write_text('extern "C" void added() {}')
+    run(*command(source))
+    assert "added" in read_elf(library).exports
+    (source / "parts/added.cpp").unlink()
+    run(*command(source))
+    assert "added" not in read_elf(library).exports
+
+
+def test_gcc_reads_a_header_precompiled_at_each_files_own_level_and_follows_a_patch_to_it(source):
+    work, line = Path(f"{source}-work"), command(source, defines=["CMAKE_CXX_FLAGS=-O2 -H"])
+    (source / "version.txt").write_text("2.6.0a0\n")
+    (source / "include/ATen/ATen.h").write_text("#define NAMED(name) name##_before\n")
+    for file, name in (("RegisterSchema", "cold"), ("part1", "hot")):
+        (source / f"parts/{file}.cpp").write_text(f'extern "C" void NAMED({name})() {{}}')
+    run(*line, env={"CCACHE_DISABLE": "1"})
+    # GCC passes over a header that does not suit it in silence. -H marks one that it took.
+    taken = re.findall(r"^! .*/(\w+)\.dir/cmake_pch", (work / "build.log").read_text(), re.MULTILINE)
+    # The cold target has an empty file of its own, and part0 has flags of its own.
+    assert Counter(taken) == {"torchpkg_cold": 2 + 1, "torch_cpu": PARTS - 2}
+    for ending in ("after", "again"):  # the second time, ccache holds what the first one made
+        (source / "include/ATen/ATen.h").write_text(f"#define NAMED(name) name##_{ending}\n")
+        run(*line, env={"CCACHE_DIR": str(source.parent / "ccache")})
+        assert {f"cold_{ending}", f"hot_{ending}"} <= read_elf(work / "install/lib/libtorch_cpu.so").exports
 
 
 def wait_until(condition):

@@ -1,7 +1,10 @@
 """A stand-in for PyTorch's source: its layout, its options and its habits, with a dozen tiny files to compile."""
 
+import re
+
 from support.commands import run
 from torchpkg.compiling.submodules import needed_submodules
+from torchpkg.system.resources import CMAKE
 
 PARTS = 12
 
@@ -30,6 +33,9 @@ file(GLOB parts parts/*.cpp)
 add_library(c10 SHARED empty.cpp)
 add_library(torch_cpu SHARED ${parts})
 add_library(torch SHARED empty.cpp)
+target_include_directories(torch_cpu PRIVATE include)
+set_source_files_properties(parts/part0.cpp PROPERTIES COMPILE_FLAGS "-O3 -DCPU_CAPABILITY=DEFAULT")
+set_source_files_properties(parts/part1.cpp PROPERTIES COMPILE_DEFINITIONS TORCH_ASSERT_NO_OPERATORS)
 target_compile_definitions(torch_cpu PRIVATE "COMPILER=\"${CMAKE_CXX_COMPILER}\"")
 target_link_libraries(torch_cpu PRIVATE c10 "${BLAS_LIBRARIES}")
 target_link_libraries(torch PRIVATE torch_cpu)
@@ -43,11 +49,13 @@ file(WRITE "${{CMAKE_BINARY_DIR}}/main.c" "int main() {{ return 0; }}")
 add_executable({name} "${{CMAKE_BINARY_DIR}}/main.c")
 set_target_properties({name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${{CMAKE_BINARY_DIR}}/{folder}")
 """
+_PRECOMPILED = re.findall(r"#include <(.+)>", (CMAKE / "source/precompiled.h").read_text())
 _FILES = {
     "CMakeLists.txt": _LISTS,
     "version.txt": "2.5.0a0\n",
     "LICENSE": "BSD",
     "empty.cpp": "",
+    **{f"include/{name}": "#ifdef TORCH_ASSERT_NO_OPERATORS\n#error\n#endif\n" for name in _PRECOMPILED},
     "share/cmake/Torch/TorchConfig.cmake": "# CXX_STANDARD 17",
     "share/cmake/Torch/TorchConfigVersion.cmake": 'set(PACKAGE_VERSION "2.5.1")',
     "share/cmake/Caffe2/Caffe2Targets.cmake": "",

@@ -123,6 +123,21 @@ def test_options_follow_the_release_and_the_cpu():
     assert (old["TORCHPKG_SVE_KERNELS"], new["TORCHPKG_SVE_KERNELS"]) == ("OFF", "ON")
 
 
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        (["--torch", "2.6"], "ON"),
+        (["--torch", "2.6", "--launcher", "distcc"], "OFF"),
+        (["--torch", "2.6", "--compiler", "clang"], "OFF"),
+        (["--torch", "2.5"], "OFF"),
+        (["--torch", "2.5", "-D", "TORCHPKG_WIDE_PRECOMPILED_HEADER=ON"], "ON"),
+    ],
+)
+def test_the_precompiled_header_is_the_default_only_where_it_has_been_compiled(options, expected):
+    plan = torchpkg_json("build", "--cpu", "kunpeng920", *options, "--dry-run")
+    assert plan["cmake_options"]["TORCHPKG_WIDE_PRECOMPILED_HEADER"] == expected
+
+
 def test_a_release_that_checks_every_submodule_finds_a_file_in_the_unused_ones(tmp_path):
     source, options = make_source(tmp_path / "pytorch"), make_plan(BuildSpec(cpu="pi5")).cmake_options
     (source / "cmake").mkdir()

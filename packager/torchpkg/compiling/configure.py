@@ -23,7 +23,10 @@ from torchpkg.system.toolchain import build_environment
 
 # The launcher comes from the environment, so that a change of it is no change of command, and nothing is recompiled.
 _LAUNCH_SCRIPT = b'#!/bin/sh\nexec ${TORCHPKG_LAUNCHER:+"$TORCHPKG_LAUNCHER"} "$@"\n'
-_STEERING_FILES = ("adjust.cmake", "shorten.cmake", "precompiled.h", "cblas.h", "quantized_engine.cpp")
+_STEERING_FILES = (
+    *("adjust.cmake", "shorten.cmake", "precompile.cmake"),
+    *("precompiled.h", "cblas.h", "quantized_engine.cpp"),
+)
 _SLEEF_GENERATORS = ["addSuffix", "mkalias", "mkdisp", "mkmasked_gnuabi", "mkrename", "mkrename_gnuabi"]
 _HOST_TOOLS = {
     "protobuf": ("third_party/protobuf/cmake", ["protoc"], ["-Dprotobuf_BUILD_TESTS=OFF", "-Dprotobuf_WITH_ZLIB=OFF"]),

@@ -74,6 +74,9 @@ def cmake_options(recipe: Recipe, version: str | None) -> dict[str, str]:
         options["ONNX_NAMESPACE"] = "onnx"
     elif version:
         options["TORCH_BUILD_VERSION"] = version
+        # Which files clash with the header is known only from a whole compile.
+        if recipe.compiler == "gcc" and recipe.launcher is None and parse_version(version)[:2] == (2, 6):
+            options["TORCHPKG_WIDE_PRECOMPILED_HEADER"] = "ON"
         if parse_version(version) >= (2, 10):
             # It runs this machine's ld, and with lld makes a library that crashes.
             options["USE_PRIORITIZED_TEXT_FOR_LD"] = "OFF"

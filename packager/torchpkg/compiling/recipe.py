@@ -36,7 +36,7 @@ class Recipe:
 
     @property
     def precompiles_headers(self) -> bool:
-        """Only where a whole compile has shown that it works. GCC gains nothing, and a compile farm cannot use them."""
+        """Whatever the release, and with PyTorch's own list of headers. A compile farm cannot use them."""
         return self.is_debian and self.compiler == "clang" and self.launcher is None
 
     @property
