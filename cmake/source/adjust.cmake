@@ -50,6 +50,21 @@ function(torchpkg_give_onednn_the_blas)
 endfunction()
 cmake_language(DEFER CALL torchpkg_give_onednn_the_blas)
 
+# With neither SVE nor the Arm Compute Library, oneDNN's GELU is a plain loop, and PyTorch's own is vectorised.
+set(TORCHPKG_WITHOUT_ONEDNN "${CMAKE_CURRENT_LIST_DIR}/without_onednn.h")
+function(torchpkg_keep_gelu_from_onednn)
+  get_target_property(file torch_cpu SOURCES)
+  list(FILTER file INCLUDE REGEX "/native/Activation\\.cpp$")
+  if(file AND USE_MKLDNN AND NOT (USE_MKLDNN_ACL OR TORCHPKG_SVE_KERNELS OR USE_SYSTEM_LIBS))
+    set_property(SOURCE ${file} TARGET_DIRECTORY torch_cpu APPEND PROPERTY COMPILE_OPTIONS
+      -include "${TORCHPKG_WITHOUT_ONEDNN}")
+    torchpkg_leave_without_header(${file})
+  endif()
+endfunction()
+if(TORCH_BUILD_VERSION VERSION_LESS 2.7)
+  cmake_language(DEFER CALL torchpkg_keep_gelu_from_onednn)
+endif()
+
 set(TORCHPKG_QUANTIZED_ENGINE "${CMAKE_CURRENT_LIST_DIR}/quantized_engine.cpp")
 function(torchpkg_choose_quantized_engine)
   if(USE_PYTORCH_QNNPACK AND NOT USE_MKLDNN)

@@ -157,6 +157,16 @@ def test_gcc_reads_a_header_precompiled_at_each_files_own_level_and_follows_a_pa
         assert {f"cold_{ending}", f"hot_{ending}"} <= read_elf(work / "install/lib/libtorch_cpu.so").exports
 
 
+@pytest.mark.parametrize(("cpu", "expected"), [("kunpeng920", "own_gelu"), ("graviton3", "onednn_gelu")])
+def test_gelu_goes_to_onednn_only_where_that_has_a_kernel_for_it(source, cpu, expected):
+    (source / "parts/native").mkdir()
+    (source / "parts/native/Activation.cpp").write_text(
+        "#include <ATen/Config.h>\n#if AT_MKLDNN_ENABLED()\nint onednn_gelu;\n#else\nint own_gelu;\n#endif\n"
+    )
+    run(*command(source, cpu=cpu))
+    assert expected in read_elf(Path(f"{source}-work/install/lib/libtorch_cpu.so")).exports
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 300
     while not condition():

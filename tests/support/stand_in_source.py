@@ -25,15 +25,16 @@ if(CMAKE_CROSSCOMPILING)
   execute_process(COMMAND "${NATIVE_BUILD_DIR}/bin/mkalias" COMMAND_ERROR_IS_FATAL ANY)
 endif()
 # PyTorch writes into its own source.
-file(CONFIGURE OUTPUT "${PROJECT_SOURCE_DIR}/aten/src/ATen/Config.h" CONTENT "#define AT_MKLDNN_ENABLED() ${onednn}
+file(CONFIGURE OUTPUT "${PROJECT_SOURCE_DIR}/aten/src/ATen/Config.h" CONTENT "#pragma once
+#define AT_MKLDNN_ENABLED() ${onednn}
 #define AT_MKL_ENABLED() 0\n#define AT_BUILD_WITH_BLAS() 1\n#define AT_BUILD_WITH_LAPACK() 1
 #define AT_PARALLEL_OPENMP 1\n")
 
-file(GLOB parts parts/*.cpp)
+file(GLOB_RECURSE parts parts/*.cpp)
 add_library(c10 SHARED empty.cpp)
 add_library(torch_cpu SHARED ${parts})
 add_library(torch SHARED empty.cpp)
-target_include_directories(torch_cpu PRIVATE include)
+target_include_directories(torch_cpu PRIVATE include aten/src)
 set_source_files_properties(parts/part0.cpp PROPERTIES COMPILE_FLAGS "-O3 -DCPU_CAPABILITY=DEFAULT")
 set_source_files_properties(parts/part1.cpp PROPERTIES COMPILE_DEFINITIONS TORCH_ASSERT_NO_OPERATORS)
 target_compile_definitions(torch_cpu PRIVATE "COMPILER=\"${CMAKE_CXX_COMPILER}\"")

@@ -25,7 +25,7 @@ from torchpkg.system.toolchain import build_environment
 _LAUNCH_SCRIPT = b'#!/bin/sh\nexec ${TORCHPKG_LAUNCHER:+"$TORCHPKG_LAUNCHER"} "$@"\n'
 _STEERING_FILES = (
     *("adjust.cmake", "shorten.cmake", "precompile.cmake"),
-    *("precompiled.h", "cblas.h", "quantized_engine.cpp"),
+    *("precompiled.h", "cblas.h", "without_onednn.h", "quantized_engine.cpp"),
 )
 _SLEEF_GENERATORS = ["addSuffix", "mkalias", "mkdisp", "mkmasked_gnuabi", "mkrename", "mkrename_gnuabi"]
 _HOST_TOOLS = {
