@@ -8,12 +8,14 @@ from pathlib import Path
 import pytest
 
 from support.commands import ROOT, SCRIPTS, run
+from support.libraries import defining, make_library
 from torchpkg.system.arch import host_arch
 from torchpkg.system.elf import read_elf
 from torchpkg.system.files import hash_files
 from torchpkg.system.toolchain import system_toolchain
 from torchpkg.trimming.choose import Wanted, choose
 from torchpkg.trimming.commands import read_commands
+from torchpkg.trimming.libraries import replace_libtorch
 from torchpkg.trimming.parts import Part
 from torchpkg.trimming.relink import Relinker
 
@@ -103,6 +105,13 @@ def test_a_part_that_is_asked_for_stays(relinker, tmp_path):
     library = trim(relinker, tmp_path, ["small::outer"], ["small_train"], without=())
     assert answers(library, "small.outer(x.to_sparse()).item()", "library.small_train()") == [2, 1]
     assert b"training is registered" in library.read_bytes()
+
+
+def test_the_new_library_still_finds_the_sdks_own_libstdcxx(build, tmp_path):
+    whole = make_library(tmp_path / "lib/libtorch_cpu.so", flags=["-Wl,-rpath,$ORIGIN/torchpkg:$ORIGIN"])
+    linked = make_library(tmp_path / "work/libtorch_cpu.so", defining("relinked"))
+    replace_libtorch(read_elf(whole), linked, [], read_commands(build, "libsmall.so"), system_toolchain(host_arch()))
+    assert "relinked" in read_elf(whole).exports and read_elf(whole).run_paths == ("$ORIGIN/torchpkg", "$ORIGIN")
 
 
 def test_another_trim_reuses_the_work_unless_that_is_damaged(relinker, build, tmp_path):

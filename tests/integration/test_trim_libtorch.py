@@ -1,4 +1,7 @@
-"""`bundle --trim-to` on Debian's PyTorch, compiled in full. TORCHPKG_TEST_BUILD_DIR names a folder to keep that in."""
+"""`bundle --trim-to` on a PyTorch that is compiled in full.
+
+That is Debian's or, for a Kunpeng 920, the checkout in TORCHPKG_TEST_SOURCE. TORCHPKG_TEST_BUILD_DIR keeps the compile.
+"""
 
 import json
 import os
@@ -24,6 +27,8 @@ from torchpkg.trimming import wanted
 
 pytestmark = pytest.mark.extended
 
+CHECKOUT = os.environ.get("TORCHPKG_TEST_SOURCE")
+
 
 class Branching(nn.Module):
     def __init__(self):
@@ -46,7 +51,8 @@ def build_dir(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def sdk(build_dir, tmp_path_factory):
-    made = build(BuildSpec(source="debian", build_dir=build_dir, output=tmp_path_factory.mktemp("sdk") / "sdk"))
+    source = {"source": CHECKOUT, "cpu": "kunpeng920"} if CHECKOUT else {"source": "debian"}
+    made = build(BuildSpec(**source, build_dir=build_dir, output=tmp_path_factory.mktemp("sdk") / "sdk"))
     yield made
     assert damaged_files(build_dir) == [] and verify(made).passed
 
@@ -70,9 +76,10 @@ def runner(on, *arguments, **options):
 
 
 def test_it_is_small_sound_and_says_what_it_is_for(trimmed, sdk, folder):
-    assert sum(path.stat().st_size for path in (trimmed.path / "lib").rglob("*")) < 80e6
-    assert verify(trimmed).passed
-    assert not [name for name in trimmed.manifest.files if re.match(r"lib/lib(onnx|protobuf|gfortran)", name)]
+    assert sum(path.stat().st_size for path in (trimmed.path / "lib").rglob("*")) < (90e6 if CHECKOUT else 80e6)
+    assert verify(trimmed, target="kylin-v10" if CHECKOUT else None).passed
+    needless = "onnx|protobuf" if CHECKOUT else "onnx|protobuf|gfortran"  # only Debian's OpenBLAS is linked again
+    assert not [name for name in trimmed.manifest.files if re.match(f"lib/lib({needless})", name)]
     record = trimmed.manifest.bundle.trimmed
     assert [(each.name, each.sha256) for each in record.models][1] == ("digit.pt", sha256(DIGIT / "digit.pt"))
     assert record.keep == ("aten::topk",) and "autograd" in record.without

@@ -20,7 +20,7 @@ def replace_libtorch(whole: Elf, linked: Path, own: Iterable[Elf], commands: Com
     """With the edits that `whole` got on its way into the SDK."""
     linked.write_bytes(without_compiler_path(linked.read_bytes(), Path(commands.link[0])))
     elf = read_elf(linked)
-    patcher = _replace(whole.path, linked, toolchain)
+    patcher = _replace(whole, linked, toolchain)
     if renamed := adapted_names(elf):
         patcher.rename_symbols(renamed)
     for name in elf.needed:
@@ -64,12 +64,12 @@ def replace_openblas(
     arguments += [*(f"-Wl,--undefined={name}" for name in exports), str(archive), *map(str, needs), "-lm"]
     # Its kernels are compiled once for each CPU, often to the same code, and it compares no function's address.
     link_tightly(commands, [*arguments, "-Wl,--no-undefined"], exports, linked, folding="all")
-    _replace(whole.path, linked, toolchain)
+    _replace(whole, linked, toolchain)
 
 
-def _replace(old: Path, new: Path, toolchain: Toolchain) -> Patcher:
-    old.unlink()  # it may be a hard link to the SDK's
-    toolchain.strip(new, old)
-    patcher = Patcher(old, toolchain.arch)
-    patcher.set_run_path("$ORIGIN")
+def _replace(old: Elf, new: Path, toolchain: Toolchain) -> Patcher:
+    old.path.unlink()  # it may be a hard link to the SDK's
+    toolchain.strip(new, old.path)
+    patcher = Patcher(old.path, toolchain.arch)
+    patcher.set_run_path(":".join(old.run_paths) or "$ORIGIN")  # it may lead to the SDK's own libstdc++
     return patcher
