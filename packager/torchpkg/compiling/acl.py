@@ -36,5 +36,6 @@ def check_acl(root: Path) -> None:
     if lacks:
         raise InputError(
             f"--acl {root} lacks {' and '.join(lacks)}.",
-            "Name a checkout of the Arm Compute Library, built with scons (arch=armv8a openmp=1) into its build/.",
+            "Name a checkout of the Arm Compute Library, built into its build/ with "
+            "`scons arch=armv8a neon=1 opencl=0 openmp=1 cppthreads=0 fixed_format_kernels=1`.",
         )
