@@ -140,6 +140,7 @@ def test_a_file_that_is_added_or_removed_is_noticed(source):
     assert "added" not in read_elf(library).exports
 
 
+@pytest.mark.extended
 def test_gcc_reads_a_header_precompiled_at_each_files_own_level_and_follows_a_patch_to_it(source):
     work, line = Path(f"{source}-work"), command(source, defines=["CMAKE_CXX_FLAGS=-O2 -H"])
     (source / "version.txt").write_text("2.6.0a0\n")
@@ -157,6 +158,7 @@ def test_gcc_reads_a_header_precompiled_at_each_files_own_level_and_follows_a_pa
         assert {f"cold_{ending}", f"hot_{ending}"} <= read_elf(work / "install/lib/libtorch_cpu.so").exports
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize(("cpu", "expected"), [("kunpeng920", "own_gelu"), ("graviton3", "onednn_gelu")])
 def test_gelu_goes_to_onednn_only_where_that_has_a_kernel_for_it(source, cpu, expected):
     (source / "parts/native").mkdir()
