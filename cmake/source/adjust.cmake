@@ -28,6 +28,12 @@ function(torchpkg_targets_under folder result)
   set(${result} ${targets} PARENT_SCOPE)
 endfunction()
 
+function(torchpkg_sources_matching target pattern result)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "${pattern}")
+  set(${result} "${sources}" PARENT_SCOPE)
+endfunction()
+
 # PyTorch appends -mcpu=generic to oneDNN's flags. A target's own options come later, and win.
 function(torchpkg_suit_onednn_to_cpu)
   torchpkg_targets_under("${CMAKE_SOURCE_DIR}" targets)
@@ -42,8 +48,7 @@ cmake_language(DEFER CALL torchpkg_suit_onednn_to_cpu)
 set(TORCHPKG_CBLAS_FOLDER "${CMAKE_CURRENT_LIST_DIR}")
 function(torchpkg_give_onednn_the_blas)
   if(TARGET dnnl_cpu)
-    get_target_property(gemm dnnl_cpu SOURCES)
-    list(FILTER gemm INCLUDE REGEX "/gemm/gemm\\.cpp$")
+    torchpkg_sources_matching(dnnl_cpu "/gemm/gemm\\.cpp$" gemm)
     set_property(SOURCE ${gemm} TARGET_DIRECTORY dnnl_cpu APPEND PROPERTY COMPILE_OPTIONS
       -DUSE_CBLAS "-iquote${TORCHPKG_CBLAS_FOLDER}")
   endif()
@@ -53,8 +58,7 @@ cmake_language(DEFER CALL torchpkg_give_onednn_the_blas)
 # With neither SVE nor the Arm Compute Library, oneDNN's GELU is a plain loop, and PyTorch's own is vectorised.
 set(TORCHPKG_WITHOUT_ONEDNN "${CMAKE_CURRENT_LIST_DIR}/without_onednn.h")
 function(torchpkg_keep_gelu_from_onednn)
-  get_target_property(file torch_cpu SOURCES)
-  list(FILTER file INCLUDE REGEX "/native/Activation\\.cpp$")
+  torchpkg_sources_matching(torch_cpu "/native/Activation\\.cpp$" file)
   if(file AND USE_MKLDNN AND NOT (USE_MKLDNN_ACL OR TORCHPKG_SVE_KERNELS OR USE_SYSTEM_LIBS))
     set_property(SOURCE ${file} TARGET_DIRECTORY torch_cpu APPEND PROPERTY COMPILE_OPTIONS
       -include "${TORCHPKG_WITHOUT_ONEDNN}")
