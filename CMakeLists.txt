@@ -12,6 +12,7 @@ pybind11_add_module(_native NO_EXTRAS
   cpp/common/comparison.cpp
   cpp/common/library.cpp
   cpp/common/options.cpp
+  cpp/common/sample_files.cpp
   cpp/common/text.cpp
   cpp/common/values.cpp
   cpp/common/wire.cpp

@@ -1,9 +1,11 @@
 #include "cli/baseline.h"
 
-#include <filesystem>
+#include <algorithm>
 
+#include "cli/same_work.h"
 #include "common/host.h"
 #include "common/json_file.h"
+#include "common/measure.h"
 #include "model/reader/zip.h"
 
 namespace torchrun {
@@ -11,37 +13,34 @@ namespace {
 
 constexpr char kSaveOne[] = "Save one with `torchrun-cpp MODEL --bench --json > SAVED.json`.";
 constexpr size_t kMostReportMib = 64;
-
-struct Trait {
-  const char *place, *title, *code;
-};
-
-// What a time depends on. A report from before a key existed is not held to it.
-constexpr Trait kTraits[] = {
-    {"/cpu/name", "CPU", "baseline_cpu"},
-    {"/model", "model", "baseline_model"},
-    {"/model_checksum", "model checksum", "baseline_model"},
-    {"/signature", "signature", "baseline_model"},
-    {"/n", "--gemm size", "baseline_model"},
-    {"/inputs", "inputs", "baseline_inputs"},
-    {"/threads", "thread count", "baseline_threads"},
-    {"/streams", "stream count", "baseline_threads"},
-    {"/settings/precision", "precision", "baseline_precision"},
-};
-
-Json At(const Json& report, const char* place) {
-  const Json::json_pointer pointer(place);
-  if (!report.contains(pointer)) return {};
-  const Json& found = report.at(pointer);
-  const bool is_path = place == std::string("/model") && found.is_string();
-  return is_path ? Json(std::filesystem::path(found.get<std::string>()).filename().string()) : found;
-}
+constexpr int kMostMeasurements = 4;
+constexpr double kLengthening = 3, kLongestSeconds = 60, kLeastCalls = 10;
+// Below this share of the baseline's error, a run's own adds just 5% to the interval.
+constexpr double kNegligibleError = 1. / 3;
 
 std::optional<Timing> TimingIn(const Json& report) {
   const Json median = At(report, "/latency_ms/p50"), spread = At(report, "/spread"), calls = At(report, "/iterations");
   if (!median.is_number() || !spread.is_number() || !calls.is_number()) return std::nullopt;
   if (median <= 0 || spread < 0 || calls < 1) return std::nullopt;
-  return Timing{median, spread, calls};
+  const Json drift = At(report, "/drift");
+  return Timing{median, spread, calls, drift.is_number() ? std::optional(drift.get<double>()) : std::nullopt};
+}
+
+Timing MeasuredTiming(const Json& report) {
+  const auto timing = TimingIn(report);
+  if (!timing) throw Failed("The calls were too short for this machine's clock.", "Measure a larger input.");
+  return *timing;
+}
+
+bool Straddles(const Change& change, double limit) { return change.low <= limit && limit < change.high; }
+
+// The option that makes the next measurement longer than the one in `report`.
+std::string LongerThan(const Json& report, const Settings& settings) {
+  const double calls = report["iterations"], seconds = calls / report["throughput_per_s"].get<double>();
+  const double wanted = std::max(kLengthening, kLeastCalls * settings.streams / calls);
+  const double factor = std::max(1.0, std::min({wanted, kLongestSeconds / seconds, kMostTimedCalls / calls}));
+  if (!settings.duration) return Format("iterations=%.0f", factor * calls / settings.streams);
+  return Format("duration=%g", std::min(factor * seconds, std::max(kLongestSeconds, *settings.duration)));
 }
 
 }  // namespace
@@ -58,34 +57,53 @@ Baseline::Baseline(const std::string& path)
   }
 }
 
-void Baseline::Judge(Json& report, std::optional<double> most_percent) const {
-  const auto warn = [&](const char* code, const std::string& message) {
-    report["warnings"].push_back({{"code", code}, {"message", message}});
-  };
+void Baseline::Judge(Json& report, const Settings& settings, const MeasureAgain& measure_again) const {
   if (saved_.contains("n") != report.contains("n"))
     throw BadInput("Of this run and " + path_ + ", one measures a model and the other --gemm.", kSaveOne);
-  for (const Trait& trait : kTraits) {
-    const Json before = At(saved_, trait.place), now = At(report, trait.place);
-    if (!before.is_null() && !now.is_null() && before != now)
-      warn(trait.code, Format("The baseline's %s was ", trait.title) + Dump(before) + "; now it is " + Dump(now) + ".");
+  const std::vector<Difference> differences = DifferencesFrom(saved_, report);
+  const bool is_same_work =
+      std::none_of(differences.begin(), differences.end(), [](const Difference& each) { return each.is_other_work; });
+  const bool is_gate = settings.max_regression.has_value();
+  const double limit = settings.max_regression.value_or(0);
+
+  Timing timing = MeasuredTiming(report);
+  int measurements = 1;
+  while (is_gate && is_same_work && Straddles(ChangeOfMedian(timing_, timing), limit)) {
+    const bool can_narrow = measurements == 1 || ErrorOfMedian(timing) > kNegligibleError * ErrorOfMedian(timing_);
+    if (!can_narrow || measurements == kMostMeasurements) break;
+    Json longer = measure_again(LongerThan(report, settings));
+    longer.erase("settings");  // they stay as they were given
+    report.update(longer);
+    timing = MeasuredTiming(report);
+    ++measurements;
   }
-  const auto timing = TimingIn(report);
-  if (!timing) throw Failed("The calls were too short for this machine's clock.", "Measure a larger input.");
-  const Change change = ChangeOfMedian(timing_, *timing);
-  const double limit = most_percent.value_or(0);
-  const bool is_undecided = change.low <= limit && limit < change.high;
+
+  const Change change = ChangeOfMedian(timing_, timing);
   report["baseline"] = {{"file", path_},
                         {"p50_ms", timing_.median},
                         {"change_percent", change.percent},
                         {"low_percent", change.low},
                         {"high_percent", change.high},
-                        {"max_regression", most_percent ? Json(limit) : Json()},
-                        {"undecided", is_undecided},
-                        {"passed", !most_percent || change.percent <= limit}};
-  if (is_undecided && most_percent) {
-    warn("baseline_undecided", Format("Noise leaves the gate undecided: the change is between %+.1f%% and %+.1f%%, and "
-                                      "the limit is %g%%. Measure both on an idle machine, or raise the limit.",
-                                      change.low, change.high, limit));
+                        {"max_regression", is_gate ? Json(limit) : Json()},
+                        {"same_work", is_same_work},
+                        {"measurements", measurements},
+                        {"undecided", Straddles(change, limit)},
+                        {"passed", !is_gate || (is_same_work && change.high <= limit)}};
+  const auto warn = [&](const std::string& code, const std::string& message) {
+    report["warnings"].push_back({{"code", code}, {"message", message}});
+  };
+  for (const Difference& each : differences) warn(each.code, each.message);
+  if (is_gate && !is_same_work) {
+    warn("baseline_other_work",
+         "The baseline measured other work, so the gate cannot pass. Run as it was run, or save a new one.");
+  } else if (is_gate && Straddles(change, limit)) {
+    warn(
+        "baseline_undecided",
+        Format("After %d measurements, noise leaves the gate undecided: the change is between %+.1f%% and %+.1f%%, and "
+               "the limit is %g%%. %s on an idle machine, or raise the limit.",
+               measurements, change.low, change.high, limit,
+               ErrorOfMedian(timing_) > ErrorOfMedian(timing) ? "Save the baseline again with a longer --duration"
+                                                              : "Measure"));
   }
 }
 

@@ -1,9 +1,11 @@
 // --baseline: a measurement, compared with the report of an earlier one.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "common/json.h"
+#include "common/settings.h"
 #include "common/statistics.h"
 
 namespace torchrun {
@@ -13,8 +15,12 @@ class Baseline {
   // Refuses a file that holds no real time, and this run if it is emulated.
   explicit Baseline(const std::string& path);
 
-  // Adds "baseline" to the report, and a warning for each way in which the two runs were not alike.
-  void Judge(Json& report, std::optional<double> most_percent) const;
+  // Gives the report of another measurement, with this option for its length.
+  using MeasureAgain = std::function<Json(const std::string& option)>;
+
+  // Adds "baseline" to the report, and a warning for each way in which the two runs were not alike. While noise leaves
+  // --max-regression undecided, a longer measurement takes the place of the report's.
+  void Judge(Json& report, const Settings& settings, const MeasureAgain& measure_again) const;
 
  private:
   const std::string path_;

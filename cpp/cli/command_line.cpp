@@ -36,10 +36,12 @@ void CheckCombination(const CommandLine& line) {
   }
   if (settings.dataset && (!settings.HasModel() || settings.list_operators))
     throw BadInput("--dataset runs a model.", "Name one, and leave --list-operators out.");
+  if ((settings.rtol || settings.atol) && settings.expect.empty())
+    throw BadInput("--rtol and --atol have no outputs to compare with.", "Add --expect.");
   if (settings.max_regression && !settings.baseline)
     throw BadInput("--max-regression needs a time to compare with.", "Add --baseline SAVED.json.");
-  if (settings.baseline && !settings.bench && settings.gemm == 0)
-    throw BadInput("--baseline compares a measurement.", "Add --bench.");
+  if (settings.baseline && !(settings.bench && settings.HasModel()) && settings.gemm == 0)
+    throw BadInput("--baseline compares a measurement.", "Give a model and --bench, or --gemm.");
   const bool measures = settings.bench || settings.profile || settings.gemm > 0;
   if (settings.list_operators &&
       (!settings.HasModel() || measures || !settings.output.empty() || !settings.expect.empty())) {

@@ -116,6 +116,7 @@ int Run(CommandLine line) {
     return TORCHRUN_OK;
   }
   if (!settings.model.empty()) CheckModelFile(settings.model);
+  CheckOutputsSpareInputs(settings);
   const auto baseline = settings.baseline ? std::optional(Baseline(*settings.baseline)) : std::nullopt;
   PrepareProcess(settings);
   line.options.push_back(kPlacedOption);
@@ -124,7 +125,13 @@ int Run(CommandLine line) {
   Json report = settings.HasModel()
                     ? RunModel(runner, line)
                     : Json::parse(runner.Request(settings.self_test ? "self-test" : "gemm", line.options, {})->text);
-  if (baseline) baseline->Judge(report, settings.max_regression);
+  if (baseline) {
+    baseline->Judge(report, settings, [&](const std::string& length) {
+      std::vector<std::string> options = settings.HasModel() ? std::vector<std::string>() : line.options;
+      options.push_back(length);
+      return Json::parse(runner.Request(settings.HasModel() ? "bench" : "gemm", options, {})->text);
+    });
+  }
   if (!settings.device.empty()) runner.Close();  // a device is shut down with its last model
   if (!Write(report_descriptor, settings.json ? Dump(report, 2) + "\n" : ReportText(report))) {
     throw Failed(std::string("Cannot write the report: ") + std::strerror(errno) + ".", "Check where stdout goes.");
@@ -150,6 +157,7 @@ int Main(int argc, char** argv) {
   wants_json =
       std::any_of(argv, argv + argc, [](const char* argument) { return std::strcmp(argument, "--json") == 0; });
   report_descriptor = dup(STDOUT_FILENO);
+  SetStandardOutput(report_descriptor);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   ReportCrashes();
   try {

@@ -1,13 +1,11 @@
 #include "cli/outputs.h"
 
-#include <unistd.h>
-
-#include <cerrno>
+#include <algorithm>
 #include <cinttypes>
 #include <cmath>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
+#include <map>
+#include <tuple>
 
 #include "common/comparison.h"
 #include "common/error.h"
@@ -48,6 +46,53 @@ std::vector<Output> AsTensors(const std::vector<Output>& outputs) {
 
 std::string OutputFile(const std::string& folder, size_t index) { return folder + Format("/output_%zu.npy", index); }
 
+// The output_N.npy that a folder holds, by N.
+std::map<size_t, std::string> OutputFilesIn(const std::string& folder) {
+  std::map<size_t, std::string> files;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    const std::string stem = entry->path().stem();
+    const auto index = ParseInteger(stem.substr(stem.find('_') + 1));
+    if (index && entry->path() == OutputFile(folder, *index)) files[*index] = entry->path();
+  }
+  return files;
+}
+
+// All that may be a file's name in an --input: FILE or FILE:TYPE, or JSON of those, with or without NAME= in front.
+void AddFilesOfInput(const std::string& spec, std::vector<std::string>& files) {
+  for (const std::string& value : {spec, spec.substr(spec.find('=') + 1)}) {
+    const auto add = [&](const std::string& leaf) {
+      files.insert(files.end(), {leaf, leaf.substr(0, leaf.rfind(':'))});
+    };
+    const auto add_strings = [&](int, Json::parse_event_t event, Json& parsed) {
+      if (event == Json::parse_event_t::value && parsed.is_string()) add(parsed.get<std::string>());
+      return event != Json::parse_event_t::value;
+    };
+    add(value);
+    std::ignore = Json::parse(value, add_strings, /*allow_exceptions=*/false);
+  }
+}
+
+std::vector<std::string> FilesRead(const Settings& settings) {
+  std::vector<std::string> files = {settings.model, settings.script, settings.config.value_or(""),
+                                    settings.baseline.value_or("")};
+  files.insert(files.end(), settings.libraries.begin(), settings.libraries.end());
+  for (const std::string& spec : settings.inputs) AddFilesOfInput(spec, files);
+  for (const std::string& path : settings.expect) {
+    files.push_back(path);
+    for (const auto& [index, file] : OutputFilesIn(path)) files.push_back(file);
+  }
+  return files;
+}
+
+// A data set is every array below its folder, but for hidden ones.
+bool IsSampleOf(const std::string& dataset, const std::string& file) {
+  std::error_code ignored;
+  const fs::path inside = fs::relative(fs::absolute(file, ignored), dataset, ignored);
+  return (inside.extension() == ".npy" || inside.extension() == ".npz") &&
+         std::none_of(inside.begin(), inside.end(), [](const fs::path& part) { return part.native()[0] == '.'; });
+}
+
 Json SummariseTensor(const torchrun_value& tensor) {
   const bool is_complex = DTypeOf(tensor.dtype).numpy_kind == 'c';
   const size_t count = ElementCount(tensor);
@@ -73,7 +118,7 @@ Json SummariseTensor(const torchrun_value& tensor) {
 Json Compare(const torchrun_value& actual, const torchrun_value& expected, const Tolerance& tolerance) {
   Comparison comparison(tolerance);
   comparison.Add(actual, expected);
-  Json result = {{"passed", comparison.agrees()}};
+  Json result = {{"passed", comparison.agrees() && !comparison.has_only_nans()}};
   if (comparison.has_same_shapes())
     result["max_abs_error"] = comparison.has_same_non_finite() ? comparison.max_abs() : INFINITY;
   result["detail"] = comparison.Detail();
@@ -99,15 +144,24 @@ Json SummariseOutputs(const std::vector<Output>& outputs) {
   return summaries;
 }
 
-void WriteFile(const std::string& path, const std::vector<std::string_view>& parts) {
-  const std::string unfinished = path + Format(".part%d", getpid());
-  std::ofstream file(unfinished, std::ios::binary);
-  for (std::string_view part : parts) file.write(part.data(), part.size());
-  file.close();
-  if (!file || std::rename(unfinished.c_str(), path.c_str()) != 0) {
-    const std::string cause = std::strerror(errno);
-    std::remove(unfinished.c_str());
-    throw Failed("Cannot write " + path + ": " + cause + ".", "Check the folder and its free space.");
+void CheckOutputsSpareInputs(const Settings& settings) {
+  std::vector<std::pair<std::string, std::string>> written;  // an option, and a file that it writes
+  if (settings.trace) written.emplace_back("--trace", *settings.trace);
+  if (!settings.output.empty()) {
+    written.emplace_back("--output", OutputFile(settings.output, 0));
+    for (const auto& [index, file] : OutputFilesIn(settings.output)) written.emplace_back("--output", file);
+  }
+  if (written.empty()) return;
+  const std::vector<std::string> inputs = FilesRead(settings);
+  std::error_code ignored;
+  for (const auto& [option, file] : written) {
+    const std::string next_step = "Give " + option + " another place.";
+    for (const std::string& input : inputs) {
+      if (fs::is_regular_file(file, ignored) && fs::equivalent(file, input, ignored))
+        throw BadInput(option + " would overwrite " + input + ", which is one of the inputs.", next_step);
+    }
+    if (settings.dataset && IsSampleOf(*settings.dataset, file))
+      throw BadInput(option + " would write " + file + " among the samples of the data set.", next_step);
   }
 }
 
@@ -118,7 +172,7 @@ void SaveOutputs(const std::vector<Output>& outputs, const std::string& folder) 
     throw BadInput("Cannot make the folder " + folder + ": " + error.message() + ".", "Give --output another one.");
   const std::vector<Output> tensors = AsTensors(outputs);
   // Files of another model would pass for this one's.
-  if (fs::exists(OutputFile(folder, tensors.size()), error)) {
+  if (const auto earlier = OutputFilesIn(folder); earlier.lower_bound(tensors.size()) != earlier.end()) {
     throw BadInput(folder + " holds more outputs than this model has.", "Give --output an empty folder.");
   }
   for (size_t i = 0; i < tensors.size(); ++i) {
@@ -128,8 +182,7 @@ void SaveOutputs(const std::vector<Output>& outputs, const std::string& folder) 
 }
 
 Json CompareOutputs(const std::vector<Output>& outputs, const Settings& settings) {
-  const Tolerance tolerance{settings.rtol || settings.atol ? 0 : kUsualShare, settings.rtol.value_or(1e-4),
-                            settings.atol.value_or(1e-5)};
+  const Tolerance tolerance = ToleranceOfExpect(settings.rtol, settings.atol);
   std::vector<std::string> files;
   std::error_code ignored;
   for (const std::string& path : settings.expect) {
@@ -142,7 +195,9 @@ Json CompareOutputs(const std::vector<Output>& outputs, const Settings& settings
                    "Give one .npy file for each, or a folder with output_0.npy and so on.");
   }
   Json results = Json::array();
-  bool passed = true;
+  bool passed = !files.empty();
+  if (!passed)
+    results.push_back({{"name", "output"}, {"passed", false}, {"detail", "it has no tensor or number to compare"}});
   for (size_t i = 0; i < files.size(); ++i) {
     Array expected = ReadNpyFile(files[i]);
     Json result = {{"name", tensors[i].name}, {"file", files[i]}};

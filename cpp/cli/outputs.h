@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/output_file.h"
 #include "common/json.h"
 #include "common/settings.h"
 #include "torchrun.h"
@@ -23,7 +24,7 @@ Json SummariseOutputs(const std::vector<Output>& outputs);
 void SaveOutputs(const std::vector<Output>& outputs, const std::string& folder);
 Json CompareOutputs(const std::vector<Output>& outputs, const Settings& settings);
 
-// The file appears whole or not at all.
-void WriteFile(const std::string& path, const std::vector<std::string_view>& parts);
+// Refuses an --output or a --trace that would overwrite what the command reads, or add to its data set.
+void CheckOutputsSpareInputs(const Settings& settings);
 
 }  // namespace torchrun

@@ -14,6 +14,8 @@ constexpr size_t kOutputsShown = 32;
 
 std::string Text(const Json& value) { return value.is_string() ? value.get<std::string>() : Dump(value); }
 double Real(const Json& value) { return value.is_number() ? value.get<double>() : NAN; }
+// JSON has null in place of an infinity.
+double ErrorIn(const Json& value) { return value.is_null() ? INFINITY : Real(value); }
 
 std::string Joined(const Json& list) {
   std::vector<std::string> texts;
@@ -58,8 +60,9 @@ class ReportWriter {
     for (const Json& dropped : optimization["dropped"])
       Row("", "dropped " + Text(dropped["name"]) + ": " + Text(dropped["reason"]));
     Kernels(optimization);
-    const std::string error = Format("error %.3g relative to plain libtorch, at most %.3g in one element",
-                                     Real(optimization["relative_error"]), Real(optimization["max_abs_error"]));
+    const std::string error =
+        Format("error %.3g relative to plain libtorch in the worst output, at most %.3g in one element",
+               ErrorIn(optimization["relative_error"]), Real(optimization["max_abs_error"]));
     if (optimization["precision"] != "fp32") {
       Row("Precision", Text(optimization["precision"]) + ": " + error);
     } else if (Contains(applied, "packed-quantized")) {
@@ -126,12 +129,17 @@ class ReportWriter {
     const std::string metric = Text(dataset["metric"]);
     Row("Data set", Text(dataset["samples"]) + " samples in " + Text(dataset["precision"]) +
                         ", against plain fp32: " + metric + Format(" %.6f", Real(dataset["value"])));
+    if (dataset["blank_samples"] != 0)
+      Row("", Text(dataset["blank_samples"]) + " are blank in both answers, and do not raise the mean");
+    std::vector<std::string> outputs;
+    for (const Json& output : dataset["outputs"])
+      outputs.push_back(Text(output["output"]) + Format(": %.6f", Real(output["value"])));
+    if (outputs.size() > 1) Row("By output", Join(outputs, ", "));
     const char* label = "Worst";
     for (const Json& sample : dataset["worst"]) {
-      const double error = sample["relative_error"].is_null() ? INFINITY : Real(sample["relative_error"]);
-      Row(std::exchange(label, ""),
-          Format("%s %.6f  relative error %-9.3g ", metric.c_str(), Real(sample["value"]), error) +
-              Text(sample["sample"]));
+      Row(std::exchange(label, ""), Format("%s %.6f  relative error %-9.3g ", metric.c_str(), Real(sample["value"]),
+                                           ErrorIn(sample["relative_error"])) +
+                                        Text(sample["sample"]));
     }
     if (!dataset["at_least"].is_null())
       Row(dataset["passed"] ? "passed" : "FAILED", metric + " must be at least " + Text(dataset["at_least"]));
@@ -142,9 +150,10 @@ class ReportWriter {
         Format("p50 %.4g ms; now %+.1f%% (%+.1f%% to %+.1f%%)", Real(baseline["p50_ms"]),
                Real(baseline["change_percent"]), Real(baseline["low_percent"]), Real(baseline["high_percent"])));
     if (baseline["max_regression"].is_null()) return;
-    Row(baseline["passed"] ? "passed" : "FAILED",
-        Format("it may be %g%% slower", Real(baseline["max_regression"])) +
-            (baseline["undecided"] ? ", and noise leaves that undecided" : ""));
+    Row(baseline["passed"] ? "passed" : "FAILED", Format("it may be %g%% slower", Real(baseline["max_regression"])) +
+                                                      (!baseline["same_work"] ? ", but the baseline measured other work"
+                                                       : baseline["undecided"] ? ", and noise leaves that undecided"
+                                                                               : ""));
   }
 
   void Latency() {

@@ -4,66 +4,48 @@
 #include <cmath>
 #include <cstring>
 
+#include "common/scales.h"
 #include "common/text.h"
 
 namespace torchrun {
 namespace {
 
-// A value is huge from 2^8 on, and stands apart if five powers of two below it have no value.
-constexpr int kLeastHugePower = 8, kGapPowers = 5;
-constexpr int kLeastPower = -160, kMostPower = 130;  // beyond fp32's, all count as one
+struct SquaredNorms {
+  double error = 0, size = 0;
 
-double SizeOf(Number number) { return number.imag() == 0 ? std::abs(number.real()) : std::abs(number); }
-bool IsFinite(Number number) { return std::isfinite(number.real()) && std::isfinite(number.imag()); }
-int BinOf(double size) { return std::clamp(std::ilogb(size), kLeastPower, kMostPower) - kLeastPower; }
-
-// The scale of each magnitude in a tensor.
-class Scales {
- public:
-  Scales(const torchrun_value& actual, const torchrun_value& expected, size_t count) {
-    size_t remaining = 0;
-    for (size_t i = 0; i < count; ++i) {
-      const Number e = ElementOf(expected, i);
-      if (!IsFinite(e) || e == 0.0) continue;
-      Bin& bin = bins_[BinOf(SizeOf(e))];
-      bin.largest = std::max(bin.largest, SizeOf(e));
-      bin.has_errors |= ElementOf(actual, i) != e;
-      ++bin.count, ++remaining;
-    }
-    // From the top, gather bins into a group until a gap ends it.
-    Bin group;
-    for (int index = std::size(bins_) - 1, lowest = 0; index >= 0; --index) {
-      Bin& bin = bins_[index];
-      if (bin.count) {
-        group = {std::max(group.largest, bin.largest), group.count + bin.count, group.has_errors || bin.has_errors};
-        lowest = index;
-      }
-      bin.largest = group.largest;
-      // Where most values are huge, and computed, a small one is what is left when they cancel.
-      const bool is_exceptional = !group.has_errors || 2 * group.count <= remaining;
-      if (group.count && lowest - index == kGapPowers && lowest + kLeastPower >= kLeastHugePower && is_exceptional) {
-        remaining -= group.count;
-        group = {remaining ? 0. : 1.};  // beside nothing but huge values, a zero has the scale 1
-      }
-    }
+  // Whatever takes the place of zeros is wholly wrong.
+  double Ratio() const {
+    const double ratio = size == 0 ? error > 0 : std::sqrt(error / size);
+    return std::isnan(ratio) ? INFINITY : ratio;
   }
-
-  double Of(double size) const { return bins_[size ? BinOf(size) : 0].largest; }
-  bool IsOrdinary(double size) const { return Of(size) == Of(0); }
-
- private:
-  struct Bin {
-    double largest = 0;
-    size_t count = 0;
-    bool has_errors = false;
-  };
-
-  Bin bins_[kMostPower - kLeastPower + 1];
 };
 
-bool IsWhole(const torchrun_value& tensor) { return !std::strchr("fc", DTypeOf(tensor.dtype).numpy_kind); }
+// The norm of a tensor's error over its own. A large row hides others from that, so it is at least the rows' mean.
+class RelativeError {
+ public:
+  void Add(double error, double size) { row_.error += error * error, row_.size += size * size; }
+
+  void EndRow() {
+    if (row_.error > 0 || row_.size > 0) sum_of_rows_ += std::min(row_.Ratio(), 1.0), ++rows_;
+    whole_.error += row_.error, whole_.size += row_.size;
+    row_ = {};
+  }
+
+  double value() const { return std::max(whole_.Ratio(), rows_ ? sum_of_rows_ / rows_ : 0); }
+
+ private:
+  SquaredNorms whole_, row_;
+  double sum_of_rows_ = 0;
+  size_t rows_ = 0;
+};
 
 }  // namespace
+
+Tolerance ToleranceOfExpect(std::optional<double> rtol, std::optional<double> atol) {
+  return {rtol || atol ? 0 : kUsualShare, rtol.value_or(1e-4), atol.value_or(1e-5), rtol || atol ? INFINITY : 0.01};
+}
+
+bool IsWhole(const torchrun_value& tensor) { return !std::strchr("fc", DTypeOf(tensor.dtype).numpy_kind); }
 
 void Comparison::Add(const torchrun_value* actual, int64_t count, const torchrun_value* expected,
                      int64_t expected_count) {
@@ -81,7 +63,7 @@ void Comparison::Add(const torchrun_value& actual, const torchrun_value& expecte
       return std::string_view(static_cast<char*>(value.data), value.count);
     };
     ++count_;
-    unequal_ += text(actual) != text(expected);
+    if (text(actual) != text(expected)) ++unequal_, relative_ = std::max(relative_, 1.0);
   }
 }
 
@@ -95,41 +77,38 @@ void Comparison::AddTensor(const torchrun_value& actual, const torchrun_value& e
   // fp16 cannot meet fp32's tolerance.
   const double share =
       tolerance_.share && actual.dtype == TORCHRUN_FLOAT16 ? std::max(tolerance_.share, 0x1p-8) : tolerance_.share;
-  const Scales scales(actual, expected, count);
+  const Scales scales(actual, expected);
+  const double unit = scales.Of(0) ? scales.Of(0) : 1;  // in which float64's squares neither overflow nor vanish
+  const double atol = std::min(tolerance_.atol, tolerance_.most_atol_share * unit);
+  const size_t width = actual.count > 1 && count ? count / actual.shape[0] : count, unequal_before = unequal_;
+  RelativeError relative;
   count_ += count;
-  for (size_t i = 0; i < count; ++i) {
-    const Number a = ElementOf(actual, i), e = ElementOf(expected, i);
-    if (!IsFinite(a) || !IsFinite(e)) {
-      const bool differs = a != e && !(a != a && e != e);
-      unequal_ += differs, non_finite_ += differs;
-      continue;
+  for (size_t start = 0; start < count; start += width) {
+    for (size_t i = start; i < start + width; ++i) {
+      const Number a = ElementOf(actual, i), e = ElementOf(expected, i);
+      if (!IsFinite(a) || !IsFinite(e)) {
+        const bool are_nan = a != a && e != e, differs = a != e && !are_nan;
+        unequal_ += differs, non_finite_ += differs, nans_ += are_nan;
+        continue;
+      }
+      const double error = SizeOf(a - e), size = SizeOf(e);
+      max_abs_ = std::max(max_abs_, error);
+      if (is_whole) {
+        unequal_ +=
+            are_long ? static_cast<int64_t*>(actual.data)[i] != static_cast<int64_t*>(expected.data)[i] : a != e;
+        continue;
+      }
+      beyond_ += error > std::max(share * scales.Of(size), atol + tolerance_.rtol * size);
+      if (error != 0 || scales.IsOrdinary(size)) relative.Add(error / unit, size / unit);
     }
-    const double error = SizeOf(a - e), size = SizeOf(e);
-    max_abs_ = std::max(max_abs_, error);
-    if (is_whole) {
-      unequal_ += are_long ? static_cast<int64_t*>(actual.data)[i] != static_cast<int64_t*>(expected.data)[i] : a != e;
-      continue;
-    }
-    beyond_ += error > std::max(share * scales.Of(size), tolerance_.atol + tolerance_.rtol * size);
-    if (error == 0 && !scales.IsOrdinary(size)) continue;
-    squared_error_ += error * error;
-    squared_size_ += size * size;
-    squared_actual_ += std::norm(a);
+    relative.EndRow();
   }
-}
-
-double Comparison::relative() const { return std::sqrt(squared_error_ / std::max(squared_size_, 1e-300)); }
-
-double Comparison::cosine() const {
-  if (!mismatch_.empty() || non_finite_) return 0;
-  const double equal = 1 - static_cast<double>(unequal_) / std::max<size_t>({count_, unequal_, 1});
-  const double lengths = std::sqrt(squared_actual_) * std::sqrt(squared_size_);
-  if (squared_error_ == 0 || lengths == 0) return squared_error_ == 0 ? equal : 0;
-  return equal * std::clamp((squared_actual_ + squared_size_ - squared_error_) / (2 * lengths), -1.0, 1.0);
+  if (count) relative_ = std::max({relative_, relative.value(), 1.0 * (unequal_ - unequal_before) / count});
 }
 
 std::string Comparison::Detail() const {
   if (!mismatch_.empty()) return mismatch_;
+  if (has_only_nans()) return "both are all NaN, which shows nothing";
   return Format("%zu of %zu elements differ; the largest error is %.3g", unequal_ + beyond_, count_,
                 non_finite_ ? INFINITY : max_abs_);
 }

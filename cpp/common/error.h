@@ -17,7 +17,8 @@ constexpr char kBadInput[] = "bad_input", kFailed[] = "failed", kUnknownOption[]
                kUnsupportedModel[] = "unsupported_model", kNewerPyTorch[] = "newer_pytorch",
                kUnknownOperator[] = "unknown_operator", kBadLibrary[] = "bad_library", kWrongCpu[] = "wrong_cpu",
                kUnknownMethod[] = "unknown_method", kBadArguments[] = "bad_arguments", kOutOfMemory[] = "out_of_memory",
-               kCrashed[] = "crashed", kIllegalInstruction[] = "illegal_instruction", kLeftOut[] = "left_out";
+               kCrashed[] = "crashed", kIllegalInstruction[] = "illegal_instruction", kLeftOut[] = "left_out",
+               kTrainingMode[] = "training_mode";
 }
 
 // A failure for the user to read: the cause, and on the last line the next step.

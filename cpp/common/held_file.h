@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -12,25 +13,28 @@ namespace torchrun {
 
 class HeldFile {
  public:
-  explicit HeldFile(const std::string& path) : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    fstat(descriptor_, &opened_);
-  }
+  explicit HeldFile(const std::string& path) : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {}
   HeldFile(const HeldFile&) = delete;
   ~HeldFile() { close(descriptor_); }
 
   int descriptor() const { return descriptor_; }
-  uint64_t size() const { return opened_.st_size; }
+  uint64_t size() const { return Status().st_size; }
   std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
 
-  bool IsUnchanged() const {
-    struct stat now;
-    return descriptor_ >= 0 && stat(path().c_str(), &now) == 0 && now.st_size == opened_.st_size &&
-           now.st_mtim.tv_sec == opened_.st_mtim.tv_sec && now.st_mtim.tv_nsec == opened_.st_mtim.tv_nsec;
+  // A write changes it, whatever date the writer sets. So do deleting, renaming and chmod, which leave the content.
+  std::array<int64_t, 3> Stamp() const {
+    const struct stat status = Status();
+    return {status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
   }
 
  private:
+  struct stat Status() const {
+    struct stat status = {};
+    fstat(descriptor_, &status);
+    return status;
+  }
+
   const int descriptor_;
-  struct stat opened_ = {};
 };
 
 }  // namespace torchrun

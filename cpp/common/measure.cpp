@@ -11,7 +11,6 @@ namespace {
 
 constexpr double kDefaultSeconds = 2;
 constexpr size_t kLeastDefaultCalls = 10;
-constexpr size_t kMostTimedCalls = 10'000'000;  // bounds the memory of a long --duration
 constexpr double kLeastWarmupMs = 100, kMostWarmupMs = 10'000;
 
 struct Stream {

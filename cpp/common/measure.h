@@ -9,6 +9,8 @@
 
 namespace torchrun {
 
+constexpr size_t kMostTimedCalls = 10'000'000;  // bounds the memory of a long --duration
+
 using Clock = std::function<double()>;  // milliseconds
 double NowMs();
 

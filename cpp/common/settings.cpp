@@ -137,6 +137,12 @@ void Settings::SetAll(const std::vector<std::string>& options) {
   if (!keep_fp32.empty() && precision == "fp32")
     throw BadInput("--keep-fp32 spares layers a lower precision.", "Add --precision, or leave it out.");
   if (!dataset && (metric || at_least)) throw BadInput("--metric and --at-least judge a data set.", "Add --dataset.");
+  if (!class_axes.empty() && metric != "top1") throw BadInput("--class-axis is for top1.", "Add --metric top1.");
+  for (const std::string& axis : class_axes) {
+    if (axis != "none" && !ParseInteger(axis))
+      throw BadInput("--class-axis cannot be '" + axis + "'.", "Give an axis, such as 1 or -1, or none.",
+                     code::kBadOption);
+  }
   if (at_least > 1) throw BadInput("No metric is above 1.", "Give --at-least a share, such as 0.99.", code::kBadOption);
   if (threads.value_or(1) * streams > 4 * kMaxThreads) {
     throw BadInput(Format("--threads times --streams is more than %d.", 4 * kMaxThreads), "Lower one of them.");

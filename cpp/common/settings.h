@@ -19,6 +19,7 @@ struct Settings {
   std::string model, script, operator_name;
   std::vector<std::string> weights;
   std::string method = "forward";
+  std::optional<std::string> mode;  // when absent, a file that trains is refused
   std::vector<std::string> inputs;
   std::vector<std::string> libraries;
   int64_t seed = 0;
@@ -43,6 +44,7 @@ struct Settings {
   std::optional<std::string> trace;
 
   std::optional<std::string> dataset, metric;
+  std::vector<std::string> class_axes;  // numbers, or "none"
   std::optional<double> at_least;
   std::optional<std::string> first_of;  // a data set, whose first sample is the input where `inputs` is empty
 

@@ -10,6 +10,7 @@ namespace torchrun {
 namespace {
 
 constexpr size_t kSettlingWindow = 4;
+constexpr size_t kBatches = 10;
 constexpr double kSettledWithin = 0.05;
 constexpr double kNoisySpread = 0.25;
 constexpr double kWorrisomeOutlierShare = 0.01;
@@ -23,13 +24,26 @@ double OutlierThreshold(const std::vector<double>& samples, double median) {
   return std::max(median + 10 * 1.4826 * Median(std::move(deviations)), 1.5 * median);
 }
 
-// The standard error of the median's logarithm, were the times log-normal. Neighbouring calls meet the same
-// disturbance, so no run counts as more than a few independent ones. A run of under five calls shows no spread.
-double ErrorOfMedian(const Timing& timing) {
-  constexpr double kDeviationsInSpread = 2.563, kMedianOverMean = 1.253, kMostIndependentCalls = 10;
-  const double spread = timing.calls < 5 ? std::max(timing.spread, kNoisySpread) : timing.spread;
-  return kMedianOverMean * std::log1p(spread) / kDeviationsInSpread /
-         std::sqrt(std::min(timing.calls, kMostIndependentCalls));
+double MeanOf(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / values.size();
+}
+
+double StandardDeviation(const std::vector<double>& values) {
+  const double mean = MeanOf(values);
+  double squares = 0;
+  for (double value : values) squares += (value - mean) * (value - mean);
+  return values.size() > 1 ? std::sqrt(squares / (values.size() - 1)) : 0;
+}
+
+double DriftOf(const std::vector<double>& samples) {
+  constexpr double kClockStepMs = 1e-6;
+  const size_t count = samples.size(), batches = std::min(count, kBatches);
+  std::vector<double> logarithms;
+  for (size_t i = 0; i < batches; ++i) {
+    const double median = Median({samples.begin() + i * count / batches, samples.begin() + (i + 1) * count / batches});
+    logarithms.push_back(std::log(std::max(median, kClockStepMs)));
+  }
+  return StandardDeviation(logarithms);
 }
 
 }  // namespace
@@ -46,22 +60,31 @@ double Median(std::vector<double> samples) {
 }
 
 Summary Summarise(std::vector<double> samples) {
-  std::sort(samples.begin(), samples.end());
   Summary summary{};
+  summary.drift = DriftOf(samples);
+  std::sort(samples.begin(), samples.end());
   summary.min = samples.front();
   summary.max = samples.back();
-  summary.mean =
-      std::clamp(std::accumulate(samples.begin(), samples.end(), 0.0) / samples.size(), summary.min, summary.max);
+  summary.mean = std::clamp(MeanOf(samples), summary.min, summary.max);
   summary.p50 = Percentile(samples, 50);
   summary.p90 = Percentile(samples, 90);
   summary.p99 = Percentile(samples, 99);
-  double squares = 0;
-  for (double sample : samples) squares += (sample - summary.mean) * (sample - summary.mean);
-  summary.stddev = samples.size() > 1 ? std::sqrt(squares / (samples.size() - 1)) : 0;
+  summary.stddev = StandardDeviation(samples);
   summary.spread = summary.p50 > 0 ? (summary.p90 - Percentile(samples, 10)) / summary.p50 : 0;
   const double threshold = OutlierThreshold(samples, summary.p50);
   summary.outliers = samples.end() - std::upper_bound(samples.begin(), samples.end(), threshold);
   return summary;
+}
+
+// Neighbouring calls meet the same disturbance, so the error is taken from batches of them. Where a report has none,
+// the run counts as that few calls, with log-normal times. A run of under five calls shows no spread.
+double ErrorOfMedian(const Timing& timing) {
+  constexpr double kDeviationsInSpread = 2.563, kMedianOverMean = 1.253;
+  const double spread = timing.calls < 5 ? std::max(timing.spread, kNoisySpread) : timing.spread;
+  const double of_calls = std::log1p(spread) / kDeviationsInSpread;
+  const double batches = std::min<double>(timing.calls, kBatches);
+  return kMedianOverMean *
+         std::max(of_calls / std::sqrt(timing.calls), timing.drift.value_or(of_calls) / std::sqrt(batches));
 }
 
 Change ChangeOfMedian(const Timing& before, const Timing& after) {

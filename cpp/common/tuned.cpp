@@ -1,6 +1,7 @@
 #include "common/tuned.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 #include "common/error.h"
@@ -17,7 +18,23 @@ constexpr int kTunedFormat = 1;
 constexpr size_t kMostTunedMib = 1;
 constexpr char kTuneAgain[] = "Correct it, or write it again with `torchpkg tune`.";
 
+// JSON has one kind of number, so a tool that rewrites a file may turn 1 into 1.0.
+bool IsWholeNumber(const Json& value) {
+  return value.is_number() && std::abs(value.get<double>()) < 1e15 && value == std::floor(value.get<double>());
+}
+
+void CheckTunedFormat(const Json& document, const std::string& path) {
+  constexpr char kWriteOne[] = "A tuned configuration has \"format\": 1. Correct it, or run `torchpkg tune` again.";
+  if (!document.contains("format")) throw BadInput(path + " lacks 'format'.", kWriteOne);
+  const Json& format = document["format"];
+  const std::string found = path + " has format " + Dump(format).substr(0, 40);
+  if (!IsWholeNumber(format) || format < 1) throw BadInput(found + ", which is not a whole number from 1.", kWriteOne);
+  if (format > kTunedFormat)
+    throw BadInput(found + ", and this SDK's runner reads format 1.", "Make the SDK again with a newer torchpkg.");
+}
+
 std::string FieldText(const Json& value) {
+  if (IsWholeNumber(value)) return std::to_string(value.get<int64_t>());
   if (!value.is_array()) return value.is_string() ? value.get<std::string>() : value.is_null() ? "" : Dump(value);
   std::vector<std::string> items;
   for (const Json& item : value) items.push_back(FieldText(item));
@@ -51,12 +68,10 @@ bool IsTuningVariable(const std::string& name) {
 
 Tuned ReadTuned(const std::string& path) {
   const Json document = ReadJsonFile(path, "configuration", kMostTunedMib, kTuneAgain);
-  if (!document.is_object() || !document.value("format", Json()).is_number_integer() || !document.contains("options"))
-    throw BadInput(path + " is not a tuned configuration: it lacks 'format' or 'options'.", kTuneAgain);
-  if (document["format"] != kTunedFormat) {
-    throw BadInput(path + " has format " + Dump(document["format"]) + ", and this SDK's runner reads format 1.",
-                   "Make the SDK again with a newer torchpkg.");
-  }
+  if (!document.is_object()) throw BadInput(path + " is not a tuned configuration: it is no JSON object.", kTuneAgain);
+  CheckTunedFormat(document, path);
+  if (!document.contains("options"))
+    throw BadInput(path + " is not a tuned configuration: it lacks 'options'.", kTuneAgain);
   Tuned tuned{path, FieldsOf(document, "options", path), FieldsOf(document, "environment", path),
               FieldsOf(document, "cpu", path), FieldsOf(document, "sdk", path)};
   std::vector<std::string> tunable;

@@ -80,10 +80,15 @@ Json Serve(torchrun_session* handle, const std::string& command, const Settings&
     RequireVectorLengthOfBlas();
     return BenchGemm(settings);
   }
-  Session& session = Opened(handle);
-  if (command == "describe") return session.Describe(settings);
+  Session& opened = Opened(handle);
+  if (command == "describe") return opened.Describe(settings);
+  if (command == "operators") return ListOperators(opened, settings);
+  // Measuring must not advance the state, so where that cannot be copied, another instance is measured.
+  const bool measures = command != "run" && command != "inputs";
+  const auto stand_in =
+      measures && opened.Find(settings.method).method().leaves_traces() ? opened.OpenAgain(opened.settings()) : nullptr;
+  Session& session = stand_in ? *stand_in : opened;
   if (command == "dataset") return Evaluate(session, settings);
-  if (command == "operators") return ListOperators(session, settings);
 
   Routine& routine = session.Find(settings.method);
   const WithoutGradients no_gradients(session.model());
@@ -101,6 +106,11 @@ Json Serve(torchrun_session* handle, const std::string& command, const Settings&
     report = Profile(session, settings, arguments);
   } else {
     throw BadInput("This SDK's runner has no command '" + command + "'.", "Make the SDK again with a newer torchpkg.");
+  }
+  if (!inputs.count && ReplacesLostValues(routine.method(), settings)) {
+    AddWarnings(report, {{"random_inputs",
+                          "The inputs that the model was exported with cannot be read from its file, so random ones "
+                          "stand in for them. Give your own with --input."}});
   }
   report["inputs"] = DescribeArguments(arguments);
   return report;

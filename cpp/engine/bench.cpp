@@ -25,6 +25,7 @@ void AddMeasurement(Json& report, const Measurement& measurement, const Settings
         {"max", summary.max}}},
       {"stddev_ms", summary.stddev},
       {"spread", summary.spread},
+      {"drift", summary.drift},
       {"outliers", summary.outliers},
       {"iterations", samples.size()},
       {"warmup", measurement.warmup},

@@ -7,5 +7,7 @@ namespace torchrun {
 
 // Arguments from --input, or else like those that the method was traced or exported with.
 Stack ExampleInputs(const Method& method, const Settings& settings);
+// Whether those are random, though the settings ask for the model's own.
+bool ReplacesLostValues(const Method& method, const Settings& settings);
 
 }  // namespace torchrun

@@ -7,6 +7,7 @@
 #include "common/model_file.h"
 #include "common/text.h"
 #include "engine/environment.h"
+#include "model/release.h"
 
 namespace torchrun {
 
@@ -118,6 +119,7 @@ c10::IValue Routine::CallPlain(const Stack& arguments) const try {
 
 Error Routine::Explain(const std::exception& error, const Stack& arguments) const {
   if (const auto* ours = dynamic_cast<const Error*>(&error)) return *ours;
+  if (auto refusal = OfNewerPyTorchIn(error.what())) return *refusal;
   const std::string cause =
       "The model fails on (" + Join(DescribeArguments(arguments), ", ") + "): " + Condense(error.what());
   if (IsOutOfMemory(error)) return BadInput(cause, "Use a smaller input.", code::kOutOfMemory);
@@ -125,6 +127,11 @@ Error Routine::Explain(const std::exception& error, const Stack& arguments) cons
     return BadInput(cause,
                     "If it runs without --device, `torchpkg backend test " + settings_.device + "` may name the fault.",
                     code::kBadArguments);
+  if (const std::string& saved_by = instance_.model.saved_by(); MayFailForItsRelease(error, saved_by)) {
+    return OfNewerPyTorch(
+        "The arguments suit the file, but a newer PyTorch than this SDK's " TORCH_VERSION " saved it. " + cause,
+        saved_by);
+  }
   const auto& example = method_.example();
   const char* made =
       instance_.model.format() == std::string("torchscript") ? "; it was traced with " : "; it was exported with ";

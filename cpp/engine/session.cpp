@@ -22,6 +22,13 @@ Routine& Session::Find(const std::string& method) {
   return found != routines_.end() ? found->second : routines_.at(model().Find(method).name());
 }
 
+std::unique_ptr<Session> Session::OpenAgain(Settings settings) const {
+  auto again = std::make_unique<Session>(std::move(settings));
+  if (again->model().checksum() != model().checksum())
+    throw BadInput(model().name() + " has changed since it was opened, and is needed again.", "Open the model anew.");
+  return again;
+}
+
 Json Session::Describe(const Settings& settings) {
   const Routine& routine = Find(settings.method);
   Json methods = Json::object();

@@ -14,6 +14,9 @@ class Session {
   int threads() const { return threads_; }
   Routine& Find(const std::string& method);
 
+  // Another instance of the same version of the model, with these settings.
+  std::unique_ptr<Session> OpenAgain(Settings settings) const;
+
   const Device* device() const { return instance_.device.get(); }
 
   // The model, the machine and the settings, and what the first call of their method did.

@@ -20,6 +20,8 @@ constexpr int64_t kBytesForSharedPatches = 4 << 20, kLeastSharedPatches = 48;
 // The most that a patch's sum of squares may be, over that of the faintest window. It bounds the error of each output
 // near 1e-5 of its own terms.
 constexpr float kMostEnergyRatio = 2048;
+// Below it, the squares of a window may have underflowed, and say nothing.
+constexpr float kLeastEnergy = 1e-30f;
 
 using Filters = float __attribute__((vector_size(16)));
 
@@ -75,7 +77,9 @@ class Patches {
     ForEachPatch(context, patches, filters, [&](int64_t i, const Place& place, Range own) {
       Scatter(context, place, own, AsInput(At(outputs, 0, i * filters + own.begin)));
     });
-    const auto is_uneven = [&](int64_t i) { return IsUneven(energies + i * parts(), is_split ? parts() : 1); };
+    const auto is_uneven = [&](int64_t i) {
+      return IsUneven(patches.begin + i, energies + i * parts(), is_split ? parts() : 1);
+    };
     int64_t uneven = 0;
     for (int64_t i = 0; i < count; ++i) uneven += is_uneven(i);
     if (!uneven) return;
@@ -99,13 +103,22 @@ class Patches {
     return {line / down_, line % down_ * 4, patch % across_ * 4};
   }
 
-  static bool IsUneven(const PatchEnergy* parts, int64_t count) {
+  bool IsUneven(int64_t patch, const PatchEnergy* parts, int64_t count) const {
     PatchEnergy sum = parts[0];
     for (int64_t part = 1; part < count; ++part) {
       sum.all += parts[part].all;
       for (int i = 0; i < 4; ++i) sum.central[i] += parts[part].central[i];
     }
+    if (sum.all < kLeastEnergy) return !IsBlank(PlaceOf(patch));
     return !std::isfinite(sum.all) || sum.all / kMostEnergyRatio > *std::min_element(sum.central, sum.central + 4);
+  }
+
+  bool IsBlank(const Place& place) const {
+    const float* pixels[kPoints + 4];
+    FindPixels(place, {0, input_.channels}, pixels);
+    return std::all_of(pixels, pixels + kPoints, [&](const float* pixel) {
+      return std::memcmp(pixel, zeros_.data(), input_.channels * sizeof(float)) == 0;
+    });
   }
 
   // The extra line keeps the 36 points from sharing a set of the cache.

@@ -14,7 +14,9 @@ namespace {
 // The runner's messages name its flags.
 std::string InTermsOfOptions(const std::string& text) {
   const std::string renamed = std::regex_replace(text, std::regex("--(precision|method|rewrites)\\b"), "Options::$1");
-  return renamed + (Contains(text, "--load-library") ? " In C++, that is torchpkg::load's second argument." : "");
+  return renamed + (Contains(text, "--load-library") ? " In C++, that is torchpkg::load's second argument."
+                    : Contains(text, "--mode ")      ? " In C++, that is torchpkg::load's third argument."
+                                                     : "");
 }
 
 torchpkg::Error Public(const Error& thrown) {
@@ -62,12 +64,18 @@ torchpkg::Report ReportOf(const Choice& choice, const std::string& precision, co
 }  // namespace torchrun
 
 torch::jit::Module torchpkg::load(const std::string& path, const std::vector<std::string>& libraries) {
+  return load(path, libraries, "");
+}
+
+torch::jit::Module torchpkg::load(const std::string& path, const std::vector<std::string>& libraries,
+                                  const std::string& mode) {
   return torchrun::WithPublicErrors([&] {
-    const c10::InferenceMode weights_count_their_writes(false);
+    const c10::InferenceMode ordinary_tensors(false);
     torchrun::Settings settings;
+    if (!mode.empty()) settings.SetAll({"mode=" + mode});
     settings.model = path;
     settings.libraries = libraries;
-    const torchrun::Loaded loaded = torchrun::Load(settings);
+    const torchrun::Loaded loaded = torchrun::Load(settings, torchrun::OpenModelFile(settings));
     for (const torchrun::Warning& warning : loaded.warnings) TORCH_WARN(warning.message);
     return loaded.module;
   });
@@ -85,11 +93,12 @@ torchpkg::Report torchpkg::report(const torch::jit::Module& model, const std::st
   using namespace torchrun;
   if (!model.find_method(method))
     throw torchpkg::Error("The model has no method '" + method + "'.\nName one that it has.", code::kUnknownMethod);
-  const Optimized* behind = Optimized::Behind(model);
+  Optimized* const behind = Optimized::Behind(model);
+  if (behind) behind->FollowSource(*model._ivalue());
   const Rewritten* rewritten = behind ? behind->RewrittenOf(method) : nullptr;
   if (!rewritten) return ReportOf(Choice(), "fp32", {});
   const Choice& choice = rewritten->choice();
-  if (const std::string* changed = choice.variant ? rewritten->watch().FindChange(*model._ivalue()) : nullptr)
+  if (const std::string* changed = rewritten->FindChange(*model._ivalue()))
     return ReportOf(Choice(), "fp32", {ChangedAttribute(*changed)});
   return ReportOf(choice, behind->RequestFor(method)->settings.precision, choice.warnings);
 }

@@ -19,27 +19,45 @@ struct Entrance : torch::jit::GraphFunction {
   const std::shared_ptr<Optimized> behind;
 };
 
+std::vector<bool> TrainingFlagsOf(c10::ivalue::Object& root) {
+  std::vector<bool> flags;
+  for (const auto& part : torch::jit::Module(c10::intrusive_ptr<c10::ivalue::Object>::reclaim_copy(&root)).modules())
+    flags.push_back(part.hasattr("training") && part.is_training());
+  return flags;
+}
+
 }  // namespace
 
 torch::jit::Module Optimized::Make(const torch::jit::Module& module, Request request, Names kept) {
   // Whatever mode the caller is in now, the state must be of use in any.
   const c10::InferenceMode ordinary_tensors(false);
   const c10::NoGradGuard no_gradients;
-  const Optimized* earlier = Behind(module);
+  Optimized* const earlier = Behind(module);
   std::map<std::string, Request> requests;
   if (earlier) {
+    earlier->FollowSource(*module._ivalue());
     requests = earlier->requests_;
     kept.insert(kept.end(), earlier->kept_.begin(), earlier->kept_.end());
   }
   requests[request.settings.method] = request;
+  static std::mutex handing_over;  // threads may optimise one module at once, to get a state each
+  std::unique_lock lock(handing_over);
   const torch::jit::Module own = CopyOfInstance(module, earlier ? earlier->model_.module().type() : module.type());
   const auto behind = std::make_shared<Optimized>(own, std::move(requests), std::move(kept));
-  return WithOwnMethods(own, [&](const c10::QualifiedName& name, const GraphPtr& graph) {
+  const State& state = behind->model_.state();
+  if (state.CanBeCopied()) state.DetachWritten();
+  lock.unlock();
+  behind->Rewrite();
+  const torch::jit::Module result = WithOwnMethods(own, [&](const c10::QualifiedName& name, const GraphPtr& graph) {
     return std::make_unique<Entrance>(name, graph, behind);
   });
+  lock.lock();
+  behind->source_.emplace(module, result, state, &behind->root_, earlier ? &*earlier->source_ : nullptr);
+  if (state.CanBeCopied()) behind->source_->HandOverState();
+  return result;
 }
 
-const Optimized* Optimized::Behind(const torch::jit::Module& module) {
+Optimized* Optimized::Behind(const torch::jit::Module& module) {
   const auto& methods = module.type()->methods();
   const auto* entrance = methods.empty() ? nullptr : dynamic_cast<const Entrance*>(methods.front());
   // One that the program has added attributes to is a class of its own.
@@ -48,10 +66,17 @@ const Optimized* Optimized::Behind(const torch::jit::Module& module) {
 }
 
 Optimized::Optimized(const torch::jit::Module& own, std::map<std::string, Request> requests, Names kept)
-    : requests_(std::move(requests)), kept_(std::move(kept)), model_(own, kept_), root_(*own._ivalue()) {
+    : requests_(std::move(requests)),
+      kept_(std::move(kept)),
+      model_(own, kept_),
+      root_(*own._ivalue()),
+      flags_(TrainingFlagsOf(root_)) {
   for (size_t slot = 0; slot < root_.slots().size(); ++slot) {
     if (model_.state().Has(&root_, slot)) root_state_.push_back(slot);
   }
+}
+
+void Optimized::Rewrite() {
   for (const auto& [name, request] : requests_) {
     const Method& method = model_.Find(name);
     const Rewritten& made = rewritten_.try_emplace(name, method, request.settings, request.example).first->second;
@@ -74,6 +99,7 @@ void Optimized::Call(const std::string& name, Stack& stack, const std::function<
   if (found == model_.methods().end()) return plain();
   const Method& method = found->second;
   const auto self = torch::jit::last(stack, method.schema().arguments().size())[0].toObject();
+  FollowSource(*self);
   if (!model_.state().exists()) return CallInTurn(method, *self, stack, plain);
   if (!method.writes_state()) {
     const std::shared_lock among_readers(state_mutex_);
@@ -88,32 +114,35 @@ void Optimized::Call(const std::string& name, Stack& stack, const std::function<
 void Optimized::CallInTurn(const Method& method, c10::ivalue::Object& self, Stack& stack,
                            const std::function<void()>& plain) {
   const Rewritten* rewritten = RewrittenOf(method.name());
-  const bool is_rewritten = rewritten && rewritten->choice().variant && IsAsOptimised(self, *rewritten);
+  // The model's own function takes the state in any layout, and finds its attributes in a twin too. But its
+  // code for training was dropped, by the flags of that time.
+  const auto call_plain = [&] {
+    rewrites_state_&& TrainingFlagsOf(self) == flags_ ? method.function().run(stack) : plain();
+  };
+  if (!rewritten || !rewritten->choice().variant || !IsAsOptimised(self, *rewritten)) return call_plain();
   const size_t count = method.schema().arguments().size();
+  const Layouts layouts = LayoutsOf(torch::jit::last(stack, count - 1));
   std::optional<c10::IValue> answer;
-  if (is_rewritten) {
+  {
     const auto pass_back = c10::make_scope_exit([&] {
       if (!method.writes_state()) return;
       for (size_t slot : root_state_) self.setSlot(slot, root_.getSlot(slot));
     });
-    answer = rewritten->TryCall(torch::jit::last(stack, count - 1).vec());
+    answer = rewritten->TryCall(torch::jit::last(stack, count - 1).vec(), layouts);
   }
-  // The model's own function takes the state in any layout, and finds its attributes in a twin too.
-  if (!answer) return rewrites_state_ && HasFlagsAsOptimised(self) ? method.function().run(stack) : plain();
-  torch::jit::drop(stack, count);
-  stack.push_back(std::move(*answer));
+  if (answer) {
+    torch::jit::drop(stack, count);
+    stack.push_back(std::move(*answer));
+  } else {
+    call_plain();
+    rewritten->Learn(layouts, stack.back());
+  }
 }
 
 bool Optimized::IsAsOptimised(const c10::ivalue::Object& self, const Rewritten& rewritten) {
-  const std::string* changed = rewritten.watch().FindChange(self);
+  const std::string* changed = rewritten.FindChange(self);
   if (changed && !has_warned_.exchange(true)) TORCH_WARN(ChangedAttribute(*changed).message);
   return !changed;
-}
-
-// Its code for training was dropped, by the flags of that time.
-bool Optimized::HasFlagsAsOptimised(const c10::ivalue::Object& self) const {
-  const auto flag = root_.type()->findAttributeSlot("training");
-  return !flag || IsSame(self.getSlot(*flag), root_.getSlot(*flag));
 }
 
 Warning ChangedAttribute(const std::string& name) {

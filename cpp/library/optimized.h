@@ -8,6 +8,7 @@
 #include <shared_mutex>
 
 #include "library/rewritten.h"
+#include "library/source_module.h"
 
 namespace torchrun {
 
@@ -21,26 +22,30 @@ class Optimized {
   // Methods of `module` that were optimised before are optimised again, on the attributes that it has now.
   static torch::jit::Module Make(const torch::jit::Module& module, Request request, Names kept);
   // Null for a plain module.
-  static const Optimized* Behind(const torch::jit::Module& module);
+  static Optimized* Behind(const torch::jit::Module& module);
 
   Optimized(const torch::jit::Module& own, std::map<std::string, Request> requests, Names kept);
 
+  // Takes over what the program has assigned through the module that it gave.
+  void FollowSource(const c10::ivalue::Object& self) { source_->Follow(self); }
   const Request* RequestFor(const std::string& method) const;
   const Rewritten* RewrittenOf(const std::string& method) const;
   // `stack` ends with the module and the arguments. `plain` calls the method as libtorch would.
   void Call(const std::string& method, Stack& stack, const std::function<void()>& plain);
 
  private:
+  void Rewrite();
   void CallInTurn(const Method& method, c10::ivalue::Object& self, Stack& stack, const std::function<void()>& plain);
   bool IsAsOptimised(const c10::ivalue::Object& self, const Rewritten& rewritten);
-  bool HasFlagsAsOptimised(const c10::ivalue::Object& self) const;
 
   const std::map<std::string, Request> requests_;
   const Names kept_;
   const Model model_;
   c10::ivalue::Object& root_;
+  const std::vector<bool> flags_;
   std::vector<size_t> root_state_;
   std::map<std::string, Rewritten> rewritten_;
+  std::optional<SourceModule> source_;
   bool rewrites_state_ = false;
   std::shared_mutex state_mutex_;
   std::atomic<bool> has_warned_ = false;

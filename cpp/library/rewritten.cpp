@@ -2,33 +2,14 @@
 
 #include <ATen/core/LegacyTypeDispatch.h>
 
-#include <numeric>
-
 #include "common/error.h"
 #include "common/model_file.h"
 #include "engine/environment.h"
-#include "model/adapt.h"
+#include "library/gradients.h"
+#include "model/training.h"
 
 namespace torchrun {
 namespace {
-
-std::vector<int64_t> LayoutOf(const at::Tensor& tensor) {
-  if (tensor.layout() != at::kStrided || tensor.is_nested() || tensor.is_contiguous()) return {};
-  std::vector<int64_t> axes(tensor.dim());
-  std::iota(axes.begin(), axes.end(), 0);
-  std::stable_sort(axes.begin(), axes.end(), [&](auto a, auto b) { return tensor.stride(a) > tensor.stride(b); });
-  return axes;
-}
-
-// The kernels have no gradients, and know nothing of autocast.
-bool NeedsPlain(const Stack& arguments) {
-  bool needs = !c10::impl::tls_is_dispatch_key_excluded(c10::DispatchKey::AutocastCPU);
-  if (!c10::GradMode::is_enabled()) return needs;
-  for (const c10::IValue& argument : arguments)
-    argument.visit(
-        [&](const c10::IValue& part) { return needs |= part.isTensor() && part.toTensor().requires_grad(); });
-  return needs;
-}
 
 // As quick as inference mode, whose tensors the program could not go on to change.
 struct BelowAutograd {
@@ -39,15 +20,23 @@ struct BelowAutograd {
 
 }  // namespace
 
-Rewritten::Rewritten(const Method& method, const Settings& settings, const Stack& example)
-    : method_(method), watch_(method) {
+Rewritten::Rewritten(const Method& method, const Settings& settings, const Stack& example) : method_(method) {
   if (settings.optimize == "none") return;
   if (IsInTraining(method.model().module(), method.Inlined())) {
     throw BadInput("The model is in training mode, in which its dropout or batch norms act otherwise.",
-                   "Call eval() on it first or, if it was traced that way, read it with torchpkg::load.",
+                   "Call eval() on it first or, if it was traced that way, give torchpkg::load the mode \"eval\".",
                    code::kUnsupportedModel);
   }
   const BelowAutograd mode;
+  if (const std::string name = watch_.emplace(method).unreadable(); !name.empty()) {
+    const std::string reason =
+        "its " + name + " is not an ordinary tensor on the CPU, so no change to it could be seen";
+    if (settings.precision != "fp32")
+      throw BadInput("--precision cannot be applied: " + reason + ".", "Name it in Options::keep, or use fp32.");
+    choice_.dropped.push_back({rewrite::kFreeze, reason});
+    watch_.reset();
+    return;
+  }
   c10::IValue expected;
   try {
     if (ObstacleTo(method).empty()) expected = Observe(method, method, example);
@@ -59,32 +48,39 @@ Rewritten::Rewritten(const Method& method, const Settings& settings, const Stack
   }
   choice_ = Choose(method, settings, example, expected);
   choice_.answer = {};
-  MapTensors(expected, [&](const at::Tensor& output) { return layouts_.push_back(LayoutOf(output)), output; });
+  if (!choice_.variant) watch_.reset();
+  layouts_.Learn(LayoutsOf(example), expected);
+  for (const at::Tensor& parameter : method.model().module().parameters()) parameters_.push_back(parameter);
 }
 
-std::optional<c10::IValue> Rewritten::TryCall(const Stack& arguments) const {
-  if (NeedsPlain(arguments)) return std::nullopt;
+const std::string* Rewritten::FindChange(const c10::ivalue::Object& self) const {
+  return watch_ ? watch_->FindChange(self) : nullptr;
+}
+
+std::optional<c10::IValue> Rewritten::TryCall(const Stack& arguments, const Layouts& layouts) const {
+  const bool is_autocast = !c10::impl::tls_is_dispatch_key_excluded(c10::DispatchKey::AutocastCPU);
+  const Layouts* outputs = layouts_.For(layouts);
+  if (is_autocast || !outputs || NeedGradients(arguments)) return std::nullopt;
+  const std::optional<c10::IValue> answer = CallVariant(arguments, *outputs);
+  const bool would_have_gradients =
+      c10::GradMode::is_enabled() &&
+      std::any_of(parameters_.begin(), parameters_.end(), [](const at::Tensor& each) { return each.requires_grad(); });
+  if (answer && would_have_gradients) return MapTensors(*answer, FailingBackward);
+  return answer;
+}
+
+std::optional<c10::IValue> Rewritten::CallVariant(const Stack& arguments, const Layouts& outputs) const {
   const BelowAutograd mode;
   try {
     size_t number = 0;
-    return MapTensors(choice_.variant->Call(arguments),
-                      [&](const at::Tensor& output) { return AsPlainGivesIt(output, number++); });
+    return MapTensors(choice_.variant->Call(arguments), [&](const at::Tensor& output) {
+      // Programs write to outputs.
+      return LaidOutAs(choice_.variant->HoldsAsConstant(output) ? output.clone() : output, outputs, number++);
+    });
   } catch (const std::exception&) {
     if (method_.has_effects()) throw;
     return std::nullopt;
   }
-}
-
-// Programs read outputs through data_ptr(), and write to them.
-at::Tensor Rewritten::AsPlainGivesIt(const at::Tensor& given, size_t number) const {
-  const at::Tensor output = choice_.variant->HoldsAsConstant(given) ? given.clone() : given;
-  if (output.layout() != at::kStrided || output.is_nested()) return output;
-  if (number >= layouts_.size() || layouts_[number].empty() || layouts_[number].size() != output.sizes().size())
-    return output.contiguous();
-  const std::vector<int64_t>& axes = layouts_[number];
-  std::vector<int64_t> back(axes.size());
-  for (size_t i = 0; i < axes.size(); ++i) back[axes[i]] = i;
-  return output.permute(axes).contiguous().permute(back);
 }
 
 }  // namespace torchrun

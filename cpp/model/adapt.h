@@ -1,4 +1,4 @@
-// A trace freezes the device and the training flag into the model's code. These undo that, before any call.
+// Changes to a model's code, before any call.
 #pragma once
 
 #include <torch/csrc/jit/api/module.h>
@@ -7,13 +7,18 @@
 
 namespace torchrun {
 
-// Each returns whether it changed anything.
-bool MoveCodeTo(c10::Device device, const torch::jit::Module& module);
-bool LeaveTracedTrainingMode(const torch::jit::Module& module);
-// Whether the module is in training mode, and this inlined method of it acts otherwise for that.
-bool IsInTraining(const torch::jit::Module& module, const GraphPtr& graph);
+// Those of its own methods.
+std::vector<GraphPtr> GraphsOf(const torch::jit::Module& module);
 
-// Inlines a method's calls, and drops its code for training, which updates statistics and would look like state.
+// Gives the constant that takes the place of a node's input, if any.
+using InputReplacement = std::function<std::optional<c10::IValue>(const Node*, size_t input)>;
+// These two return whether they changed anything.
+bool ReplaceInputs(const GraphPtr& graph, const InputReplacement& replacement);
+// A trace freezes its device into the code.
+bool MoveCodeTo(c10::Device device, const torch::jit::Module& module);
+
+// Inlines a method's calls, and drops the code that its modules' training flags rule out. Code for training updates
+// statistics, and would look like state.
 void InlineForEvaluation(GraphPtr graph, const torch::jit::Module& module);
 // Makes a reshape of each view of memory that is only read, where a copy would serve as well.
 void LetViewsTakeAnyLayout(const GraphPtr& graph);

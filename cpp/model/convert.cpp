@@ -1,8 +1,11 @@
 #include "model/convert.h"
 
 #include <ATen/core/enum_type.h>
+#include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/scalar_tensor.h>
+
+#include <map>
 
 #include "common/error.h"
 #include "common/text.h"
@@ -27,6 +30,8 @@ void AddTensor(const at::Tensor& given, bool shared, Result& result) {
   at::Tensor tensor = AsDense(given);
   if (!DTypeFor(tensor.scalar_type())) {
     tensor = tensor.to(tensor.is_complex() ? at::kComplexFloat : tensor.is_floating_point() ? at::kFloat : at::kLong);
+    if (given.scalar_type() == at::kUInt64 && tensor.lt(0).any().item<bool>())
+      throw BadInput("The model returns a uint64 that an int64 cannot hold.", "Return it as int64, by view().");
   }
   if (!tensor.is_cpu() || tensor.is_conj() || tensor.is_neg()) tensor = tensor.cpu().resolve_conj().resolve_neg();
   if (!tensor.is_contiguous() || (shared && tensor.is_same(given))) tensor = tensor.clone(at::MemoryFormat::Contiguous);
@@ -107,6 +112,12 @@ at::Tensor AsDense(const at::Tensor& tensor) {
   return tensor.is_quantized() ? tensor.dequantize() : tensor.layout() != at::kStrided ? tensor.to_dense() : tensor;
 }
 
+at::Tensor InAxisOrder(const at::Tensor& tensor, at::IntArrayRef axes) {
+  std::vector<int64_t> back(axes.size());
+  for (size_t i = 0; i < axes.size(); ++i) back[axes[i]] = i;
+  return tensor.permute(axes).contiguous().permute(back);
+}
+
 c10::IValue MapTensors(const c10::IValue& value, const std::function<at::Tensor(const at::Tensor&)>& change) {
   if (value.isTensor()) return value.toTensor().defined() ? change(value.toTensor()) : value;
   if (value.isTuple()) {
@@ -130,7 +141,22 @@ c10::IValue MapTensors(const c10::IValue& value, const std::function<at::Tensor(
 
 Stack DeepCopy(const Stack& values) {
   const c10::NoGradGuard no_gradients;
-  return c10::IValue(c10::ivalue::Tuple::create(values)).deepcopy().toTupleRef().elements().vec();
+  const c10::IValue whole = c10::ivalue::Tuple::create(values);
+  // By itself, libtorch would give each view memory of its own.
+  std::map<const void*, std::vector<at::Tensor>> views;
+  whole.visit([&](const c10::IValue& part) {
+    if (part.isTensor() && part.toTensor().has_storage() && part.toTensor().is_cpu() && !part.toTensor().is_quantized())
+      views[part.toTensor().storage().unsafeGetStorageImpl()].push_back(part.toTensor());
+    return false;
+  });
+  c10::IValue::HashIdentityIValueMap copies;
+  for (const auto& [storage, tensors] : views) {
+    if (tensors.size() < 2) continue;
+    const c10::Storage copy = at::empty({0}, at::kByte).set_(tensors[0].storage()).clone().storage();
+    for (const at::Tensor& view : tensors)
+      copies[view] = view.new_empty({0}).set_(copy, view.storage_offset(), view.sizes(), view.strides());
+  }
+  return whole.deepcopy(copies).toTupleRef().elements().vec();
 }
 
 std::vector<std::string> DescribeArguments(const Stack& arguments) {

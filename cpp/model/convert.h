@@ -22,6 +22,8 @@ void AddOutput(const c10::IValue& value, Result& result);
 
 // Quantised and sparse tensors, and those on a device, as ordinary ones.
 at::Tensor AsDense(const at::Tensor& tensor);
+// The same numbers, dense, with these axes from the outermost in memory.
+at::Tensor InAxisOrder(const at::Tensor& tensor, at::IntArrayRef axes);
 // The same tree, with `change` applied to each tensor.
 c10::IValue MapTensors(const c10::IValue& value, const std::function<at::Tensor(const at::Tensor&)>& change);
 // Values that shared memory still do.

@@ -13,28 +13,37 @@ namespace torchrun {
 // The arguments that a method was traced or exported with.
 struct Example {
   torch::jit::Stack arguments;
-  bool has_values = false;  // or else its tensors have only shapes and types
+  bool has_values = false;       // or else its tensors have only shapes and types
+  bool has_lost_values = false;  // the format keeps them, and they cannot be read
 };
 
 struct Loaded {
-  torch::jit::Module module;  // in evaluation mode
+  torch::jit::Module module;
   std::map<std::string, Example> examples = {};
   std::vector<Warning> warnings = {};
   const char* format = "torchscript";
+  std::string saved_by = {};  // PyTorch's version, where the file says
+  uint32_t checksum = 0;      // of all that its file held
 };
 
-// Such a module has nothing to rewrite, and nothing is known of what it writes to.
+struct LoadRequest {
+  const Archive& archive;
+  c10::Device device;
+  std::optional<std::string> mode;  // the option
+};
+
+// Such a module has nothing to rewrite, and its state is out of reach. The attribute says whether it has any.
 constexpr char kMachineCodeMark[] = "torchrun_machine_code";
 inline bool IsMachineCode(const torch::jit::Module& module) { return module.hasattr(kMachineCodeMark); }
 
 bool IsTorchScript(const Archive& archive);
-Loaded LoadTorchScript(const Archive& archive, c10::Device device);
+Loaded LoadTorchScript(const LoadRequest& request);
 
 bool IsExported(const Archive& archive);
-Loaded LoadExported(const Archive& archive, c10::Device device);
+Loaded LoadExported(const LoadRequest& request);
 
 bool IsAotInductor(const Archive& archive);
-Loaded LoadAotInductor(const Archive& archive, c10::Device device);
+Loaded LoadAotInductor(const LoadRequest& request);
 
 // For those that make their own module.
 torch::jit::Module EmptyModule();

@@ -23,7 +23,7 @@ constexpr size_t kMostScriptBytes = 1 << 20;
 struct FileFormat {
   const char* name;
   bool (*recognises)(const Archive&);
-  Loaded (*load)(const Archive&, c10::Device);
+  Loaded (*load)(const LoadRequest&);
 };
 
 // A .pt2 archive may hold a program both ways, and its graph runs on any CPU.
@@ -31,27 +31,36 @@ constexpr FileFormat kFormats[] = {{"torchscript", IsTorchScript, LoadTorchScrip
                                    {"export", IsExported, LoadExported},
                                    {"aotinductor", IsAotInductor, LoadAotInductor}};
 
-Loaded LoadChecked(const FileFormat& format, const Archive& archive, c10::Device device) {
-  std::future<void> weights_checked = archive.Check();
+Loaded LoadChecked(const FileFormat& format, const LoadRequest& request) {
+  std::future<uint32_t> checksum = request.archive.Check();
   std::optional<Loaded> loaded;
   try {
-    loaded = format.load(archive, device);
+    loaded = format.load(request);
   } catch (const std::exception&) {
-    weights_checked.get();  // damage would be the real cause
+    checksum.get();  // damage would be the real cause
     throw;
   }
-  weights_checked.get();
+  loaded->checksum = checksum.get();
   loaded->format = format.name;
   return std::move(*loaded);
 }
 
-Loaded FromFile(const std::string& path, c10::Device device) try {
-  const Archive archive(path);
+Loaded FromFile(const Settings& settings, const std::shared_ptr<const HeldFile>& file, c10::Device device) try {
+  const std::string& path = settings.model;
+  const auto stamp = file->Stamp();
+  const Archive archive(path, file);
   for (const FileFormat& format : kFormats) {
-    if (format.recognises(archive)) return LoadChecked(format, archive, device);
+    if (!format.recognises(archive)) continue;
+    Loaded loaded = LoadChecked(format, {archive, device, settings.mode});
+    if (file->Stamp() != stamp && Archive(path, file).Check().get() != loaded.checksum) {
+      throw BadInput(path + " was written over while it was being read.",
+                     "Open it again. Put a new version in place by renaming it.", code::kDamagedModel);
+    }
+    return loaded;
   }
   throw ExplainOtherArchive(path, archive.NamesLike("", ""));
 } catch (const c10::Error& error) {
+  const std::string& path = settings.model;
   if (IsOutOfMemory(error)) throw;
   if (IsOfNewerPyTorch(error.what()))
     throw OfNewerPyTorch(path + " was saved by a newer PyTorch than this SDK's " TORCH_VERSION ".");
@@ -142,13 +151,17 @@ void AddMethod(torch::jit::Module& module, const std::string& name, const GraphP
 
 Warning SavedForGpu() { return {"saved_for_gpu", "The model's code names a GPU. It runs on the CPU instead."}; }
 
-Loaded Load(const Settings& settings) {
+std::shared_ptr<const HeldFile> OpenModelFile(const Settings& settings) {
+  if (!settings.script.empty() || !settings.operator_name.empty()) return nullptr;
+  CheckModelFile(settings.model);
+  return std::make_shared<HeldFile>(settings.model);
+}
+
+Loaded Load(const Settings& settings, const std::shared_ptr<const HeldFile>& file) {
   const c10::Device device = settings.device.empty() ? c10::Device(at::kCPU) : kBackendDevice;
-  const bool is_saved = settings.script.empty() && settings.operator_name.empty();
-  if (is_saved) CheckModelFile(settings.model);
   for (const std::string& library : settings.libraries) LoadOperatorLibrary(library);
   RegisterSubstitutes();
-  if (is_saved) return FromFile(settings.model, device);
+  if (file) return FromFile(settings, file, device);
   Loaded loaded{settings.script.empty() ? FromOperator(settings.operator_name) : FromScript(settings, device)};
   if (device.is_cpu() && MoveCodeTo(device, loaded.module)) loaded.warnings.push_back(SavedForGpu());
   return loaded;

@@ -47,6 +47,11 @@ GraphPtr Method::Inlined() const {
 
 bool Method::has_effects() const { return writes_state_ || (writes_arguments_ && model_.is_guest()); }
 
+bool Method::leaves_traces() const {
+  if (IsMachineCode(module_)) return module_.attr(kMachineCodeMark).toBool();
+  return writes_state_ && !model_.state().CanBeCopied();
+}
+
 void Method::TakeAnyLayout() {
   const GraphPtr graph = Inlined();
   LetViewsTakeAnyLayout(graph);

@@ -32,6 +32,8 @@ class Method {
   bool writes_state() const { return writes_state_; }
   // Whether a call changes more than its result shows, and so cannot be made a second time.
   bool has_effects() const;
+  // Whether even a trial call changes the state, as that cannot be copied.
+  bool leaves_traces() const;
   bool differentiates() const { return differentiates_; }
 
   // For a state that rewritten methods share, and may leave in another layout than plain ones would.

@@ -5,28 +5,29 @@
 
 namespace torchrun {
 
-Model::Model(const Settings& settings)
+Model::Model(const Settings& settings) : Model(settings, OpenModelFile(settings)) {}
+
+Model::Model(const Settings& settings, std::shared_ptr<const HeldFile> file)
     : settings_(settings),
       name_(ModelName(settings)),
-      file_(settings.model.empty() ? nullptr : std::make_unique<HeldFile>(settings.model)),
-      loaded_(Load(settings)) {
-  Analyse();
+      file_(std::move(file)),
+      stamp_(file_ ? file_->Stamp() : decltype(stamp_)()),
+      loaded_(Load(settings, file_)) {
+  Analyse({});
 }
 
 Model::Model(const torch::jit::Module& module, const std::vector<std::string>& kept)
     : name_("The model"), loaded_{module}, is_guest_(true) {
-  for (const std::string& name : kept) state_.AddAttribute(name, module);
-  Analyse();
-  if (state_.CanBeCopied()) state_.Detach();
+  Analyse(kept);
 }
 
-void Model::Analyse() {
+void Model::Analyse(const std::vector<std::string>& kept) {
   for (const torch::jit::Method& each : module().get_methods()) {
     if (each.name() == "__getstate__" || each.name() == "__setstate__") continue;  // they serve saving and loading
     const Method& method = methods_.try_emplace(each.name(), *this, loaded_, each.function(), state_).first->second;
     differentiates_ |= method.differentiates();
   }
-  state_.Complete(module());
+  state_.Complete(module(), kept);
   if (!state_.exists() || !state_.is_known() || settings_.optimize == "none") return;
   for (auto& method : methods_) method.second.TakeAnyLayout();
 }
@@ -42,7 +43,7 @@ const Method& Model::Find(const std::string& name) const {
 }
 
 void Model::ReleaseWeights() {
-  if (!file_ || !file_->IsUnchanged() || state_.exists() || differentiates_) return;
+  if (!file_ || file_->Stamp() != stamp_ || state_.exists() || differentiates_) return;
   is_released_ = true;
   for (const torch::jit::Module& part : module().modules()) {
     for (size_t slot = 0; slot < part._ivalue()->slots().size(); ++slot) {
@@ -54,21 +55,23 @@ void Model::ReleaseWeights() {
 const Model& Model::WithWeights() const {
   if (!is_released_) return *this;
   const std::lock_guard<std::mutex> lock(reloading_);
-  if (!reloaded_) {
-    if (!file_->IsUnchanged())
-      throw BadInput(name_ + " has been written over since it was loaded, and is needed again.",
-                     "Open the model anew.");
-    Settings again = settings_;
-    again.model = file_->path();
-    again.libraries.clear();
-    reloaded_ = std::make_unique<Model>(again);
+  if (reloaded_) return *reloaded_;
+  Settings again = settings_;
+  again.libraries.clear();
+  try {
+    auto model = std::make_unique<Model>(again, file_);
+    if (model->checksum() == checksum()) return *(reloaded_ = std::move(model));
+  } catch (const std::exception& error) {
+    if (IsOutOfMemory(error) || file_->Stamp() == stamp_) throw;
   }
-  return *reloaded_;
+  throw BadInput(name_ + " has been written over since it was loaded, and is needed again.", "Open the model anew.");
 }
 
-bool Model::CanBeCalled() const {
-  const std::lock_guard<std::mutex> lock(reloading_);
-  return !is_released_ || reloaded_ || file_->IsUnchanged();
+bool Model::CanBeCalled() const try {
+  WithWeights();
+  return true;
+} catch (const Error&) {
+  return false;
 }
 
 }  // namespace torchrun

@@ -12,14 +12,17 @@ namespace torchrun {
 
 class Model {
  public:
-  // Loads onto the CPU, or the device that is open, and into evaluation mode, however the model was saved.
+  // Loads onto the CPU, or the device that is open.
   explicit Model(const Settings& settings);
-  // A module of a user's program, as it is. Its state is replaced by a copy, and includes the `kept` attributes.
+  Model(const Settings& settings, std::shared_ptr<const HeldFile> file);
+  // A module of a user's program, as it is. Its state includes the `kept` attributes.
   Model(const torch::jit::Module& module, const std::vector<std::string>& kept);
 
   const torch::jit::Module& module() const { return loaded_.module; }
   const std::string& name() const { return name_; }
   const char* format() const { return loaded_.format; }
+  const std::string& saved_by() const { return loaded_.saved_by; }
+  uint32_t checksum() const { return loaded_.checksum; }
   bool is_machine_code() const { return IsMachineCode(loaded_.module); }
   // Whether it is such a module. It then writes to its caller's own arguments, and leaves the process as it is.
   bool is_guest() const { return is_guest_; }
@@ -35,15 +38,16 @@ class Model {
   void ReleaseWeights();
   // This model or, once its weights were released, the same read from the file again.
   const Model& WithWeights() const;
-  // False if the weights were released, and the file has been written to since.
+  // False if the weights were released, and the file has been written over since.
   bool CanBeCalled() const;
 
  private:
-  void Analyse();
+  void Analyse(const std::vector<std::string>& kept);
 
   const Settings settings_;
   const std::string name_;
-  const std::unique_ptr<HeldFile> file_;
+  const std::shared_ptr<const HeldFile> file_;
+  const std::array<int64_t, 3> stamp_ = {};  // of the file, when it was opened
   const Loaded loaded_;
   State state_;
   std::map<std::string, Method> methods_;

@@ -147,19 +147,12 @@ bool IsOnlyDeclared(const std::string& name) {
   return StartsWith(name, kLanczos) && !c10::Dispatcher::singleton().findSchema({kLanczos, "vec"});
 }
 
-Error OfNewerPyTorch(const std::string& cause, const std::string& release) {
-  return BadInput(cause,
-                  release.empty() ? "Make an SDK of the PyTorch that saved it, with `torchpkg build --torch VERSION`."
-                                  : "Make an SDK that has it, with `torchpkg build --torch " + release + "`.",
-                  code::kNewerPyTorch);
-}
-
 Error UnknownOperator(const std::string& path, const std::string& name, const std::string& saved_by) {
   const std::string space = name.substr(0, name.find_first_of(":."));
   if (space == "aten" || space == "prim" || space == "quantized") {
     const std::string first = FirstReleaseWith(name);
     return OfNewerPyTorch(path + " uses " + name + ", which PyTorch " TORCH_VERSION " lacks.",
-                          first.empty() ? saved_by.substr(0, saved_by.find('+')) : first);
+                          first.empty() ? saved_by : first);
   }
   const std::string official = space == "torchvision"  ? "torchvision/_C.so"
                                : space == "torchaudio" ? "torchaudio/lib/libtorchaudio.so"

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "common/error.h"
+#include "model/release.h"
 
 namespace torchrun {
 
@@ -14,6 +14,5 @@ bool IsOnlyDeclared(const std::string& name);
 
 // `name` is NAMESPACE::NAME, and perhaps .OVERLOAD. `saved_by` is the release that wrote the file, where it says.
 Error UnknownOperator(const std::string& path, const std::string& name, const std::string& saved_by = "");
-Error OfNewerPyTorch(const std::string& cause, const std::string& release = "");
 
 }  // namespace torchrun

@@ -1,9 +1,7 @@
 #include "model/samples.h"
 
 #include <caffe2/serialize/inline_container.h>
-#include <strings.h>
 
-#include <filesystem>
 #include <sstream>
 
 #include "common/npy.h"
@@ -13,13 +11,8 @@
 namespace torchrun {
 namespace {
 
-constexpr size_t kMostSamples = 1'000'000;
 constexpr uint64_t kMostArrayBytes = 1 << 30;
 constexpr char kSaveSample[] = "Save it again with numpy.savez(), with an array for each argument.";
-
-bool HasSuffix(const std::filesystem::path& path, const char* suffix) {
-  return strcasecmp(path.extension().c_str(), suffix) == 0;
-}
 
 std::string BytesOfMember(const Zip& archive, const Zip::Member& member) {
   if (member.size > kMostArrayBytes) throw BadInput(archive.path() + " holds an array of over 1 GiB.", "Split it.");
@@ -71,32 +64,11 @@ at::Tensor AsInExample(const at::Tensor& stored, const Method& method, size_t ar
 
 }  // namespace
 
-std::vector<std::string> ListSamples(const std::string& folder) try {
-  namespace fs = std::filesystem;
-  std::vector<std::string> names;
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    const fs::path& path = entry->path();
-    if (StartsWith(path.filename().native(), ".")) {
-      entry.disable_recursion_pending();  // macOS leaves a ._x.npy beside each x.npy
-    } else if ((HasSuffix(path, ".npy") || HasSuffix(path, ".npz")) && !entry->is_directory()) {
-      if (!entry->is_regular_file()) throw BadInput(path.string() + " is not a file that can be read.", "Remove it.");
-      names.push_back(path.lexically_relative(folder));
-    }
-    if (names.size() > kMostSamples) throw BadInput(folder + " has over 1,000,000 samples.", "Take a part of them.");
-  }
-  if (names.empty()) throw BadInput(folder + " has no .npy or .npz file.", "Save each sample with numpy.save().");
-  std::sort(names.begin(), names.end());
-  return names;
-} catch (const std::filesystem::filesystem_error& error) {
-  throw BadInput("Cannot read the data set " + folder + ": " + error.code().message() + ".",
-                 "Name a folder with a .npy or .npz file for each sample.");
-}
-
 Stack ReadSample(const std::string& path, const Method& method) {
   const c10::FunctionSchema& schema = method.schema();
   std::vector<NamedArray> arrays;
   try {
-    HasSuffix(path, ".npz") ? void(arrays = ReadNpz(path)) : arrays.push_back({"", ReadNpyFile(path)});
+    IsNpzName(path) ? void(arrays = ReadNpz(path)) : arrays.push_back({"", ReadNpyFile(path)});
   } catch (const Error& error) {
     throw Error(error.status(), error.what(), code::kBadInput);  // it is not the model that is damaged
   }
@@ -106,13 +78,14 @@ Stack ReadSample(const std::string& path, const Method& method) {
                                    [&](const NamedArray& each) { return schema.argumentIndexWithName(each.name) > 0; });
   try {
     std::vector<std::optional<c10::IValue>> arguments(parameters.size() - 1);
-    if (arrays.size() > arguments.size() && !by_name)
+    if (arrays.size() > arguments.size())
       throw BadInput(Format("it has %zu arrays, and the model takes %zu.", arrays.size(), arguments.size()),
                      kSaveSample);
-    for (size_t i = 0; i < arrays.size(); ++i) {
+    for (size_t i = 0, position = 0; i < arrays.size(); ++i) {
       const bool is_unnamed = !by_name || arrays[i].name.rfind("arr_", 0) == 0;
-      const size_t index =
-          is_unnamed ? std::min<size_t>(i, arguments.size() - 1) : IndexOfArgument(schema, arrays[i].name);
+      const size_t index = is_unnamed ? position++ : IndexOfArgument(schema, arrays[i].name);
+      if (arguments[index])
+        throw BadInput("it has two arrays for the argument " + parameters[index + 1].name() + ".", kSaveSample);
       const at::Tensor tensor = AsInExample(BorrowTensor(arrays[i].array.View()), method, index);
       const bool is_number = tensor.dim() == 0 && !c10::TensorType::get()->isSubtypeOf(*parameters[index + 1].type());
       arguments[index] = is_number ? c10::IValue(tensor.item()) : tensor;

@@ -97,9 +97,9 @@ void State::AddAttribute(const std::string& path, const torch::jit::Module& modu
                  code::kBadOption);
 }
 
-void State::Complete(const torch::jit::Module& module) {
+void State::AddSharers(const torch::jit::Module& module) {
   if (slots_.empty()) return;
-  const std::set<const void*> memory = MemoryOf(c10::ivalue::Tuple::create(Values()));
+  const std::set<const void*> memory = MemoryOf(c10::ivalue::Tuple::create(ValuesIn(slots_)));
   for (const torch::jit::Module& part : module.modules()) {
     Object* owner = part._ivalue().get();
     for (size_t slot = 0; slot < owner->slots().size(); ++slot) {
@@ -109,8 +109,15 @@ void State::Complete(const torch::jit::Module& module) {
       }
     }
   }
+}
+
+void State::Complete(const torch::jit::Module& module, const std::vector<std::string>& kept) {
+  AddSharers(module);
+  written_ = slots_;
+  for (const std::string& path : kept) AddAttribute(path, module);
+  if (!kept.empty()) AddSharers(module);
   try {
-    DeepCopy(Values());
+    DeepCopy(ValuesIn(slots_));
   } catch (const std::exception&) {
     has_copyable_values_ = false;  // such as an object of a C++ class that cannot be saved
   }
@@ -118,7 +125,7 @@ void State::Complete(const torch::jit::Module& module) {
 
 std::vector<c10::IValue> State::Contents() const {
   std::vector<c10::IValue> contents;
-  c10::IValue(c10::ivalue::Tuple::create(Values())).visit([&](const c10::IValue& part) {
+  c10::IValue(c10::ivalue::Tuple::create(ValuesIn(slots_))).visit([&](const c10::IValue& part) {
     if (part.isTensor() || part.isInt() || part.isDouble() || part.isBool()) contents.push_back(part);
     return false;
   });
@@ -150,17 +157,19 @@ void State::ShareWith(const GraphPtr& graph, const torch::jit::Module& module) c
   }
 }
 
-std::vector<c10::IValue> State::Values() const {
+std::vector<c10::IValue> State::ValuesIn(const Slots& slots) {
   std::vector<c10::IValue> values;
-  for (const auto& [owner, slot] : slots_) values.push_back(owner->getSlot(slot));
+  for (const auto& [owner, slot] : slots) values.push_back(owner->getSlot(slot));
   return values;
 }
 
-void State::Assign(at::ArrayRef<c10::IValue> values) const {
+void State::Assign(const Slots& slots, at::ArrayRef<c10::IValue> values) {
   const c10::IValue* next = values.data();
-  for (const auto& [owner, slot] : slots_) owner->setSlot(slot, *next++);
+  for (const auto& [owner, slot] : slots) owner->setSlot(slot, *next++);
 }
 
-State::Rehearsal::Rehearsal(const State& state) : state_(state), real_(state.Values()) { state.Detach(); }
+State::Rehearsal::Rehearsal(const State& state) : state_(state), real_(ValuesIn(state.slots_)) {
+  Assign(state.slots_, DeepCopy(real_));
+}
 
 }  // namespace torchrun

@@ -14,19 +14,20 @@ class State {
  public:
   // Takes in what an inlined method may change.
   void AddWritesOf(const GraphPtr& graph, const Aliases& aliases, const torch::jit::Module& module);
-  // By a path such as "head.threshold".
-  void AddAttribute(const std::string& path, const torch::jit::Module& module);
   void AddUnknownWrites() { is_known_ = false; }
-  // After all methods: takes in the attributes that share memory with those, and tries to copy them.
-  void Complete(const torch::jit::Module& module);
+  // After all methods: takes in those that a program will change, by paths such as "head.threshold", and the attributes
+  // that share memory with any. It then tries to copy them.
+  void Complete(const torch::jit::Module& module, const std::vector<std::string>& kept);
 
   bool exists() const { return !slots_.empty() || !is_known_; }
   // False if a method writes to a constant, or to a module that is only chosen as it runs.
   bool is_known() const { return is_known_; }
   bool Has(c10::ivalue::Object* owner, size_t slot) const { return slots_.count({owner, slot}); }
   bool CanBeCopied() const { return is_known_ && has_copyable_values_; }
-  // Replaces it by a copy, so that no other module shares it.
-  void Detach() const { Assign(DeepCopy(Values())); }
+  // By a method, and not only by the program.
+  bool IsWritten(c10::ivalue::Object* owner, size_t slot) const { return written_.count({owner, slot}); }
+  // Replaces that part by a copy, so that no other module shares it.
+  void DetachWritten() const { Assign(written_, DeepCopy(ValuesIn(written_))); }
   // Every tensor and number in it.
   std::vector<c10::IValue> Contents() const;
 
@@ -38,7 +39,7 @@ class State {
    public:
     explicit Rehearsal(const State& state);
     Rehearsal(const Rehearsal&) = delete;
-    ~Rehearsal() { state_.Assign(real_); }
+    ~Rehearsal() { Assign(state_.slots_, real_); }
 
    private:
     const State& state_;
@@ -46,10 +47,14 @@ class State {
   };
 
  private:
-  std::vector<c10::IValue> Values() const;
-  void Assign(at::ArrayRef<c10::IValue> values) const;
+  using Slots = std::set<std::pair<c10::ivalue::Object*, size_t>>;  // modules live as long as the model does
 
-  std::set<std::pair<c10::ivalue::Object*, size_t>> slots_;  // modules live as long as the model does
+  static std::vector<c10::IValue> ValuesIn(const Slots& slots);
+  static void Assign(const Slots& slots, at::ArrayRef<c10::IValue> values);
+  void AddAttribute(const std::string& path, const torch::jit::Module& module);
+  void AddSharers(const torch::jit::Module& module);
+
+  Slots slots_, written_;
   bool is_known_ = true, has_copyable_values_ = true;
 };
 

@@ -5,8 +5,10 @@
 
 #include "common/model_file.h"
 #include "model/adapt.h"
+#include "model/follow_release.h"
 #include "model/format.h"
 #include "model/newer_operators.h"
+#include "model/training.h"
 
 namespace torchrun {
 namespace {
@@ -14,7 +16,7 @@ namespace {
 std::map<std::string, Example> ReadTracedArguments(const Archive& archive) try {
   std::map<std::string, Example> examples;
   if (!archive.Has("traced_inputs.pkl")) return examples;
-  caffe2::serialize::PyTorchStreamReader reader(archive.path());
+  caffe2::serialize::PyTorchStreamReader reader(archive.Adapter());
   const auto methods = torch::jit::readArchiveAndTensors("traced_inputs", "", "", std::nullopt, std::nullopt,
                                                          c10::Device(at::kCPU), reader);
   for (const auto& method : methods.toGenericDict())
@@ -78,7 +80,7 @@ Error ExplainLoadFailure(const Archive& archive, const std::string& message) {
 }
 
 torch::jit::Module Read(const Archive& archive, c10::Device device) try {
-  return torch::jit::load(archive.path(), device);
+  return torch::jit::load(archive.Adapter(), device);
 } catch (const std::exception& error) {
   if (IsOutOfMemory(error) || IsOfNewerPyTorch(error.what())) throw;
   throw ExplainLoadFailure(archive, error.what());
@@ -88,18 +90,15 @@ torch::jit::Module Read(const Archive& archive, c10::Device device) try {
 
 bool IsTorchScript(const Archive& archive) { return archive.Has("constants.pkl"); }
 
-Loaded LoadTorchScript(const Archive& archive, c10::Device device) {
-  Loaded loaded{Read(archive, device), ReadTracedArguments(archive)};
+Loaded LoadTorchScript(const LoadRequest& request) {
+  const c10::Device device = request.device;
+  Loaded loaded{Read(request.archive, device), ReadTracedArguments(request.archive)};
   const bool is_traced = !loaded.examples.empty();
   // On a backend, a script means the devices that it names. A trace only recorded where it was made.
   if ((device.is_cpu() || is_traced) && MoveCodeTo(device, loaded.module) && device.is_cpu())
     loaded.warnings.push_back(SavedForGpu());
-  if (is_traced && LeaveTracedTrainingMode(loaded.module)) {
-    loaded.warnings.push_back(
-        {"traced_in_training",
-         "The model was traced in training mode. Its dropout and batch norms run as after eval()."});
-  }
-  if (loaded.module.hasattr("training")) loaded.module.eval();  // a frozen module has no such flag
+  SettleTorchScriptMode(loaded, request, is_traced);
+  FollowAnyRelease(loaded);
   return loaded;
 }
 

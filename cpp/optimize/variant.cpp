@@ -3,12 +3,12 @@
 #include <torch/csrc/jit/api/function_impl.h>
 #include <torch/csrc/jit/passes/dead_code_elimination.h>
 #include <torch/csrc/jit/passes/freeze_module.h>
-#include <torch/csrc/jit/passes/frozen_conv_folding.h>
 #include <torch/csrc/jit/runtime/interpreter.h>
 
 #include "model/adapt.h"
 #include "optimize/buffer_pool.h"
 #include "optimize/layers/layers.h"
+#include "optimize/passes/exactness.h"
 #include "optimize/passes/passes.h"
 
 namespace torchrun {
@@ -42,11 +42,7 @@ FrozenModel::FrozenModel(const Method& method)
   torch::jit::freeze_module_inplace(&module, method.name() == "forward" ? Names{} : Names{method.name()});
   if (const Aliases aliases(graph); aliases.writes_constants() || aliases.keeps_constants())
     throw std::runtime_error("a tensor that the model writes to would become a constant");
-  for (bool changed = true; changed;) {
-    changed = torch::jit::FoldFrozenConvBatchnorm(graph);
-    changed |= torch::jit::FoldFrozenConvAddOrSub(graph);
-    changed |= torch::jit::FoldFrozenConvMulOrDiv(graph);
-  }
+  FoldIntoConvolutions(graph);
 }
 
 Variant::Variant(const Method& method, const FrozenModel& frozen, const Names& rewrites, kernels::Precision precision,

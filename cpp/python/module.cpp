@@ -10,6 +10,7 @@
 #include "common/error.h"
 #include "common/library.h"
 #include "common/options.h"
+#include "common/sample_files.h"
 #include "common/text.h"
 #include "common/values.h"
 #include "python/kernels.h"
@@ -222,6 +223,10 @@ PYBIND11_MODULE(_native, module) {
       .def_property_readonly("max_abs", &Comparison::max_abs)
       .def_property_readonly("relative", &Comparison::relative)
       .def_property_readonly("detail", &Comparison::Detail);
+  module.def("list_samples", [](const std::string& folder) {
+    const std::vector<std::string> names = ListSamples(folder);
+    return std::vector<py::bytes>(names.begin(), names.end());
+  });
   module.def("open_socket", &OpenSocket);
   BindKernels(module);
 }

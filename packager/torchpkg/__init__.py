@@ -6,7 +6,7 @@ The names below are the public Python interface. Submodules are internal.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from torchpkg.errors import InputError, TorchpkgError
+from torchpkg.errors import InputError, RunnerWarning, TorchpkgError
 
 if TYPE_CHECKING:
     from torchpkg.building.pipeline import build
@@ -25,6 +25,7 @@ __all__ = [
     "BundleSpec",
     "InputError",
     "Runner",
+    "RunnerWarning",
     "Sdk",
     "TorchpkgError",
     "autotune",

@@ -23,3 +23,11 @@ class InputError(TorchpkgError):
 
 class BoardError(TorchpkgError):
     """The other machine failed, or the way to it, and not what was to run there."""
+
+
+class RunnerWarning(UserWarning):
+    """One of the runner's warnings, with the `code` that it has in a report."""
+
+    def __init__(self, message: str, code: str = "") -> None:
+        super().__init__(message)
+        self.code = code

@@ -6,7 +6,9 @@
 #include <fstream>
 #include <random>
 
-#include "model/reader/formula.h"
+#include "model/reader/compiled_source.h"
+#include "model/reader/conditions.h"
+#include "model/reader/pickle.h"
 #include "model/reader/recompose.h"
 #include "model/reader/zip.h"
 
@@ -130,10 +132,10 @@ TEST(Program, NestingHasALimit) {
 }
 
 std::optional<double> ValueOf(const std::string& text) {
-  const auto formula = Formula::Parse(text, [](const std::string& name) {
-    return name == "s0"                        ? std::optional<size_t>(0)
-           : name == "L['d']['a b'].size()[1]" ? std::optional<size_t>(1)
-                                               : std::nullopt;
+  const auto formula = Formula::Parse(text, [](const KeyPath& path) {
+    return path == KeyPath{"s0"}                             ? std::optional<size_t>(0)
+           : path == KeyPath{"L", "d", "a b", "size()", "1"} ? std::optional<size_t>(1)
+                                                             : std::nullopt;
   });
   return formula ? std::optional(formula->Evaluate({7, 12})) : std::nullopt;
 }
@@ -150,8 +152,18 @@ TEST(Formula, HasPythonsMeaning) {
       {"not 1 == 2 and 3 < 2 or 4 >= 4", 1},
       {"max(5, s0, 6) < 90", 1},
       {"math.trunc(1.5*torch.sym_float(s0))", 10},
+      {"s0 & (-1) + s0 == 6", 1},
+      {"1 | 6 ^ 3 & 2 << 0", 5},
+      {"-s0 >> 1", -4},
+      {"1e-05*s0 < 1.0e+3", 1},
+      {"(2 if s0 > 9 else 3 if s0 else 1 // 0) < math.inf", 1},
+      {"s0 != 9223372036854775807", 1},
+      {"L[\"d\"]['a b'].size()[1]", 12},
       {"round(2.5)", 2}};
   for (const auto& [text, value] : cases) EXPECT_EQ(ValueOf(text), value) << text;
+  for (const char* unknown :
+       {"1 // 0 != 3", "not 1 % 0", "max(1, 1 / 0)", "1 / 0 and 0", "3**40 % 2", "3**40 == 3**40 + 1"})
+    EXPECT_TRUE(std::isnan(ValueOf(unknown).value())) << unknown;
   for (const std::string bad : {"", "1 +", "(1", "s1", "f(1)", "1 < 2 < 3", "L['d'", "Symbol('s0'", "1 2", "max()"})
     EXPECT_FALSE(ValueOf(bad)) << bad;
   EXPECT_FALSE(ValueOf(std::string(300, '(') + "1" + std::string(300, ')')));
@@ -182,6 +194,81 @@ TEST(Formula, RandomOnesKeepTheirValueAndSpoiltOnesDoNoHarm) {
     EXPECT_EQ(ValueOf(text), value) << text;
     text[random() % text.size()] = "()[],'-*. \xff"[random() % 11];
     ValueOf(text);
+  }
+}
+
+std::string Spoilt(std::string text, std::mt19937& random, std::string_view characters) {
+  for (int left = 1 + random() % 3; left > 0 && !text.empty(); --left) {
+    const size_t at = random() % text.size();
+    random() % 8 ? void(text[at] = characters[random() % characters.size()]) : text.resize(at);
+  }
+  return text;
+}
+
+TEST(Conditions, NoSpoiltGuardRefusesTheExampleForWantOfEvaluatingIt) {
+  const std::vector<SizedInput> inputs = {{"b['x']", {"b", "x"}, "b_x", {{"s0", 6}, {"", 3}}, true}};
+  std::mt19937 random(5);
+  int refused = 0;
+  for (int i = 0; i < FuzzRounds(2000); ++i) {
+    const std::string guard = Spoilt("(L['b'].x.size()[0] % L['b']['x'].stride()[0]) == 0", random, "()[]'\".L_\\ 9");
+    const Conditions conditions(inputs, {}, {guard});
+    try {
+      conditions.Check({6, 3, 3, 1, 0});
+    } catch (const std::runtime_error& error) {
+      EXPECT_FALSE(Contains(error.what(), "cannot evaluate")) << guard;
+    }
+    try {
+      conditions.Check({7, 3, 3, 1, 0});
+    } catch (const std::runtime_error&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, FuzzRounds(1800));
+}
+
+TEST(Pickle, GivesTheExamplesTensorAndASpoiltOneNothingOfAnotherShape) {
+  const Zip outer(kDecoder);
+  const std::string path = testing::TempDir() + Format("inputs%d.zip", getpid());
+  std::ofstream(path, std::ios::binary) << Member(outer, "data/sample_inputs/model.pt");
+  const std::string pickle = Member(Zip(path), "data.pkl");
+  std::filesystem::remove(path);
+  const Signature signature = ReadProgram(Member(outer, "models/model.json"), "m").signature;
+  const LeafShapes shapes = {std::vector<int64_t>{2, 7}};
+  const PickledTensor tensor = FindPickledTensors(pickle, signature, shapes).value().at(0);
+  EXPECT_EQ(std::tuple(tensor.storage, tensor.offset, tensor.strides), std::tuple("0", 0, std::vector<int64_t>{7, 1}));
+  std::mt19937 random(6);
+  int found = 0;
+  for (int i = 0; i < FuzzRounds(3000); ++i) {
+    const auto tensors =
+        FindPickledTensors(Spoilt(pickle, random, "(t)]}Rbaesuqh\x85\x86\x8a\1\2X"), signature, shapes);
+    found += tensors.has_value();
+    EXPECT_TRUE(!tensors || (tensors->size() == 1 && tensors->at(0).sizes == shapes[0]));
+  }
+  EXPECT_GT(found, 20);
+}
+
+TEST(CompiledSource, GivesSizesAndLayoutAndASpoiltOneDoesNoHarm) {
+  const std::string text = R"cpp(
+    ConstantHandle arg0_1 = ConstantHandle(input_handles[0]);
+    int32_t arg0_1_expected_dtype = aoti_torch_dtype_float32();
+        ss << "input_handles[0]: unmatched dtype, "
+        ss << "input_handles[0]: dim value is too large at 0, "
+           << "expected to be <= 512, "
+        ss << "input_handles[0]: unmatched dim value at 1, "
+           << "expected: 8, "
+    void AOTInductorModel::run_impl(
+    assert_size_stride(arg0_1, {2L*s3, 8L}, {1L, 2L*s3}, "input");
+  )cpp";
+  const CompiledSource source = ReadCompiledSource(text);
+  EXPECT_EQ(source.inputs.at(0).sizes, (std::vector<Size>{{"2*s3", {}}, {"", 8}}));
+  EXPECT_EQ(source.inputs[0].axis_order, (std::vector<int64_t>{1, 0}));
+  EXPECT_EQ(source.ranges.at("2*s3").most, 512);
+  std::mt19937 random(7);
+  for (int i = 0; i < FuzzRounds(2000); ++i) {
+    for (const CompiledInput& input : ReadCompiledSource(Spoilt(text, random, "(){},9\n\" ")).inputs) {
+      EXPECT_TRUE(input.axis_order.empty() || input.axis_order.size() == input.sizes.size());
+      EXPECT_TRUE(input.fixed_strides.empty() || input.fixed_strides.rbegin()->first < input.sizes.size());
+    }
   }
 }
 

@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from support.commands import SCRIPTS, require, run, torchpkg, unavailable
 from support.debian import unpack
+from support.served import Served
 from torchpkg import Arch, Sdk
 from torchpkg.system.arch import host_arch
 
@@ -44,6 +45,21 @@ def native_sdk(build_sdk):
     if (torch / "lib/libtorch_cuda.so").exists():
         unavailable("the installed torch is a CUDA build; install the CPU one to test the native SDK")
     return build_sdk("native", "--arch", host_arch(), "--wheel", torch)
+
+
+@pytest.fixture(scope="session")
+def native(native_sdk):
+    return Served(native_sdk)
+
+
+@pytest.fixture(scope="session")
+def arm(arm_sdk):
+    return Served(arm_sdk)
+
+
+@pytest.fixture(params=["native", "arm"])
+def served(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture(scope="session")

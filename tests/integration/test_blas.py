@@ -60,7 +60,9 @@ def test_a_kml_stand_in_is_linked_with_its_lapack_and_its_openmp(build_sdk, debi
     # On an ARM64 host, QEMU is the system's, which may know no CPU with 256-bit SVE.
     cpu, unit = ("kunpeng920", "neon") if host_arch() is Arch.ARM64 else ("kunpeng920b", "sve")
     make_kml_stand_in(debian, tmp_path / "HPCKit/25.1.0", unit)
+    next(tmp_path.rglob("libkblas.so")).chmod(0o700)
     sdk = build_sdk("kml", "--blas", "kml", "--mkldnn", "--blas-root", tmp_path, "--target-cpu", cpu)
+    assert (sdk.path / "lib/libkblas.so.1").stat().st_mode & 0o777 == 0o600
     manifest = sdk.manifest
     assert (manifest.blas, manifest.blas_variant, manifest.target_cpu) == ("kml", f"{unit}-bisheng", cpu)
     assert "sgemm_" in manifest.blas_symbols["libkblas.so.1"]

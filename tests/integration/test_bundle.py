@@ -11,7 +11,7 @@ import pytest
 from support.commands import DIGIT, SCRIPTS, run, torchpkg, torchpkg_json
 from support.debian import run_on
 from support.libraries import defining, make_library
-from support.projects import compile_for_arm
+from support.projects import compile_for_arm, make_program
 from support.sdks import edit_manifest, linked_copy, own
 from torchpkg import BundleSpec, InputError, TorchpkgError, bundle, verify
 from torchpkg.system.cpus import cpu_named
@@ -21,12 +21,6 @@ from torchpkg.system.instructions import ENCODINGS, uses_of_extensions
 
 OPENS = """#include <dlfcn.h>
     extern "C" int opened() { return ((int (*)())dlsym(dlopen("%s", RTLD_NOW), "late"))(); }"""
-
-
-def make_program(path, source="int main() {}", *flags):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    run("g++", "-xc++", "-", "-xnone", "-o", path, "-Wl,--no-as-needed", *flags, input=source)
-    return path
 
 
 @pytest.fixture

@@ -38,6 +38,12 @@ def test_different_answers_fail_the_comparison(native_sdk, tmp_path):
     assert "DIFFER" in runs.stdout
 
 
+def test_answers_that_are_all_nan_are_neither_compared_nor_tuned(native_sdk, tmp_path):
+    model = models.from_source("def forward(self, x):\n  return x, (-x.abs()).sqrt()", tmp_path / "m.pt")
+    for command in (("compare", model, native_sdk, native_sdk), ("tune", model, "--sdk", native_sdk, "--trials=1")):
+        assert "all NaN" in torchpkg(*command, "--input=4", "--mode=eval", status=2, cwd=tmp_path).stderr
+
+
 def test_verify_holds_a_model_against_its_onnx_twin(native_sdk):
     report = torchpkg_json("verify", native_sdk, "--model", DIGIT / "digit.pt", "--onnx", DIGIT / "digit.onnx")
     assert [(check["name"], check["status"]) for check in report["checks"][-2:]] == [

@@ -8,13 +8,12 @@ import pytest
 import torch
 from torch import nn
 from torch._export.serde import schema, serialize
-from torch.export import Dim
 from torch.export.pt2_archive._package import package_pt2
 
 from support import exported, models
 from support.commands import ROOT, SCRIPTS, run, torchpkg, torchpkg_json
 from support.exported import EXPORTABLE, Function, calls_of
-from support.served import Served
+from support.models import save, with_program
 from support.spoiling import open_spoilt
 from torchpkg import InputError, Runner
 from torchpkg.runner.answers import agreement
@@ -43,16 +42,6 @@ def saved(tmp_path_factory):
     return path_of
 
 
-@pytest.fixture(scope="module")
-def native(native_sdk):
-    return Served(native_sdk)
-
-
-@pytest.fixture(scope="module")
-def arm(arm_sdk):
-    return Served(arm_sdk)
-
-
 def check_answers(served, path, name, **options):
     served.open(path, **options)
     for arguments, keywords, expected in calls_of(name):
@@ -61,22 +50,6 @@ def check_answers(served, path, name, **options):
     report = served.request("describe")
     assert report["format"] == "export" and report["warnings"] == [] and report["optimization"]["dropped"] == []
     return report["optimization"]
-
-
-def save(model, path, *example, **options):
-    torch.export.save(torch.export.export(model, example, **options), path)
-    return path
-
-
-def with_program(source, path, change):
-    def edit(name, content):
-        if not name.endswith("models/model.json"):
-            return content
-        program = json.loads(content)
-        change(program, program["graph_module"]["graph"]["nodes"])
-        return json.dumps(program)
-
-    return models.edited(source, path, edit)
 
 
 @pytest.mark.parametrize("decompose", [False, True], ids=["whole", "decomposed"])
@@ -150,20 +123,6 @@ def test_shapes_types_and_ranges_are_enforced_and_nothing_is_lost(native, saved,
     native.open(saved("convolutions"), optimize=optimize)
     with pytest.raises(InputError, match=r"shape\[2\] is 13.* for 12. Export it with dynamic_shapes"):
         native.run(np.zeros((2, 3, 13, 14), np.float32))
-
-
-@pytest.mark.parametrize("strict", [False, True])
-def test_a_branch_that_export_took_holds_only_under_its_guard(native, tmp_path, strict):
-    model = Function(lambda _, x: x + 1 if x.shape[0] % 3 == 0 else x - 1)
-    native.open(save(model, tmp_path / "m.pt2", torch.zeros(6), dynamic_shapes=[(Dim.AUTO,)], strict=strict))
-    assert native.run(np.zeros(9, np.float32)).tolist() == [1] * 9
-    with pytest.raises(InputError, match="was exported"):
-        native.run(np.zeros(8, np.float32))
-
-
-def test_a_guard_that_is_not_understood_is_a_warning(native, saved, tmp_path):
-    native.open(with_program(saved("inverse"), tmp_path / "m.pt2", lambda p, _: p.update(guards_code=["odd(3)"])))
-    assert "odd(3)" in native.request("describe")["warnings"][0]["message"]
 
 
 @pytest.mark.parametrize("decompose", [False, True])
@@ -261,13 +220,6 @@ def test_a_view_that_suited_the_example_s_strides_takes_a_dense_array(native, tm
     x = torch.randn(3, 2).t()
     native.open(save(Function(lambda _, x: x.t().view(-1)), tmp_path / "m.pt2", x), optimize="none")
     assert native.run(x.numpy()).tolist() == x.t().flatten().tolist()
-
-
-def test_training_mode_runs_as_in_python_with_a_warning(native, tmp_path):
-    model, x = nn.BatchNorm1d(3), torch.randn(5, 3)
-    native.open(save(model, tmp_path / "m.pt2", x))
-    assert agreement(native.run(x.numpy()), models.answer(model, [x])).agrees
-    assert native.request("describe")["warnings"][0]["code"] == "exported_in_training"
 
 
 def test_spoilt_files_open_or_are_refused(native_sdk, saved, tmp_path):

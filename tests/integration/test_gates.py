@@ -14,13 +14,13 @@ from torchpkg import Runner
 from torchpkg.sdk.launch import runs_natively
 
 MODEL = DIGIT / "digit.pt"
-BENCH = (MODEL, "--bench", "--warmup=1", "--iterations=20")
+BENCH = (MODEL, "--bench", "--warmup=1", "--iterations=20", "--threads=1")
 FIRST_REPORT = ROOT / "tests/data/first-report.json"
 
 
-def baseline(p50, encoding="utf-8", **changes):
-    report = json.loads(FIRST_REPORT.read_text()) | {"spread": 0.01, "iterations": 100} | changes
-    report["latency_ms"]["p50"] = p50
+def baseline(p50, encoding="utf-8", of=None, **changes):
+    report = (of or json.loads(FIRST_REPORT.read_text())) | {"spread": 0.01, "drift": 0, "iterations": 100} | changes
+    report["latency_ms"] = {"p50": p50}
     Path("saved.json").write_text(json.dumps(report, indent=2), encoding=encoding, newline="\r\n")
     return "--baseline=saved.json"
 
@@ -38,28 +38,46 @@ def digits(folder, count):
 
 
 def test_a_slower_median_fails_and_a_faster_one_passes(torchrun):
-    slower = torchrun(*BENCH, baseline(1e-6, "utf-8-sig"), "--max-regression=5%", status=1)
+    cpu = torchrun(*BENCH, baseline(1e-6))["cpu"]
+    slower = torchrun(*BENCH, baseline(1e-6, "utf-8-sig", cpu=cpu), "--max-regression=5%", status=1)
     assert slower["baseline"]["change_percent"] == pytest.approx(100 * (slower["latency_ms"]["p50"] / 1e-6 - 1))
-    assert not slower["baseline"]["passed"]
-    assert torchrun(*BENCH, baseline(1e6), "--max-regression=0")["baseline"]["passed"]
-    assert torchrun(*BENCH, baseline(1e-6))["baseline"]["max_regression"] is None
+    assert slower["baseline"]["same_work"] and not slower["baseline"]["passed"]
+    first = json.loads(FIRST_REPORT.read_text()) | {"cpu": cpu, "latency_ms": {"p50": 1e6}}
+    Path("first.json").write_text(json.dumps(first))
+    assert torchrun(*BENCH, "--baseline=first.json", "--max-regression=0")["baseline"]["passed"]
 
 
-def test_noise_is_said_to_leave_it_undecided(torchrun):
-    report = torchrun(*BENCH, baseline(1e3, spread=1e40), "--max-regression=5")
-    assert report["baseline"]["undecided"] and "baseline_undecided" in codes(report)
+@pytest.mark.parametrize("bench", [BENCH, ("--gemm=8", "--warmup=1", "--duration=0.01")], ids=["model", "gemm"])
+def test_a_gate_that_noise_leaves_undecided_measures_more_and_does_not_pass(torchrun, bench):
+    report = torchrun(*bench, baseline(1e3, of=torchrun(*bench), spread=1e300), "--max-regression=5", status=1)
+    assert report["baseline"]["undecided"] and codes(report) == {"baseline_undecided"}
+    assert report["baseline"]["measurements"] == 2 and ("gflops" in report or report["iterations"] > 20)
 
 
-def test_what_differs_from_the_baseline_is_pointed_out(torchrun):
-    same = torchrun(*BENCH, "--threads=1")
-    Path("same.json").write_text(json.dumps(same))
-    assert codes(torchrun(*BENCH, "--threads=1", "--baseline=same.json")) == set()
-    Path("other.json").write_text(json.dumps(same | {"cpu": {"name": "Z80"}}))
+def test_a_baseline_of_other_work_is_no_pass(torchrun):
+    same = torchrun(*BENCH)
+    settings = {"method": "encode", "mode": "saved", "device": "npu", "precision": "int8", "optimize": "none"}
+    other = {"cpu": {"name": "Z80"}, "threads": 2, "streams": 2, "settings": same["settings"] | settings}
+    report = torchrun(*BENCH, baseline(1e6, of=same, **other), "--max-regression=5", status=1)
+    differences = [each["message"] for each in report["warnings"] if each["message"].startswith("The baseline's")]
+    assert len(differences) == len(settings) + 3 and not report["baseline"]["same_work"]
+    for changes, code in [
+        ({"inputs": ["2x1x8x8:float32"]}, "baseline_inputs"),
+        ({"inputs": None}, "baseline_inputs"),
+        ({"model": "detector.pt", "outputs": [{"shape": [100, 4]}]}, "baseline_model"),
+    ]:
+        report = torchrun(*BENCH, baseline(1e6, of=same, **changes), "--max-regression=5", status=1)
+        assert codes(report) == {code, "baseline_other_work"}
+
+
+def test_a_new_version_of_the_model_or_the_sdk_is_judged(torchrun):
+    saved = baseline(1e6, of=torchrun(*BENCH), sdk={"torch_version": "2.5.1"})
     retrained = torch.jit.load(MODEL)
     next(retrained.parameters()).data.add_(1)
-    retrained.save("digit.pt")
-    report = torchrun("digit.pt", *BENCH[1:], "--threads=2", "--input=2x1x8x8", "--baseline=other.json")
-    assert codes(report) == {"baseline_cpu", "baseline_model", "baseline_threads", "baseline_inputs"}
+    retrained.save("digit-2.pt")
+    assert codes(torchrun("digit-2.pt", *BENCH[1:], "--input=1x1x8x8", saved, "--max-regression=5")) == {
+        "baseline_model"
+    }
 
 
 def test_a_baseline_that_is_no_real_measurement_is_refused(torchrun):
@@ -81,7 +99,9 @@ def test_the_metrics_are_numpys(torchrun, native_sdk):
     plain, lower = Runner(MODEL, native_sdk, optimize="none"), Runner(MODEL, native_sdk, precision="int8")
     exact, rough = (np.concatenate([each.run(x) for x in images]).astype(float) for each in (plain, lower))
     cosines = (exact * rough).sum(1) / np.linalg.norm(exact, axis=1) / np.linalg.norm(rough, axis=1)
-    report = torchrun(MODEL, "--dataset=set", "--precision=int8", "--at-least=1", status=1)["dataset"]
+    report = torchrun(MODEL, "--dataset=set", "--precision=int8", "--metric=cosine", "--at-least=1", status=1)[
+        "dataset"
+    ]
     assert report["samples"] == 24 and 1 - report["value"] == pytest.approx(1 - cosines.mean(), rel=1e-3)
     assert [each["sample"] for each in report["worst"]] == [f"{n:03}.npy" for n in np.argsort(cosines)[:10]]
     errors = np.linalg.norm(exact - rough, axis=1) / np.linalg.norm(exact, axis=1)
@@ -107,6 +127,7 @@ def test_samples_as_users_save_them_give_the_same_answer(torchrun):
     ways = {
         "a.npz": lambda file: np.savez(file, x, y),
         "b.NPZ": lambda file: np.savez_compressed(file, y=y, x=np.asfortranarray(x), times=2),
+        "mixed.npz": lambda file: np.savez(file, x, y=y),
         "deeper/c.npz": lambda file: np.savez_compressed(file, second=x.astype(">f4"), first=y),
     }
     for number, (name, save) in enumerate(ways.items()):

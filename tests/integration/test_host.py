@@ -66,6 +66,20 @@ def test_a_run_there_is_the_run_here_and_its_files_come_back(remote, torchrun):
     assert json.loads(Path("t.json").read_text())["traceEvents"]
 
 
+def test_results_come_back_through_links_and_spare_inputs_and_only_what_is_read_is_sent(remote, torchrun, board):
+    torchrun(MODEL, "--output=right")
+    np.save("right/patients.npy", np.arange(12345))
+    Path("private").touch(mode=0o600)
+    Path("trace").symlink_to("private")
+    assert remote(MODEL, "--expect=right", "--trace=trace", "--iterations=1")["expect"]["passed"]
+    assert json.loads(Path("private").read_text())["traceEvents"] and Path("private").stat().st_mode & 0o777 == 0o600
+    assert not list(board.folder.rglob("patients.npy"))
+    assert "one of the inputs" in remote(MODEL, "--expect=right", "--output=right", status=2)["error"]["cause"]
+    assert "among the samples" in remote(MODEL, "--dataset=right", "--output=right/new", status=2)["error"]["cause"]
+    Path("right/output_7.npy").touch()
+    assert "more outputs" in remote(MODEL, "--output=right", status=2)["error"]["cause"]
+
+
 def test_content_is_sent_once_and_a_command_logs_in_once(board, native_sdk):
     def call(model):
         return run(SCRIPTS / "torchrun-cpp", model, "--sdk", native_sdk, "--host=board")

@@ -18,6 +18,11 @@ CASES = [
     "outputs",
     "members",
     "changes",
+    "any-change",
+    "unchanged",
+    "freed",
+    "submodule",
+    "gradients",
     "state",
     "modes",
     "threads",
@@ -63,6 +68,28 @@ class Stream(nn.Module):
         return self.total.add_(self.conv(x.mul_(2))) / self.calls
 
 
+class Sum(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("total", torch.zeros(512))
+
+    def forward(self, x):
+        return self.total.add_(x).clone()
+
+
+class Changing(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.conv, self.large, self.sum = nn.Conv2d(8, 32, 3), nn.Linear(32, 512), Sum()
+        self.scale, self.gains, self.offsets = 2.0, [1.0], {"a": torch.zeros(1)}
+        self.drop = nn.Dropout(1.0)
+        self.mixing = torch.eye(32).to_sparse()
+
+    def forward(self, x):
+        features = torch.mm(self.mixing, self.conv(x).abs().mean((0, 2, 3))[:, None])[:, 0]
+        return self.sum(self.drop(self.large(features))) * self.scale * sum(self.gains) + self.offsets["a"]
+
+
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
@@ -70,6 +97,8 @@ def saved(tmp_path_factory):
     net = Net().eval()
     models.scripted(net, folder / "net.pt")
     models.scripted(Stream().eval(), folder / "stream.pt")
+    models.scripted(Changing().eval(), folder / "changing.pt")
+    models.scripted(Net(), folder / "training.pt")
     torch.export.save(torch.export.export(net, (torch.randn(1, 8, 12, 12),)), folder / "net.pt2")
     return folder
 

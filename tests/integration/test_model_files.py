@@ -142,5 +142,40 @@ def test_scripts_that_name_newer_operators_load_on_the_default_sdk(arm_sdk, tmp_
     served.open(models.scripted(Newer(), tmp_path / "m.pt"))
     assert agreement(served.run(x.numpy(), "bilinear"), models.answer(Newer(), (x, "bilinear"))).agrees
     if hasattr(torch.ops.aten, "_upsample_lanczos2d_aa"):
-        with pytest.raises(InputError, match=r"_upsample_lanczos2d_aa.*--torch 2\.12"):
+        with pytest.raises(InputError, match=r"_upsample_lanczos2d_aa.*\n.*--torch 2\.12") as refused:
             served.run(x.numpy(), "lanczos")
+        assert refused.value.code == "newer_pytorch"
+
+
+def with_long_json(path, start, repeated, megabytes):
+    """An exported program whose JSON is that long, and takes a thousandth of that in the file."""
+    small = models.save(nn.ReLU(), path.with_name("small.pt2"), torch.ones(2))
+    with zipfile.ZipFile(small) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new:
+        for name in old.namelist():
+            with new.open(name, "w") as member:
+                is_program = name.endswith("models/model.json")
+                member.write(start if is_program else old.read(name))
+                for _ in range(megabytes * is_program):
+                    member.write(repeated * ((1 << 20) // len(repeated)))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("start", "repeated", "megabytes", "cause"),
+    [
+        (
+            b'{"nodes": [',
+            b'{"target": "torch.ops.aten.relu.default", "inputs": [[], [], [], [], []]},',
+            90,
+            "1,000,000",
+        ),
+        (b"", b"[", 200, "nested more than 64 deep"),
+        (b"[", b"{},", 60, "not enough memory"),
+        (b"", b" ", 1025, "larger than 1 GiB"),
+    ],
+    ids=["operators", "nesting", "values", "size"],
+)
+def test_a_limit_is_enforced_before_its_memory_is_spent(native_sdk, tmp_path, start, repeated, megabytes, cause):
+    path = with_long_json(tmp_path / "m.pt2", start, repeated, megabytes)
+    command = [native_sdk.path / "bin/torchrun-cpp", path, "--threads=1"]
+    assert cause in run("prlimit", f"--as={1200 << 20}", *command, status=2).stderr

@@ -99,6 +99,18 @@ def test_a_traced_number_widens_nothing(worker, tmp_path):
     assert "packed-linear" in report["optimization"]["applied"]
 
 
+def test_a_traced_number_in_place_keeps_its_value(worker, tmp_path):
+    def forward(x, layer):
+        y = layer(x).half()
+        y[0].mul_(7e4)
+        return (y.float().add_(True),)
+
+    model, x = layers.Function(forward, nn.Linear(4, 4, bias=False)), torch.randn(3, 4) / 100
+    (_, ours), report = answers(worker, models.traced(model, x, tmp_path / "m.pt"), [x * 0, x])
+    np.testing.assert_allclose(ours, model(x)[0], rtol=2e-3)
+    assert "packed-linear" in report["optimization"]["applied"]
+
+
 @pytest.mark.parametrize("activation", [F.relu, F.relu6, F.silu], ids=["relu", "relu6", "silu"])
 @pytest.mark.parametrize("rewrite", ["winograd", "packed-conv", "onednn-conv", "packed-linear", "onednn-linear"])
 def test_an_unusual_value_neither_vanishes_nor_spreads(worker, tmp_path, rewrite, activation):
@@ -147,27 +159,71 @@ def test_int8_refuses_a_first_input_with_a_nan_and_takes_the_next(native_sdk, tm
     assert "int8" in runner.describe()["optimization"]["applied"]
 
 
-class StochasticDepth(nn.Module):
-    def forward(self, x):
-        return x * x.new_empty(x.size(0), 1, 1).bernoulli_(0.5).div_(0.5) if self.training else x
+def thresholded(weight, finish=lambda y: y, *parts):
+    def forward(x, convolution, *parts):
+        y = convolution(x)
+        return (finish(y, *parts),)
+
+    convolution = nn.Conv2d(16, 16, 3, padding=1, bias=False)
+    convolution.weight.copy_(weight)
+    return layers.Function(forward, convolution, *parts).eval()
 
 
-TRAINED = {
-    "attention": lambda: nn.TransformerEncoderLayer(16, 4, 32, dropout=0.3, batch_first=True),
-    "recurrent": lambda: layers.Function(lambda x, layer: layer(x)[0], nn.GRU(16, 8, 2, dropout=0.5)),
-    "instance norm": lambda: nn.InstanceNorm1d(6, track_running_stats=True, momentum=0),
-    "batch norm": lambda: nn.Sequential(nn.Linear(16, 4), nn.BatchNorm1d(6, momentum=0)),
-    "dropouts": lambda: nn.Sequential(nn.Dropout1d(), nn.AlphaDropout(), nn.RReLU(), StochasticDepth()),
+EACH_CHANNEL = torch.eye(16)[:, :, None, None]
+EXACT = {
+    "binarised": lambda: thresholded(torch.randn(16, 16, 3, 3).sign(), torch.sign),
+    "eighths": lambda: thresholded(torch.randint(1, 4, (16, 16, 3, 3)) / 8, lambda y: y.frac() == 0),
+    "blurred masks": lambda: thresholded(EACH_CHANNEL * torch.rand(3, 3), lambda y: y > 0),
+    "scaled afterwards": lambda: thresholded(torch.randn(16, 16, 3, 3).sign(), lambda y: (y * 0.37).sign()),
+    "normalised afterwards": lambda: thresholded(
+        torch.randn(16, 16, 3, 3).sign(), lambda y, norm: norm(y).sign(), nn.BatchNorm2d(16, eps=0.3)
+    ),
+    "eroded": lambda: thresholded(EACH_CHANNEL.expand(16, 16, 3, 3), lambda y: y / 9 >= 1),
+    "averaged": lambda: layers.Function(lambda x: (F.avg_pool2d(x.amax(1, True).expand_as(x), (1, 41), 1) == 1,)),
 }
 
 
-@pytest.mark.parametrize("kind", TRAINED)
-def test_training_mode_is_undone_wherever_it_was_traced(worker, tmp_path, kind):
-    model, x = layers.Function(lambda x, inner: (inner(x),), TRAINED[kind]()), torch.randn(5, 6, 16)
-    actual, report = answers(worker, models.traced(model.train(), x, tmp_path / "m.pt"), [x, x])
-    np.testing.assert_allclose(actual, [model.eval()(x)[0]] * 2, atol=1e-5)
-    assert "traced_in_training" in {warning["code"] for warning in report["warnings"]}
-    assert report["optimization"]["dropped"] == []
+@pytest.mark.parametrize("case", EXACT)
+def test_what_is_exact_stays_so_after_a_blank_first_input(worker, tmp_path, case):
+    labels = F.interpolate(torch.randint(16, (1, 1, 4, 9)).float(), scale_factor=5)[:, 0].long()
+    model, masks = EXACT[case](), F.one_hot(labels, 16).permute(0, 3, 1, 2).float().contiguous()
+    x = torch.randn(masks.shape).sign() if "afterwards" in case or case == "binarised" else masks
+    (_, ours), report = answers(worker, models.traced(model, x, tmp_path / "m.pt"), [x * 0, x])
+    np.testing.assert_array_equal(ours, model(x)[0])
+    assert report["optimization"]["layers"] and not report["optimization"]["dropped"]
+
+
+def test_a_window_of_zeros_gives_zero_beside_tiny_numbers(worker, tmp_path):
+    model, x = thresholded(torch.randn(16, 16, 3, 3)), torch.zeros(1, 16, 16, 16)
+    x[:, :, ::5, ::5] = 1e-25
+    (_, ours), report = answers(worker, models.traced(model, x, tmp_path / "m.pt"), [x * 0, x])
+    np.testing.assert_array_equal(ours == 0, model(x)[0] == 0)
+    assert "winograd" in report["optimization"]["applied"]
+
+
+def pairs(x):
+    return torch.stack([x, torch.zeros_like(x)], -1)
+
+
+SATURATING = {
+    "softmax": lambda x: pairs(x).softmax(-1)[..., 0],
+    "softmax of columns": lambda x: torch.stack([x, torch.zeros_like(x)]).softmax(0)[0],
+    "attention": lambda x: ((pairs(x) @ torch.eye(2)[None]).softmax(-1) @ torch.eye(2)[None])[..., 0],
+    "gelu by tanh": lambda x: F.gelu(x, approximate="tanh"),
+    **{f.__name__: f for f in (torch.sigmoid, torch.tanh, F.silu, F.mish, F.gelu, F.elu, F.hardswish, F.hardsigmoid)},
+}
+
+
+@pytest.mark.parametrize("name", SATURATING)
+def test_a_function_is_zero_one_or_its_argument_where_libtorchs_is(worker, tmp_path, name):
+    far = torch.cat([torch.arange(20, 102.5, 1 / 128), torch.arange(105.0, 300)])  # between, e^-x has one bit left
+    x = torch.cat([far, -far, torch.tensor([0, 1e-30, 3, -3, 7, -7, 12, -12, 1e30, -1e30])])[None]
+    path = models.traced(layers.Function(lambda x: (SATURATING[name](x),)), x, tmp_path / "m.pt")
+    (_, ours), report = answers(worker, path, [x * 0, x])
+    (plain,), _ = answers(worker, path, [x], optimize="none")
+    for landmark in (0, 1, -1, 0.5, x.numpy()):
+        np.testing.assert_array_equal(x[np.sign(ours - landmark) != np.sign(plain - landmark)], [])
+    assert report["optimization"]["layers"]
 
 
 @pytest.mark.parametrize("save", [models.traced, lambda model, _, path: models.scripted(model, path)])

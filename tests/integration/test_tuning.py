@@ -47,11 +47,20 @@ def test_a_stored_configuration_is_applied_with_warnings_and_flags_override_it(t
         assert runner.bench(iterations=1)["settings"] | {"iterations": 2} == settings
 
 
+def test_a_configuration_whose_numbers_became_reals_is_applied(torchrun, tmp_path):
+    (tmp_path / "reals.json").write_text('{"format": 1.0, "options": {"threads": 3.0}}')
+    assert torchrun(MODEL, "--config", "reals.json", "--optimize=none")["threads"] == 3
+
+
 def test_a_bad_configuration_is_named(torchrun, tmp_path):
     for content, expected in [
         ("", "not JSON"),
         ("[" * 5000, "nested"),
         ('{"format": 2, "options": {}}', "format 2"),
+        ('{"format": "1", "options": {}}', 'format "1", which is not a whole number'),
+        ('{"format": true, "options": {}}', "format true, which is not a whole number"),
+        ('{"format": null, "options": {}}', "format null, which is not a whole number"),
+        ('{"options": {}}', "lacks 'format'"),
         ('{"format": 1, "options": {"load-library": "x.so"}}', "load-library"),
         ('{"format": 1, "options": {"threads": 0}}', "bad.json: --threads"),
         ('{"format": 1, "options": {}, "environment": {"LD_PRELOAD": "x.so"}}', "LD_PRELOAD"),
@@ -115,8 +124,11 @@ def test_a_program_is_tuned_by_a_script_and_only_a_sound_variant_is_applied(nati
         ]
     assert source.read_bytes() == PROGRAM.encode()
 
+    (tmp_path / "twin.cpp").hardlink_to(source)
     assert torchpkg_json(*command, "--apply", cwd=tmp_path)["resumed"] == 6
-    assert source.read_bytes() == PROGRAM.replace("kTile = 8", "kTile = 50").encode()
+    assert (tmp_path / "twin.cpp").read_bytes() == PROGRAM.replace("kTile = 8", "kTile = 50").encode()
+    source.write_bytes(b"int kTile = 8; // tunable\nint main() {\n  (void)0; // tunable: FAULT\n}\n")
+    assert "prints no answer" in torchpkg(*command, cwd=tmp_path, status=2).stderr
     (tmp_path / "configs.json").write_text('[{"kTiel": 4}]')
     assert "kTiel" in torchpkg(*command, cwd=tmp_path, status=2).stderr
 

@@ -1,5 +1,6 @@
 """Small models that hold every pattern that the runner rewrites, and a few that it must leave."""
 
+import json
 import zipfile
 
 import torch
@@ -86,6 +87,22 @@ def edited(source, path, change):
         for entry in old.infolist():
             new.writestr(entry, change(entry.filename, old.read(entry)))
     return path
+
+
+def save(model, path, *example, **options):
+    torch.export.save(torch.export.export(model, example, **options), path)
+    return path
+
+
+def with_program(source, path, change):
+    def edit(name, content):
+        if not name.endswith("models/model.json"):
+            return content
+        program = json.loads(content)
+        change(program, program["graph_module"]["graph"]["nodes"])
+        return json.dumps(program)
+
+    return edited(source, path, edit)
 
 
 def arrays(tensors):

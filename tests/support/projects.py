@@ -55,3 +55,9 @@ def pkg_config(sdk, folder, module="torch"):
     (folder / "sdk").symlink_to(sdk.path)  # pkg-config itself garbles names that are not ASCII
     environment = {"PKG_CONFIG_PATH": f"{folder}/sdk/lib/pkgconfig"}
     return shlex.split(run("pkg-config", "--cflags", "--libs", module, env=environment).stdout)
+
+
+def make_program(path, source="int main() {}", *flags):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    run("g++", "-xc++", "-", "-xnone", "-o", path, "-Wl,--no-as-needed", *flags, input=source)
+    return path

@@ -19,3 +19,6 @@ class Served:
 
     def request(self, command, **options):
         return json.loads(self._connection.request(command, encode_options(options), ())[0])
+
+    def answer_to_example(self):
+        return self._connection.request("run", [], ())[1]

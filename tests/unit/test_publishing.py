@@ -128,10 +128,16 @@ def test_a_path_stays_text_in_a_profile(tmp_path):
 
 def test_the_consumer_replaces_its_own_files_only(tmp_path):
     folder = consumer_folder(variant())
-    write_consumer(folder, variant(), "mine")
+    write_consumer(folder, variant(), "build_type=Release")
+    edited = (folder / "profile").read_text().replace("Release", "Debug")
+    (folder / "profile").write_text(edited)
     write_consumer(folder, variant(**KML), "another")
     assert "libtorch-arm64/*:blas_variant=sve-gcc" in (folder / "conanfile.txt").read_text()
-    assert (folder / "profile").read_text() == "mine"
+    assert [path.read_text() for path in folder.glob("*.????????")] == [edited]
+    assert (folder / "profile").read_text().endswith("another")
+    (folder / "profile").write_text("my own")
+    write_consumer(folder, variant(), "a third")
+    assert (folder / "profile").read_text() == "my own"
 
     (folder.parent / MANIFEST_PATH).parent.mkdir(parents=True)
     (folder.parent / MANIFEST_PATH).touch()

@@ -20,6 +20,13 @@ def refusal(wheel, *options):
     return message
 
 
+def test_what_was_left_in_an_installed_folder_stays_there(site, tmp_path):
+    copy = shutil.copytree(site, tmp_path / "site")
+    for name in (".env", "Config.h~"):
+        (copy / "torch/include/ATen" / name).touch()
+    assert list_files(origin.unpack(copy, host_arch(), tmp_path / "raw").include) == ["ATen/Config.h"]
+
+
 def test_reads_the_facts_from_a_wheel_and_from_an_installed_folder(site, tmp_path):
     for number, given in enumerate([zip_wheel(site, tmp_path / "a.whl"), site / "torch", site]):
         tree = origin.unpack(given, host_arch(), tmp_path / str(number))

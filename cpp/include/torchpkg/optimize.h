@@ -19,7 +19,8 @@ struct Options {
   std::string precision = {};
   // The method that the example is for. To optimise another, call optimize() again on the result.
   std::string method = "forward";
-  // Attributes that the program will change, such as "head.threshold". Any other is taken for a constant.
+  // Attributes that the program will change, such as "head.threshold". After a change to any other, plain
+  // libtorch runs.
   std::vector<std::string> keep = {};
   // Use just these rewrites.
   std::vector<std::string> rewrites = {};
@@ -62,9 +63,12 @@ class Error : public c10::Error {
 // Reads a TorchScript file, a .pt2 or an AOTInductor package onto the CPU, in evaluation mode.
 // `libraries` are those of its operators, such as torchvision's.
 torch::jit::Module load(const std::string& path, const std::vector<std::string>& libraries = {});
+// A file that was saved in training mode is refused without a `mode`: "eval" to run it as after eval(), or "saved".
+torch::jit::Module load(const std::string& path, const std::vector<std::string>& libraries, const std::string& mode);
 
-// A module that shares `model`'s weights and starts from a copy of its state. A rewrite is kept only if it gives
-// `model`'s answer to the example; other inputs may have other shapes. Any thread may call the result.
+// A module that shares `model`'s weights, and follows any change to them or to its other attributes. It takes over the
+// state that the methods write to, and `model` goes on with a copy. A rewrite is kept only if it gives `model`'s answer
+// to the example; other inputs may have other shapes. Any thread may call the result.
 torch::jit::Module optimize(const torch::jit::Module& model, const std::vector<c10::IValue>& example,
                             const Options& options = {});
 

@@ -1,4 +1,4 @@
-// The exponential, and the activations. Each passes NaN on, as libtorch's does.
+// The exponential, and the activations. Each passes NaN on, and is 0, 1 or x exactly where libtorch's is.
 #pragma once
 
 #include "kernels/isa/simd.h"
@@ -6,29 +6,36 @@
 namespace torchrun::kernels {
 namespace {
 
-// e^x = power * (1 + excess), for x from -88 to 89. `power` is 0 at the one end and infinite at the other.
+// e^x * 2^kShift = power * (1 + excess). `power` is 0 where that is 2^-127, and infinite where it is 2^128.
 struct Exponential {
   Vec power, excess;
+  Vec doubled;  // 2 * (1 + excess), which is ready as soon as `excess` is
 };
 
+template <int kShift = 0>
 TORCHRUN_INLINE Exponential SplitExp(Vec x) {
   // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the low bits, here with the exponent's bias.
-  constexpr float kRounder = 12582912.f + 127;
+  constexpr float kRounder = 12582912.f + 127 + kShift;
   const Vec shifted = x * 1.44269504f + kRounder, twos = shifted - kRounder;
   const Vec r = x - twos * 0.693359375f + twos * 2.12194440e-4f, square = r * r;
   // Fitted for the least relative error in e^r, 1e-7. Its two halves do not wait for each other.
-  const Vec series = (0.499992316f + r * 0.166671144f) + square * (0.041890137f + r * 0.008312538f);
-  return {As<Vec>(As<BitVec>(shifted) << 23), r + square * series};
+  const auto series = [&](float scale) TORCHRUN_LAMBDA {
+    return (scale * 0.499992316f + r * (scale * 0.166671144f)) +
+           square * (scale * 0.041890137f + r * (scale * 0.008312538f));
+  };
+  return {As<Vec>(As<BitVec>(shifted) << 23), r + square * series(1), (2 + 2 * r) + square * series(2)};
 }
 
+// Infinite only where a float cannot hold it. It is 0 below -87.
 TORCHRUN_INLINE Vec Exp(Vec x) {
-  const Exponential e = SplitExp(Clamp(x, Splat(-88), Splat(89)));
-  return e.power * (1 + e.excess);
+  const Exponential e = SplitExp<-1>(Clamp(x, Splat(-87.4f), Splat(89)));
+  return e.power * e.doubled;
 }
 
+// For x up to 60. It sinks through the denormal numbers, whose logarithm a model may take.
 TORCHRUN_INLINE Vec ExpOfNegative(Vec x) {
-  const Exponential e = SplitExp(AtLeast(x, Splat(-88)));
-  return e.power + e.power * e.excess;
+  const Exponential e = SplitExp<32>(AtLeast(x, Splat(-110.2f)));
+  return (e.power + e.power * e.excess) * 0x1p-32f;
 }
 
 // Exact near 0 too.
@@ -42,19 +49,26 @@ TORCHRUN_INLINE Vec Gelu(Vec x) {
   const Vec t = Divide(Splat(1), 1 + 0.23164189f * Magnitude(x));
   const Vec series =
       t * (0.127414796f + t * (-0.142248368f + t * (0.710706871f + t * (-0.726576014f + t * 0.530702715f))));
-  const Vec tail = series * ExpOfNegative(-0.5f * x * x);
-  return x * (x < 0 ? tail : 1 - tail);
+  const Exponential e = SplitExp(AtLeast(-0.5f * x * x, Splat(-50)));
+  // Rounded beside 0.5, as libtorch's 1 + erf is, so that far to the left it is 0.
+  const Vec inside = 0.5f - series * (e.power + e.power * e.excess);
+  return x * (0.5f + WithSignOf(x, inside));
 }
+
+TORCHRUN_INLINE Vec Sigmoid(Vec x) { return Divide(Splat(1), 1 + Exp(-x)); }
+
+// 1 + tanh(y) is 2 * sigmoid(2y). It is rounded in the same way.
+TORCHRUN_INLINE Vec GeluTanh(Vec x) { return x * (0.5f + (Sigmoid(x * (1.59576912f + 0.07135482f * x * x)) - 0.5f)); }
 
 TORCHRUN_INLINE Vec Tanh(Vec x) {
   const Vec grown = ExpMinusOne(x + x);
-  return Divide(grown, grown + 2);
+  return DivideFinite(grown, grown + 2);
 }
 
 // x * tanh(log(1 + e^x)), without the logarithm.
 TORCHRUN_INLINE Vec Mish(Vec x) {
-  const Vec e = Exp(AtMost(x, Splat(20))), grown = e * (e + 2);
-  return x * Divide(grown, grown + 2);
+  const Vec e = ExpOfNegative(AtMost(x, Splat(20))), grown = e * (e + 2);
+  return x * DivideFinite(grown, grown + 2);
 }
 
 TORCHRUN_INLINE Vec HardSigmoid(Vec x) { return Clamp(x + 3, Vec{}, Splat(6)) * (1.f / 6); }
@@ -82,13 +96,13 @@ inline void Activate(In input, Out output, int64_t rows, int64_t columns, const 
     case Activation::kGelu:
       return map([](Vec x) TORCHRUN_LAMBDA { return Gelu(x); });
     case Activation::kGeluTanh:
-      return map([](Vec x) TORCHRUN_LAMBDA { return Divide(x, 1 + Exp(x * (-1.59576912f - 0.07135482f * x * x))); });
+      return map([](Vec x) TORCHRUN_LAMBDA { return GeluTanh(x); });
     case Activation::kSilu:
       return map([](Vec x) TORCHRUN_LAMBDA { return Divide(x, 1 + Exp(-x)); });
     case Activation::kMish:
       return map([](Vec x) TORCHRUN_LAMBDA { return Mish(x); });
     case Activation::kSigmoid:
-      return map([](Vec x) TORCHRUN_LAMBDA { return Divide(Splat(1), 1 + Exp(-x)); });
+      return map([](Vec x) TORCHRUN_LAMBDA { return Sigmoid(x); });
     case Activation::kTanh:
       return map([](Vec x) TORCHRUN_LAMBDA { return Tanh(x); });
     case Activation::kHardSwish:

@@ -93,7 +93,7 @@ inline void SoftmaxOfColumns(In x, Out y, int64_t rows, int64_t columns) {
       Store(y.data + i * y.step + at, weight, extent);
       sum += weight;
     }
-    const Vec factor = Divide(Splat(1), sum);
+    const Vec factor = 1 / sum;
     for (int64_t i = 0; i < rows; ++i)
       Store(y.data + i * y.step + at, Load(y.data + i * y.step + at, extent) * factor, extent);
   };

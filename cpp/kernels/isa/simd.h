@@ -82,7 +82,15 @@ TORCHRUN_INLINE float LargestOf(Vec x) { return vmaxvq_f32(x); }
 TORCHRUN_INLINE Vec Divide(Vec a, Vec b) {
   Vec inverse = vrecpeq_f32(b);
   inverse *= vrecpsq_f32(b, inverse);
-  return a * inverse * vrecpsq_f32(b, inverse);
+  return a * (inverse * vrecpsq_f32(b, inverse));
+}
+
+// The second step corrects the quotient itself, so that a / a is exactly 1. It would make NaN of an infinity.
+TORCHRUN_INLINE Vec DivideFinite(Vec a, Vec b) {
+  Vec inverse = vrecpeq_f32(b);
+  inverse *= vrecpsq_f32(b, inverse);
+  const Vec quotient = a * inverse;
+  return vfmaq_f32(quotient, inverse, vfmsq_f32(a, b, quotient));
 }
 
 TORCHRUN_INLINE Vec Load(const float* from, Part part, Vec rest = Vec{}) {
@@ -120,6 +128,7 @@ TORCHRUN_INLINE Vec Load(const float* from, Part part, Vec rest = Vec{}) {
 TORCHRUN_INLINE Vec Larger(Vec a, Vec b) { return b != b ? b : AtLeast(a, b); }
 TORCHRUN_INLINE Vec Magnitude(Vec x) { return As<Vec>(As<IntVec>(x) & 0x7FFFFFFF); }
 TORCHRUN_INLINE Vec Divide(Vec a, Vec b) { return a / b; }
+TORCHRUN_INLINE Vec DivideFinite(Vec a, Vec b) { return a / b; }
 
 template <typename Join>
 TORCHRUN_INLINE float JoinLanes(Vec x, const Join& join) {
@@ -139,6 +148,10 @@ TORCHRUN_INLINE float LargestOf(Vec x) {
   return JoinLanes(x, [](Vec a, Vec b) { return Larger(a, b); });
 }
 #endif
+
+TORCHRUN_INLINE Vec WithSignOf(Vec sign, Vec x) {
+  return As<Vec>((As<BitVec>(sign) & 0x80000000) | (As<BitVec>(x) & 0x7FFFFFFF));
+}
 
 TORCHRUN_INLINE Vec Clamp(Vec x, Vec low, Vec high) { return AtMost(AtLeast(x, low), high); }
 

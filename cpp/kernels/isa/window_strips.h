@@ -10,7 +10,7 @@ constexpr int kWindowVectors = kLanes == 8 ? 2 : 4;  // AVX2 has half the regist
 
 // Some pixels side by side, whose windows all have the taps `across` inside the image.
 template <WindowStrip::Kind kKind, int kPixels, int kVectors, typename Extent>
-TORCHRUN_INLINE void SlideTile(const WindowStrip& s, int64_t x, Range across, float factor, int64_t channel,
+TORCHRUN_INLINE void SlideTile(const WindowStrip& s, int64_t x, Range across, float divisor, int64_t channel,
                                Extent extent) {
   Vec found[kPixels][kVectors];
   TORCHRUN_UNROLL
@@ -48,7 +48,7 @@ TORCHRUN_INLINE void SlideTile(const WindowStrip& s, int64_t x, Range across, fl
     TORCHRUN_UNROLL
     for (int j = 0; j < kVectors; ++j) {
       if constexpr (kKind == WindowStrip::kConvolve) found[i][j] = Clamp(found[i][j], low, high);
-      if constexpr (kKind == WindowStrip::kAverage) found[i][j] *= factor;
+      if constexpr (kKind == WindowStrip::kAverage) found[i][j] /= divisor;  // so that the mean of ones is 1
       Store(s.output.data + (x + i) * s.output.step + channel + j * kLanes, found[i][j], extent);
     }
   }
@@ -57,24 +57,24 @@ TORCHRUN_INLINE void SlideTile(const WindowStrip& s, int64_t x, Range across, fl
 template <WindowStrip::Kind kKind, int kPixels>
 __attribute__((noinline)) void SlideOverChannels(const WindowStrip& given, int64_t x, Range across) {
   const WindowStrip s = given;
-  float factor = 1;
+  float divisor = 1;
   if constexpr (kKind == WindowStrip::kAverage) {
     const int64_t first = x * s.stride - s.padding;
-    factor /= s.counted_lines * (Lesser(first + s.across, s.counted.end) - Greater(first, s.counted.begin));
+    divisor = s.counted_lines * (Lesser(first + s.across, s.counted.end) - Greater(first, s.counted.begin));
   }
   // A lone pixel takes more channels, to have as many sums under way.
   constexpr int kWide = kPixels == 1 ? 2 * kWindowVectors : kWindowVectors;
   int64_t channel = 0;
   for (; channel + kWide * kLanes <= s.channels; channel += kWide * kLanes)
-    SlideTile<kKind, kPixels, kWide>(s, x, across, factor, channel, Whole{});
+    SlideTile<kKind, kPixels, kWide>(s, x, across, divisor, channel, Whole{});
   for (; channel + 2 * kLanes <= s.channels; channel += 2 * kLanes)
-    SlideTile<kKind, kPixels, 2>(s, x, across, factor, channel, Whole{});
+    SlideTile<kKind, kPixels, 2>(s, x, across, divisor, channel, Whole{});
   if (channel + kLanes <= s.channels) {
-    SlideTile<kKind, kPixels, 1>(s, x, across, factor, channel, Whole{});
+    SlideTile<kKind, kPixels, 1>(s, x, across, divisor, channel, Whole{});
     channel += kLanes;
   }
   if (channel < s.channels)
-    SlideTile<kKind, kPixels, 1>(s, x, across, factor, channel, Part{static_cast<int>(s.channels - channel)});
+    SlideTile<kKind, kPixels, 1>(s, x, across, divisor, channel, Part{static_cast<int>(s.channels - channel)});
 }
 
 template <WindowStrip::Kind kKind>

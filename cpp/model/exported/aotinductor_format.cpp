@@ -3,7 +3,6 @@
 #include <link.h>
 #include <torch/version.h>
 
-#include <cinttypes>
 #include <filesystem>
 
 #include "common/host.h"
@@ -14,6 +13,7 @@
 #include "model/exported/nesting.h"
 #include "model/newer_operators.h"
 #include "model/operator_library.h"
+#include "model/reader/compiled_source.h"
 
 #if __has_include(<torch/csrc/inductor/aoti_package/model_package_loader.h>)
 #include <torch/csrc/inductor/aoti_package/model_package_loader.h>
@@ -48,47 +48,30 @@ std::string WrongMachine(const Archive& archive, const std::string& folder) {
   return "";
 }
 
-#ifdef TORCHRUN_HAS_AOTI_LOADER
+CompiledSource SourceOf(const Archive& archive, const std::string& name) {
+  std::string text;
+  for (const std::string& member : archive.NamesLike(kPackages + name + "/", ".cpp")) text += archive.ReadText(member);
+  return ReadCompiledSource(text);
+}
 
-// The compiled code trusts its arguments. Its source, which the package holds, has checks that are off by default.
-struct CompiledInputs {
-  explicit CompiledInputs(const std::string& source) {
-    std::string dtype;
-    const std::vector<std::string> lines = Split(source, '\n');
-    for (size_t i = 0; i + 1 < lines.size(); ++i) {
-      char word[64];
-      size_t input, axis;
-      int64_t number;
-      const auto after = [&](size_t line, const char* mark) {
-        return lines[line].c_str() + std::min(lines[line].find(mark), lines[line].size());
-      };
-      if (std::sscanf(after(i, "_expected_dtype = "), "_expected_dtype = aoti_torch_dtype_%63[a-z0-9]", word) == 1)
-        dtype = word;
-      const char* message = after(i, "\"input_handles[");
-      if (Contains(message, "unmatched dtype")) leaves.push_back({ScalarTypeNamed(dtype), {}}), strides.emplace_back();
-      if (std::sscanf(message, "\"input_handles[%zu]: %63[a-z ]%zu", &input, word, &axis) != 3 || leaves.empty() ||
-          axis >= kMaxRank || std::sscanf(after(i + 1, "\"expected"), "\"expected%*[^0-9]%" SCNd64, &number) != 1)
-        continue;
-      Add(word, axis, number);
+// Each program has its own copy of the module's buffers, inside its code.
+void RefuseSharedState(const std::string& path, const std::map<std::string, CompiledSource>& sources) {
+  for (const auto& [name, source] : sources) {
+    for (const auto& [other_name, other] : sources) {
+      for (const std::string& buffer : source.written_constants) {
+        if (name == other_name || !other.constants.count(buffer)) continue;
+        throw Unsupported(path, "has the programs " + name + " and " + other_name + ", which cannot share " + buffer,
+                          std::string("Package each by itself, or ") + kOrExport);
+      }
     }
   }
+}
 
-  void Add(std::string_view check, size_t axis, int64_t number) {
-    std::vector<Size>& sizes = leaves.back().sizes;
-    const auto symbol = [&](size_t of) { return Format("s%zu_%zu", leaves.size(), of); };
-    while (sizes.size() <= axis) sizes.push_back({"Symbol('" + symbol(sizes.size()) + "')", {}});
-    if (Contains(check, "unmatched dim")) sizes[axis] = {"", number};
-    if (Contains(check, "too small")) ranges[symbol(axis)].least = number;
-    if (Contains(check, "too large")) ranges[symbol(axis)].most = number;
-    if (Contains(check, "stride")) strides.back()[axis] = number;
-  }
+#ifdef TORCHRUN_HAS_AOTI_LOADER
 
-  std::vector<Leaf> leaves;
-  std::map<std::string, Range> ranges;
-  std::vector<std::map<size_t, int64_t>> strides;  // those that are fixed
-};
-
-at::Tensor LaidOutAs(const at::Tensor& given, const std::map<size_t, int64_t>& strides) {
+at::Tensor LaidOutAs(const at::Tensor& given, const CompiledInput& input) {
+  if (!input.axis_order.empty()) return InAxisOrder(given, input.axis_order);
+  const std::map<size_t, int64_t>& strides = input.fixed_strides;
   const auto fits = [&](const at::Tensor& tensor) {
     return std::all_of(strides.begin(), strides.end(), [&](const auto& each) {
       return tensor.size(each.first) <= 1 || tensor.stride(each.first) == each.second;
@@ -129,16 +112,15 @@ void RemoveUnpacked(const Archive& archive, const std::string& library) {
   }
 }
 
-void AddPackage(Loaded& loaded, const Archive& archive, const std::string& name, const std::string& method) {
+void AddPackage(Loaded& loaded, const Archive& archive, const std::string& name, const std::string& method,
+                const CompiledSource& source) {
   const std::string& path = archive.path();
-  std::string source;
-  for (const std::string& member : archive.NamesLike(kPackages + name + "/", ".cpp"))
-    source += archive.ReadText(member);
-  const CompiledInputs inputs(source);
+  std::vector<Leaf> leaves;
+  for (const CompiledInput& input : source.inputs) leaves.push_back({ScalarTypeNamed(input.dtype), input.sizes});
   OfferLibtorch();
   std::shared_ptr<torch::inductor::AOTIModelPackageLoader> loader;
   try {
-    loader = std::make_shared<torch::inductor::AOTIModelPackageLoader>(path, name);
+    loader = std::make_shared<torch::inductor::AOTIModelPackageLoader>(archive.file().path(), name);
   } catch (const std::exception& error) {
     throw Unsupported(
         path, "cannot be loaded by PyTorch " TORCH_VERSION ": " + Condense(error.what()),
@@ -147,24 +129,23 @@ void AddPackage(Loaded& loaded, const Archive& archive, const std::string& name,
   for (const std::string& library : archive.NamesLike(kPackages + name + "/", ".so")) RemoveUnpacked(archive, library);
   const std::vector<std::string> specs = loader->get_call_spec();
   Signature signature = ReadSignature(specs.at(0), specs.at(1), path);
-  if (inputs.leaves.empty() && signature.arguments.Leaves() > 0)
+  if (leaves.empty() && signature.arguments.Leaves() > 0)
     throw Unsupported(path, "does not say what arguments its code takes",
                       std::string("Package it with its C++ source, as is the default, or ") + kOrExport);
-  if (signature.arguments.Leaves() != inputs.leaves.size()) {  // the others were constants, and are compiled in
-    signature.arguments.children.assign(inputs.leaves.size(), {});
+  if (signature.arguments.Leaves() != leaves.size()) {  // the others were constants, and are compiled in
+    signature.arguments.children.assign(leaves.size(), {});
     signature.names.clear();
-    for (size_t i = 0; i < inputs.leaves.size(); ++i) signature.names.push_back(Format("input_%zu", i));
+    for (size_t i = 0; i < leaves.size(); ++i) signature.names.push_back(Format("input_%zu", i));
   }
   const size_t count = signature.result.Leaves();
-  const auto run = [loader, count, strides = inputs.strides](at::ArrayRef<c10::IValue> given) {
+  const auto run = [loader, count, inputs = source.inputs](at::ArrayRef<c10::IValue> given) {
     std::vector<at::Tensor> tensors;
-    for (size_t i = 0; i < given.size(); ++i) tensors.push_back(LaidOutAs(given[i].toTensor(), strides[i]));
+    for (size_t i = 0; i < given.size(); ++i) tensors.push_back(LaidOutAs(given[i].toTensor(), inputs[i]));
     const std::vector<at::Tensor> results = loader->run(tensors);
     TORCH_CHECK(results.size() == count, "The package gives ", results.size(), " results, and describes ", count, ".");
     return Stack(results.begin(), results.end());
   };
-  AddNestedMethod(loaded, method,
-                  std::make_shared<Contract>(signature, inputs.leaves, inputs.ranges, std::vector<std::string>()),
+  AddNestedMethod(loaded, method, std::make_shared<Contract>(signature, leaves, source.ranges, source.guards),
                   [&](torch::jit::Graph& graph, const Values& arguments) {
                     return InsertNativeCall(loaded.module, graph, run, arguments,
                                             std::vector<c10::TypePtr>(count, c10::TensorType::get()))
@@ -175,7 +156,7 @@ void AddPackage(Loaded& loaded, const Archive& archive, const std::string& name,
 
 #else
 
-void AddPackage(Loaded&, const Archive& archive, const std::string&, const std::string&) {
+void AddPackage(Loaded&, const Archive& archive, const std::string&, const std::string&, const CompiledSource&) {
   throw BadInput(
       archive.path() + " is an AOTInductor package, and PyTorch " TORCH_VERSION
                        " has no loader for those. 2.6 and later do.",
@@ -191,21 +172,31 @@ void AddPackage(Loaded&, const Archive& archive, const std::string&, const std::
 
 bool IsAotInductor(const Archive& archive) { return !archive.NamesLike(exported::kPackages, "").empty(); }
 
-Loaded LoadAotInductor(const Archive& archive, c10::Device device) {
+Loaded LoadAotInductor(const LoadRequest& request) {
   using namespace exported;
-  if (!device.is_cpu())
+  const Archive& archive = request.archive;
+  if (request.mode == "eval") {
+    throw BadInput("An AOTInductor package is machine code, which --mode eval cannot change.",
+                   "Leave that out. If the model was exported in training mode, export it after eval().");
+  }
+  if (!request.device.is_cpu())
     throw BadInput("An AOTInductor package cannot run on --device.", std::string("Leave that out, or ") + kOrExport);
   std::set<std::string> names;
   for (const std::string& member : archive.NamesLike(kPackages, "")) names.insert(Split(member, '/')[2]);
+  std::map<std::string, CompiledSource> sources;
+  for (const std::string& name : names) sources[name] = SourceOf(archive, name);
+  RefuseSharedState(archive.path(), sources);
   Loaded loaded{EmptyModule()};
-  loaded.module.register_attribute(kMachineCodeMark, c10::BoolType::get(), true);
+  const bool has_state = std::any_of(sources.begin(), sources.end(),
+                                     [](const auto& each) { return !each.second.written_constants.empty(); });
+  loaded.module.register_attribute(kMachineCodeMark, c10::BoolType::get(), has_state);
   for (const std::string& name : names) {
     if (const std::string wanted = WrongMachine(archive, kPackages + name + "/"); !wanted.empty()) {
       throw BadInput(
           archive.path() + " is an AOTInductor package that was compiled for " + wanted + ", and not for this CPU.",
           std::string("Compile it on the machine that is to run it, or ") + kOrExport, code::kWrongCpu);
     }
-    AddPackage(loaded, archive, name, MethodOfProgram(name, names.size()));
+    AddPackage(loaded, archive, name, MethodOfProgram(name, names.size()), sources[name]);
   }
   return loaded;
 }

@@ -1,64 +1,18 @@
 // What torch.export.save writes, from PyTorch 2.9 on.
 #include <ATen/ops/empty.h>
-#include <torch/csrc/jit/serialization/pickle.h>
+
+#include <list>
 
 #include "model/convert.h"
 #include "model/exported/importer.h"
+#include "model/exported/saved_example.h"
+#include "model/exported/weights.h"
 #include "model/reader/recompose.h"
+#include "model/training.h"
 
 namespace torchrun {
 namespace exported {
 namespace {
-
-std::vector<int64_t> Numbers(const std::vector<Size>& sizes) {
-  std::vector<int64_t> numbers;
-  for (const Size& size : sizes) numbers.push_back(size.value.value_or(-1));
-  return numbers;
-}
-
-// Tensors that were tied, or were views of one another, share a member of the archive, and so its memory.
-class WeightStore {
- public:
-  WeightStore(const Archive& archive, const std::string& program, c10::Device device)
-      : archive_(archive), device_(device) {
-    for (const std::string kind : {"weights", "constants"}) {
-      const std::string folder = "data/" + kind + "/";
-      for (auto& [name, weight] :
-           ReadWeights(archive.ReadText(folder + program + "_" + kind + "_config.json"), archive.path()))
-        weights_[name] = {folder + weight.member, std::move(weight.type)};
-    }
-  }
-
-  at::Tensor Read(const std::string& name) {
-    const std::string& path = archive_.path();
-    if (!weights_.count(name)) throw Damaged(path, "it lacks the weight " + name.substr(0, 200));
-    const auto& [member, type] = weights_[name];
-    if (!type.is_dense) throw Unsupported(path, "holds " + name + " as a sparse tensor", "Export it as a dense one.");
-    const at::ScalarType dtype = ScalarTypeOf(type.dtype, path);
-    const std::vector<int64_t> sizes = Numbers(type.sizes), strides = Numbers(type.strides);
-    if (std::count(sizes.begin(), sizes.end(), 0)) return at::empty(sizes, at::dtype(dtype).device(device_));
-    c10::Storage& storage = storages_[member];
-    if (!storage) storage = archive_.ReadStorage(member);
-    if (storage.nbytes() == 0)
-      throw Unsupported(path, "has no numbers for " + name + ", as when a model is exported on the meta device",
-                        "Export it with its weights loaded.");
-    // In doubles, which cannot overflow.
-    const int64_t offset = type.offset.value.value_or(-1);
-    bool fits = offset >= 0 && sizes.size() == strides.size() && sizes.size() <= kMaxRank;
-    double last = offset;
-    for (size_t i = 0; fits && i < sizes.size(); ++i)
-      fits = sizes[i] > 0 && strides[i] >= 0, last += (sizes[i] - 1.0) * strides[i];
-    if (!fits || (last + 1) * c10::elementSize(dtype) > storage.nbytes())
-      throw Damaged(path, "the weight " + name + " does not fit its data");
-    return at::empty({0}, dtype).set_(storage, offset, sizes, strides).to(device_);
-  }
-
- private:
-  const Archive& archive_;
-  const c10::Device device_;
-  std::map<std::string, Weight> weights_;
-  std::map<std::string, c10::Storage> storages_;
-};
 
 std::vector<Leaf> LeavesOf(const Program& program, const Importer& importer, const std::string& path) {
   std::vector<Leaf> leaves;
@@ -70,9 +24,9 @@ std::vector<Leaf> LeavesOf(const Program& program, const Importer& importer, con
       const TensorType& type = graph.tensors.at(input.text);
       if (!type.is_dense)
         throw Unsupported(path, "takes " + input.text + " as a sparse tensor", "Export it with a dense one.");
-      leaves.push_back({ScalarTypeOf(type.dtype, path), type.sizes});
+      leaves.push_back({ScalarTypeOf(type.dtype, path), type.sizes, {}, input.text});
     } else if (input.kind == Argument::kIntName && graph.integers.count(input.text)) {
-      leaves.push_back({std::nullopt, {graph.integers.at(input.text)}});
+      leaves.push_back({std::nullopt, {graph.integers.at(input.text)}, {}, input.text});
     } else {
       leaves.push_back({std::nullopt, {}, importer.ConstantOf(input)});
     }
@@ -80,7 +34,7 @@ std::vector<Leaf> LeavesOf(const Program& program, const Importer& importer, con
   return leaves;
 }
 
-Values InsertProgram(const Program& program, Source& source, WeightStore& store, torch::jit::Graph& graph,
+Values InsertProgram(const Program& program, Source& source, ProgramWeights& store, torch::jit::Graph& graph,
                      const Values& arguments) {
   torch::jit::Module& module = source.loaded.module;
   std::map<std::string, Value*> weights;
@@ -91,10 +45,7 @@ Values InsertProgram(const Program& program, Source& source, WeightStore& store,
       inputs.push_back(role.kind == Role::kUser ? *argument++ : graph.insertConstant(at::empty({0})));
       continue;
     }
-    std::string attribute = Join(Split(role.weight, '.'), "_");
-    while (attribute.empty() || module.hasattr(attribute) || module.find_method(attribute) || attribute == "forward")
-      attribute += Format("_%zu", module.type()->numAttributes());
-    module.register_attribute(attribute, c10::TensorType::get(), store.Read(role.weight));
+    const std::string& attribute = store.AttributeOf(role.weight, module);
     inputs.push_back(weights[role.weight] = graph.insertGetAttr(graph.inputs()[0], attribute));
   }
   const Values outputs = Importer(source, graph, program.graph).Insert(inputs);
@@ -109,41 +60,29 @@ Values InsertProgram(const Program& program, Source& source, WeightStore& store,
   return results;
 }
 
-// Dropout that drops, or a batch norm that updates its statistics.
-bool Trains(const Step& step) {
-  const Argument *drops = step.Input("train"), *share = step.Input("p"), *updates = step.Input("training"),
-                 *mean = step.Input("running_mean");
-  return (drops && drops->integer && share && share->real > 0) ||
-         (updates && updates->integer && mean && mean->kind == Argument::kTensor);
-}
-
-std::vector<at::Tensor> TensorsIn(const c10::IValue& whole) {
-  std::vector<at::Tensor> tensors;
-  whole.visit([&](const c10::IValue& part) {
-    if (part.isTensor()) tensors.push_back(part.toTensor());
-    return false;
+void AddProgram(Loaded& loaded, const LoadRequest& request, const std::string& name, const std::string& method,
+                std::list<ProgramWeights>& all_weights) {
+  const Archive& archive = request.archive;
+  Program program = ReadProgram(archive.ReadJson("models/" + name + ".json"), archive.path());
+  Recompose(program.graph);
+  loaded.saved_by = program.torch_version;
+  Source source{archive.path(), program.torch_version, request.device, loaded};
+  ProgramWeights own(archive, name, program, request.device);
+  own.ShareWith(all_weights);
+  ProgramWeights& weights = all_weights.emplace_back(std::move(own));
+  torch::jit::Graph unused;
+  std::vector<Leaf> leaves = LeavesOf(program, Importer(source, unused, program.graph), archive.path());
+  const auto contract =
+      std::make_shared<Contract>(program.signature, std::move(leaves), program.ranges, program.guards);
+  AddNestedMethod(loaded, method, contract, [&](torch::jit::Graph& graph, const Values& arguments) {
+    return InsertProgram(program, source, weights, graph, arguments);
   });
-  return tensors;
-}
-
-// Masks, positions and ids are only sure to be valid as they were in the example.
-void TakeSavedValues(const Archive& archive, const std::string& member, Example& example) try {
-  const std::string bytes = archive.ReadText(member);
-  const std::vector<at::Tensor> saved = TensorsIn(torch::jit::pickle_load({bytes.begin(), bytes.end()}));
-  const c10::IValue shapes = c10::ivalue::Tuple::create(example.arguments);
-  const std::vector<at::Tensor> wanted = TensorsIn(shapes);
-  const auto is_alike = [](const at::Tensor& a, const at::Tensor& b) {
-    return a.sizes() == b.sizes() && a.dtype() == b.dtype();
-  };
-  if (!std::equal(saved.begin(), saved.end(), wanted.begin(), wanted.end(), is_alike)) return;
-  auto next = saved.begin();
-  example = {MapTensors(shapes, [&](const at::Tensor&) { return (next++)->detach().contiguous(); })
-                 .toTupleRef()
-                 .elements()
-                 .vec(),
-             true};
-} catch (const std::exception&) {
-  // It holds a Python class, or tensors of a GPU. Random numbers of those shapes serve.
+  if (const auto example = loaded.examples.find(method); example != loaded.examples.end()) {
+    example->second.has_lost_values =
+        !TakeSavedValues(archive, "data/sample_inputs/" + name + ".pt", *contract, example->second);
+  }
+  if (source.named_a_gpu && request.device.is_cpu()) loaded.warnings.push_back(SavedForGpu());
+  SettleExportedMode(loaded, request, loaded.module.get_method(method).graph(), program.module_classes);
 }
 
 }  // namespace
@@ -154,31 +93,19 @@ bool IsExported(const Archive& archive) {
          !archive.NamesLike("data/weights/", "_weights_config.json").empty();
 }
 
-Loaded LoadExported(const Archive& archive, c10::Device device) {
+Loaded LoadExported(const LoadRequest& request) {
   using namespace exported;
   Loaded loaded{EmptyModule()};
-  const std::vector<std::string> members = archive.NamesLike("models/", ".json");
+  const std::vector<std::string> members = request.archive.NamesLike("models/", ".json");
+  std::list<ProgramWeights> weights;
   for (const std::string& member : members) {
     const std::string name = member.substr(sizeof "models/" - 1, member.size() - sizeof "models/.json" + 1);
-    Program program = ReadProgram(archive.ReadText(member), archive.path());
-    Recompose(program.graph);
-    Source source{archive.path(), program.torch_version, device, loaded};
-    WeightStore store(archive, name, device);
-    torch::jit::Graph unused;
-    std::vector<Leaf> leaves = LeavesOf(program, Importer(source, unused, program.graph), archive.path());
-    const std::string method = MethodOfProgram(name, members.size());
-    AddNestedMethod(loaded, method,
-                    std::make_shared<Contract>(program.signature, std::move(leaves), program.ranges, program.guards),
-                    [&](torch::jit::Graph& graph, const Values& arguments) {
-                      return InsertProgram(program, source, store, graph, arguments);
-                    });
-    if (loaded.examples.count(method))
-      TakeSavedValues(archive, "data/sample_inputs/" + name + ".pt", loaded.examples[method]);
-    if (source.named_a_gpu && device.is_cpu()) loaded.warnings.push_back(SavedForGpu());
-    if (std::any_of(program.graph.steps.begin(), program.graph.steps.end(), Trains)) {
-      loaded.warnings.push_back(
-          {"exported_in_training",
-           "The model was exported in training mode, and runs so, as in Python. Export it after eval()."});
+    AddProgram(loaded, request, name, MethodOfProgram(name, members.size()), weights);
+  }
+  for (const ProgramWeights& own : weights) {
+    const GraphPtr graph = loaded.module.get_method(MethodOfProgram(own.name(), members.size())).graph();
+    for (const ProgramWeights& other : weights) {
+      if (&other != &own) own.CheckStateIsOwn(graph, other);
     }
   }
   return loaded;

@@ -135,7 +135,7 @@ Values Importer::Autocast(const Step& step) {
 
   // It gets a module of its own, for the regions within it.
   Loaded inner{EmptyModule()};
-  Source source{source_.path, source_.torch_version, source_.device, inner, source_.steps_left};
+  Source source{source_.path, source_.torch_version, source_.device, inner, source_.steps_left, source_.default_type};
   const auto region = std::make_shared<torch::jit::Graph>();
   region->addInput()->setType(inner.module.type());
   for (const Value* operand : operands) region->addInput()->setType(operand->type());
@@ -207,9 +207,7 @@ Values Importer::FunctionalisedOnBases(const Step& step) {
     if (detail("size"))
       view = graph_.insert(c10::aten::as_strided,
                            {view, value("size", several), value("stride", several), value("storage_offset", one)});
-    const Argument written{Argument::kTensor, "written " + name};  // no name of the file has a space
-    Bind(written, view);
-    call.inputs.emplace_back(name, written);
+    call.inputs.emplace_back(name, Temporary(view));
   }
   const Values results = Call(call, schema, ArgumentsFor(call, schema));
   return Joined(results.empty() ? Values{graph_.insertConstant({})} : results, bases);

@@ -1,6 +1,10 @@
 // Values, and Python's arithmetic on sizes.
 #include "model/exported/importer.h"
 
+#include <torch/csrc/jit/runtime/custom_operator.h>
+
+#include <cmath>
+
 namespace torchrun::exported {
 namespace {
 
@@ -13,6 +17,15 @@ c10::TypePtr TypeOfName(const Argument& name) {
 void AppendLeaves(const Argument& argument, std::vector<const Argument*>& leaves) {
   if (argument.kind != Argument::kList) leaves.push_back(&argument);
   for (const Argument& item : argument.items) AppendLeaves(item, leaves);
+}
+
+// libtorch would merge such a constant with 0.0. As this operator may have effects, nothing folds it into one.
+Value* NegativeZero(torch::jit::Graph& graph) {
+  static const torch::jit::RegisterOperators registered(
+      {torch::jit::Operator("torchrun::negative_zero() -> float",
+                            torch::jit::Operation([](torch::jit::Stack& stack) { stack.emplace_back(-0.0); }),
+                            c10::AliasAnalysisKind::CONSERVATIVE)});
+  return graph.insert(c10::Symbol::fromQualString("torchrun::negative_zero"), {});
 }
 
 template <typename T>
@@ -99,6 +112,8 @@ c10::IValue Importer::ConstantOf(const Argument& argument) const {
 }
 
 Value* Importer::ValueOf(const Argument& argument) {
+  if (argument.kind == Argument::kReal && argument.real == 0 && std::signbit(argument.real))
+    return NegativeZero(graph_);
   if (!argument.IsName()) return graph_.insertConstant(ConstantOf(argument));
   const auto found = values_.find(argument.text);
   if (found == values_.end())
@@ -147,6 +162,7 @@ Values Importer::Insert(const Values& inputs) {
   if (inputs.size() != exported_.inputs.size())
     throw Damaged(source_.path, "a graph in it is called with the wrong operands");
   for (size_t i = 0; i < inputs.size(); ++i) Bind(exported_.inputs[i], inputs[i]);
+  if (!source_.default_type) source_.default_type = FindDefaultType().value_or(at::kFloat);
   const torch::jit::ScopePtr outer = graph_.current_scope();
   for (const Step& step : exported_.steps) {
     if (source_.steps_left-- == 0)

@@ -1,6 +1,7 @@
 // Turns an exported graph into libtorch's own, so that its interpreter and our rewrites serve both.
 #pragma once
 
+#include "model/changed_operators.h"
 #include "model/exported/nesting.h"
 
 namespace torchrun::exported {
@@ -11,11 +12,16 @@ struct Source {
   const std::string& torch_version;
   c10::Device device;
   Loaded& loaded;
-  size_t steps_left = 2 * kMostNodes;  // a loop's condition is inserted twice
+  size_t steps_left = 2 * kMostNodes;               // a loop's condition is inserted twice
+  std::optional<at::ScalarType> default_type = {};  // of the process that exported it, once the first graph is inserted
   bool named_a_gpu = false;
 };
 
 at::ScalarType ScalarTypeOf(int64_t number, const std::string& path);
+
+inline bool IsOneOf(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::count(names.begin(), names.end(), name) > 0;
+}
 
 // One for each time that a graph is inserted.
 class Importer {
@@ -45,7 +51,19 @@ class Importer {
   Values Call(const Step& step, const c10::FunctionSchema& schema, const Values& arguments);
   void InsertForEffect(const Step& step, const c10::FunctionSchema& schema, const Values& arguments);
   bool InsertSpecial(const Step& step);
+  bool NeedsCast(const Step& step, const c10::FunctionSchema& schema, const Values& arguments) const;
   void InsertOperator(const Step& step);
+
+  // recorded_types.cpp
+  std::vector<at::ScalarType> TypesIn(const Argument& argument) const;
+  ElementTypes InputTypes(const Step& step) const;
+  std::optional<at::ScalarType> ResultType(const Step& step) const;
+  std::optional<at::ScalarType> DefaultTypeShownBy(const Step& step) const;
+  std::optional<at::ScalarType> FindDefaultType() const;
+  Argument Temporary(Value* tensor);
+  // The step that does the same under any default type, if that is another.
+  std::optional<Step> WithTypesSpelledOut(const Step& given, const c10::FunctionSchema& schema);
+  Value* WithTypeChecked(const Step& step, const c10::FunctionSchema& schema, Value* result);
 
   // higher_order.cpp
   Values InsertSubgraph(const Step& step, size_t input, const Values& operands);

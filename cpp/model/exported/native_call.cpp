@@ -1,6 +1,7 @@
 #include "model/exported/native_call.h"
 
 #include <torch/csrc/jit/runtime/custom_operator.h>
+#include <torch/csrc/jit/runtime/jit_exception.h>
 
 namespace torchrun {
 namespace {
@@ -37,7 +38,14 @@ Node* InsertNativeCall(torch::jit::Module& module, torch::jit::Graph& graph, Nat
 Node* InsertCheck(torch::jit::Module& module, torch::jit::Graph& graph,
                   std::function<void(at::ArrayRef<c10::IValue>)> check, at::ArrayRef<Value*> inputs) {
   // An assertion that always holds keeps libtorch from dropping the call as unused.
-  const auto passes = [check](at::ArrayRef<c10::IValue> given) { return check(given), torch::jit::Stack{true}; };
+  const auto passes = [check](at::ArrayRef<c10::IValue> given) {
+    try {
+      check(given);
+    } catch (const std::exception& error) {
+      throw torch::jit::JITException(error.what());
+    }
+    return torch::jit::Stack{true};
+  };
   Node* call = InsertNativeCall(module, graph, passes, inputs, {c10::BoolType::get()});
   InsertAssertion(graph, call->output(), "");
   return call;

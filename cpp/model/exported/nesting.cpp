@@ -122,11 +122,6 @@ void AddNestedMethod(Loaded& loaded, const std::string& name, std::shared_ptr<co
   AddMethod(loaded.module, name, graph, std::move(parameters));
 
   if (auto example = ExampleOf(*contract)) loaded.examples[name] = std::move(*example);
-  if (!contract->unchecked().empty()) {
-    loaded.warnings.push_back({"unchecked_condition", "The model was exported only for " +
-                                                          contract->unchecked()[0].substr(0, 300) +
-                                                          ", and the runner cannot check that."});
-  }
 }
 
 }  // namespace torchrun::exported

@@ -4,15 +4,12 @@
 
 #include "model/exported/importer.h"
 #include "model/exported/native_call.h"
+#include "model/follow_release.h"
 #include "model/newer_operators.h"
 #include "model/reach.h"
 
 namespace torchrun::exported {
 namespace {
-
-bool IsOneOf(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::count(names.begin(), names.end(), name) > 0;
-}
 
 // "torch.ops.aten.add.Tensor" gives aten::add and Tensor.
 c10::OperatorName NameOfTarget(const std::string& target) {
@@ -32,8 +29,23 @@ Value* WrappedNumber(torch::jit::Graph& graph, Value* number) {
       ->setType(c10::TensorType::get());
 }
 
+// The interpreter's types have no Scalar that is a bool, though its operators take one. As this one may have effects,
+// nothing folds it into a constant, which would be a bool again.
+Value* BoolAsScalar(torch::jit::Graph& graph, Value* flag) {
+  static const torch::jit::RegisterOperators registered(
+      {torch::jit::Operator("torchrun::scalar(bool flag) -> Scalar", torch::jit::Operation([](torch::jit::Stack&) {}),
+                            c10::AliasAnalysisKind::CONSERVATIVE)});
+  return graph.insert(c10::Symbol::fromQualString("torchrun::scalar"), {flag});
+}
+
+bool IsBool(const Argument& argument) {
+  return argument.kind == Argument::kBool || argument.kind == Argument::kBoolName;
+}
+
 // libtorch finds a node's operator by the types of its inputs. These have one that takes a number there.
-bool TakesNumber(const c10::FunctionSchema& schema, size_t input) {
+bool TakesNumber(const c10::FunctionSchema& schema, size_t input, std::optional<at::ScalarType> result) {
+  // That of mul_ rounds the number to a half type first.
+  if (schema.name() == "aten::mul_" && (result == at::kHalf || result == at::kBFloat16)) return false;
   return input == 1 && StartsWith(schema.overload_name(), "Tensor") &&
          IsOneOf(schema.name(), {"aten::add", "aten::sub", "aten::mul", "aten::div", "aten::add_", "aten::sub_",
                                  "aten::mul_", "aten::div_"});
@@ -80,11 +92,16 @@ Values Importer::ArgumentsFor(const Step& step, const c10::FunctionSchema& schem
   for (const c10::Argument& wanted : schema.arguments()) {
     const Argument* given = step.Input(wanted.name());
     if (!given && !wanted.default_value()) throw Garbled(step);
-    const bool stays_a_number = given && TakesNumber(schema, arguments.size()) && given->kind != Argument::kTensor &&
-                                given->kind != Argument::kBool && given->kind != Argument::kBoolName;
-    arguments.push_back(!given
-                            ? graph_.insertConstant(*wanted.default_value())
-                            : Converted(*given, stays_a_number ? c10::NumberType::get() : wanted.type(), wanted.N()));
+    if (!given) {
+      arguments.push_back(graph_.insertConstant(*wanted.default_value()));
+    } else if (IsBool(*given) && c10::NumberType::get()->isSubtypeOf(*wanted.type()) && schema.is_mutable() &&
+               !IsOneOf(wanted.name(), {"value", "fill_value"}) && ResultType(step) == at::kBool) {
+      arguments.push_back(BoolAsScalar(graph_, ValueOf(*given)));  // as an int, it would widen what is written
+    } else {
+      const bool stays_a_number = TakesNumber(schema, arguments.size(), ResultType(step)) &&
+                                  given->kind != Argument::kTensor && !IsBool(*given);
+      arguments.push_back(Converted(*given, stays_a_number ? c10::NumberType::get() : wanted.type(), wanted.N()));
+    }
   }
   return arguments;
 }
@@ -95,7 +112,9 @@ Values Importer::Call(const Step& step, const c10::FunctionSchema& schema, const
   const c10::FunctionSchema* found = node->maybeSchema();
   if (!found || found->returns().size() != schema.returns().size() || schema.is_vararg() || schema.is_varret())
     throw Garbled(step);
-  return node->outputs().vec();
+  ElementTypes types = InputTypes(step);
+  if (const auto result = ResultType(step)) types.insert(*result);
+  return FollowRelease(node, types, ReleaseOf(source_.torch_version))->outputs().vec();
 }
 
 // libtorch would drop an operator that neither gives nor writes anything, such as an assertion.
@@ -133,32 +152,33 @@ bool Importer::InsertSpecial(const Step& step) {
   return true;
 }
 
-void Importer::InsertOperator(const Step& step) {
-  if (InsertSpecial(step)) return;
+// A bool that is passed as an int widens the result, and libtorch's executor drops a `* 1` that would have. There, the
+// type that the file records decides.
+bool Importer::NeedsCast(const Step& step, const c10::FunctionSchema& schema, const Values& arguments) const {
+  const auto type = ResultType(step);
+  if (!type || step.outputs.size() != 1 || step.outputs[0].kind != Argument::kTensor || schema.is_mutable())
+    return false;
+  return std::any_of(step.inputs.begin(), step.inputs.end(), [&](const auto& input) {
+    const auto index = schema.argumentIndexWithName(input.first);
+    if (!index || IsTensor(arguments[*index])) return false;
+    if (IsBool(input.second)) return arguments[*index]->type() == c10::IntType::get();
+    return input.first == "other" && TypesIn(step.inputs[0].second) != std::vector{*type} &&
+           IsOneOf(schema.name(), {"aten::add", "aten::sub", "aten::mul", "aten::div"});
+  });
+}
+
+void Importer::InsertOperator(const Step& given) {
+  if (InsertSpecial(given)) return;
+  const std::optional<Step> spelled_out = WithTypesSpelledOut(given, SchemaOf(given.target));
+  const Step& step = spelled_out ? *spelled_out : given;
   const c10::FunctionSchema& schema = SchemaOf(step.target);
   const Values arguments = ArgumentsFor(step, schema);
   if (schema.returns().empty()) return InsertForEffect(step, schema, arguments);
-
-  // The interpreter has no Scalar that is a bool, and its executor drops a `* 1` that would have changed the type.
-  // There, the type that the file records decides.
-  const auto type_of = [&](const Argument& tensor) -> int64_t {
-    const auto found = exported_.tensors.find(tensor.text);
-    return tensor.kind == Argument::kTensor && found != exported_.tensors.end() ? found->second.dtype : 0;
-  };
-  const int64_t type = step.outputs.size() == 1 && !schema.is_mutable() ? type_of(step.outputs[0]) : 0;
-  bool needs_cast = false;
-  for (const auto& [name, given] : step.inputs) {
-    const auto index = schema.argumentIndexWithName(name);
-    if (!type || !index || IsTensor(arguments[*index])) continue;
-    needs_cast |= (given.kind == Argument::kBool || given.kind == Argument::kBoolName) &&
-                  arguments[*index]->type() == c10::IntType::get();
-    needs_cast |= name == "other" && type_of(step.inputs[0].second) != type &&
-                  IsOneOf(schema.name(), {"aten::add", "aten::sub", "aten::mul", "aten::div"});
-  }
   Values results = Call(step, schema, arguments);
   if (results.size() != step.outputs.size()) throw Garbled(step);
-  if (needs_cast)
-    results[0] = graph_.insert(c10::aten::to, {results[0], c10::IValue(ScalarTypeOf(type, source_.path))});
+  results[0] = NeedsCast(step, schema, arguments)
+                   ? graph_.insert(c10::aten::to, {results[0], c10::IValue(*ResultType(step))})
+                   : WithTypeChecked(step, schema, results[0]);
   for (size_t i = 0; i < results.size(); ++i) Bind(step.outputs[i], results[i]);
 }
 

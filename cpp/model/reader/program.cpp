@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "model/reader/json_limits.h"
 #include "model/reader/zip.h"
 
 namespace torchrun::exported {
@@ -18,12 +19,18 @@ class Reader {
  public:
   explicit Reader(const std::string& path) : path_(path) {}
 
+  Document Parse(const std::string& text, bool throws = true) const {
+    CheckJsonLimits(text, path_);
+    return Document::parse(text, nullptr, throws);
+  }
+
   Program ReadProgram(const Document& document) {
     Program program;
     if (document.contains("torch_version")) program.torch_version = document["torch_version"];
     CheckSchema(Integer(document.at("schema_version").at("major")), program.torch_version);
     const Document& module = document.at("graph_module");
     program.graph = ReadGraph(module.at("graph"), 0);
+    program.module_classes = std::move(classes_);
     for (const Document& spec : List(module.at("signature").at("input_specs")))
       program.input_roles.push_back(ReadRole(spec));
     for (const Document& spec : List(module.at("signature").at("output_specs")))
@@ -49,18 +56,18 @@ class Reader {
         throw Unsupported(path_, "holds " + name + " as a Python object, such as a tensor subclass or a custom class",
                           "Export it with plain tensors in their place.");
       }
-      weights[name] = {entry.at("path_name"), ReadType(entry.at("tensor_meta"))};
+      weights[name] = {entry.at("path_name"), ReadType(entry.at("tensor_meta")), entry.value("is_param", false)};
     }
     return weights;
   }
 
   Signature ReadSignature(const std::string& in, const std::string& out) {
-    const Tree both = ReadTree(Document::parse(in).at(1), 0);
+    const Tree both = ReadTree(Parse(in).at(1), 0);
     if (both.children.size() != 2 || both.children[1].kind != Tree::kDict) throw Garbled("its arguments");
     // Not in nested braces, whose parts GCC 12 destroys twice if a later one throws.
     Signature signature;
     signature.arguments = {Tree::kTuple, both.children[0].children};
-    signature.result = ReadTree(Document::parse(out).at(1), 0);
+    signature.result = ReadTree(Parse(out).at(1), 0);
     positional_ = signature.arguments.children.size();
     for (size_t i = 0; i < positional_; ++i) signature.names.push_back(Format("input_%zu", i));
     for (const Argument& key : both.children[1].keys) signature.names.push_back(key.text);
@@ -181,11 +188,16 @@ class Reader {
     return list;
   }
 
-  // The last of "key,path,class;key,path,class".
-  static std::string ModuleOf(const Document& node) {
+  // The metadata has "key,path,class;key,path,class", from the outermost module in.
+  std::string ReadModules(const Document& node) {
     if (!node.contains("metadata") || !node["metadata"].contains("nn_module_stack")) return "";
-    const auto parts = Split(Split(node["metadata"]["nn_module_stack"].get_ref<const std::string&>(), ';').back(), ',');
-    return parts.size() > 1 ? parts[1] : "";
+    std::string innermost;
+    for (const std::string& module : Split(node["metadata"]["nn_module_stack"].get_ref<const std::string&>(), ';')) {
+      const std::vector<std::string> parts = Split(module, ',');
+      innermost = parts.size() > 1 ? parts[1] : "";
+      if (parts.size() > 2) classes_[innermost] = parts.back();
+    }
+    return innermost;
   }
 
   Graph ReadGraph(const Document& document, int depth) {
@@ -193,8 +205,7 @@ class Reader {
     for (const Document& input : List(document.at("inputs"))) graph.inputs.push_back(ReadArgument(input, depth));
     for (const Document& output : List(document.at("outputs"))) graph.outputs.push_back(ReadArgument(output, depth));
     for (const Document& node : List(document.at("nodes"))) {
-      if (++nodes_ > kMostNodes) throw Unsupported(path_, "has more than 1,000,000 operators", "Split the model.");
-      Step step{node.at("target"), {}, {}, ModuleOf(node)};
+      Step step{node.at("target"), {}, {}, ReadModules(node)};
       for (const Document& input : List(node.at("inputs")))
         step.inputs.emplace_back(input.at("name"), ReadArgument(input.at("arg"), depth));
       for (const Document& output : List(node.at("outputs"))) step.outputs.push_back(ReadArgument(output, depth));
@@ -218,9 +229,9 @@ class Reader {
   }
 
   // The context is JSON in a string: a list of keys, or for a dataclass a list of that and of its fields that are None.
-  static std::optional<std::vector<Argument>> KeysIn(const Document& context, size_t count) {
+  std::optional<std::vector<Argument>> KeysIn(const Document& context, size_t count) const {
     const Document parsed =
-        context.is_string() ? Document::parse(context.get_ref<const std::string&>(), nullptr, false) : Document();
+        context.is_string() ? Parse(context.get_ref<const std::string&>(), /*throws=*/false) : Document();
     const Document& list = context.contains("dict_context")                                  ? context["dict_context"]
                            : parsed.is_array() && parsed.size() == 2 && parsed[0].is_array() ? parsed[0]
                                                                                              : parsed;
@@ -246,7 +257,8 @@ class Reader {
   }
 
   const std::string& path_;
-  size_t nodes_ = 0, positional_ = 0;
+  size_t positional_ = 0;
+  std::map<std::string, std::string> classes_;
 };
 
 template <typename Read>
@@ -273,11 +285,11 @@ size_t Tree::Leaves() const {
 }
 
 Program ReadProgram(const std::string& json, const std::string& path) {
-  return Guarded(path, [&](Reader reader) { return reader.ReadProgram(Document::parse(json)); });
+  return Guarded(path, [&](Reader reader) { return reader.ReadProgram(reader.Parse(json)); });
 }
 
 std::map<std::string, Weight> ReadWeights(const std::string& json, const std::string& path) {
-  return Guarded(path, [&](Reader reader) { return reader.ReadWeights(Document::parse(json)); });
+  return Guarded(path, [&](Reader reader) { return reader.ReadWeights(reader.Parse(json)); });
 }
 
 Signature ReadSignature(const std::string& in, const std::string& out, const std::string& path) {

@@ -103,13 +103,15 @@ struct Program {
   std::vector<Role> input_roles, output_roles;
   Signature signature;
   std::map<std::string, Range> ranges;
-  std::vector<std::string> guards;  // Python expressions that the arguments must satisfy
+  std::vector<std::string> guards;                    // Python expressions that the arguments must satisfy
+  std::map<std::string, std::string> module_classes;  // by path, for those that a step came from
   std::string torch_version;
 };
 
 struct Weight {
   std::string member;
   TensorType type;
+  bool is_parameter = false;
 };
 
 // `path` is for messages. Each throws only Error.

@@ -68,7 +68,8 @@ Error Damaged(const std::string& path, const std::string& detail) {
   return BadInput(path + " is damaged: " + detail + ".", "Copy or download it again.", code::kDamagedModel);
 }
 
-Zip::Zip(const std::string& path) : path_(path), file_(path) {
+Zip::Zip(const std::string& path, std::shared_ptr<const HeldFile> file)
+    : path_(path), file_(std::move(file)), size_(file_->size()) {
   const std::string directory = ReadDirectory();
   std::map<std::string, Member> found;
   for (std::string_view rest = directory; !rest.empty();) {
@@ -85,7 +86,7 @@ Zip::Zip(const std::string& path) : path_(path), file_(path) {
     const uint64_t size = number(24), stored_size = number(20), offset = number(42);
     const bool is_compressed = Field<uint16_t>(rest, 10) != 0;
     if (Field<uint16_t>(rest, 8) & 1) throw BadInput(path + " is encrypted.", "Unpack it first.", code::kNotAModel);
-    if (stored_size > file_.size() || (is_compressed ? size / kMostDeflation > stored_size : size != stored_size))
+    if (stored_size > size_ || (is_compressed ? size / kMostDeflation > stored_size : size != stored_size))
       throw Damaged(path, "the size of " + name.substr(0, 200) + " is wrong");
     if (!EndsWith(name, "/")) found[name] = {offset, size, stored_size, Field<uint32_t>(rest, 16), is_compressed};
     rest.remove_prefix(length);
@@ -96,7 +97,7 @@ Zip::Zip(const std::string& path) : path_(path), file_(path) {
 
 void Zip::ReadAt(uint64_t offset, void* to, uint64_t size) const {
   for (uint64_t done = 0; done < size;) {
-    const ssize_t read = pread(file_.descriptor(), static_cast<char*>(to) + done, size - done, offset + done);
+    const ssize_t read = pread(file_->descriptor(), static_cast<char*>(to) + done, size - done, offset + done);
     if (read <= 0) throw Damaged(path_, "part of it cannot be read");
     done += read;
   }
@@ -109,8 +110,8 @@ std::string Zip::BytesAt(uint64_t offset, uint64_t size) const {
 }
 
 std::string Zip::ReadDirectory() const {
-  const uint64_t tail_bytes = std::min<uint64_t>(file_.size(), kLocatorBytes + kEndBytes + UINT16_MAX);
-  const std::string tail = BytesAt(file_.size() - tail_bytes, tail_bytes);
+  const uint64_t tail_bytes = std::min<uint64_t>(size_, kLocatorBytes + kEndBytes + UINT16_MAX);
+  const std::string tail = BytesAt(size_ - tail_bytes, tail_bytes);
   const size_t end = tail.size() < kEndBytes ? tail.npos : tail.rfind("PK\5\6", tail.size() - kEndBytes);
   if (end == tail.npos) throw Damaged(path_, "it is cut short, and the end of the archive is missing");
   uint64_t size = Field<uint32_t>(tail, end + 12), offset = Field<uint32_t>(tail, end + 16);
@@ -118,7 +119,7 @@ std::string Zip::ReadDirectory() const {
     const std::string end64 = BytesAt(Field<uint64_t>(tail, end - kLocatorBytes + 8), kEnd64Bytes);
     size = Field<uint64_t>(end64, 40), offset = Field<uint64_t>(end64, 48);
   }
-  if (size > std::min(file_.size(), kMostDirectoryBytes))
+  if (size > std::min(size_, kMostDirectoryBytes))
     throw Damaged(path_, "its directory is larger than the file, or than the limit of 256 MiB");
   return BytesAt(offset, size);
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -22,9 +23,12 @@ class Zip {
     bool is_compressed;
   };
 
-  explicit Zip(const std::string& path);
+  explicit Zip(const std::string& path) : Zip(path, std::make_shared<HeldFile>(path)) {}
+  // `path` is then only for messages.
+  Zip(const std::string& path, std::shared_ptr<const HeldFile> file);
 
   const std::string& path() const { return path_; }
+  const HeldFile& file() const { return *file_; }
   // By their names within the one folder that PyTorch puts them in, if there is one.
   const std::map<std::string, Member>& members() const { return members_; }
   bool Has(const std::string& name) const { return members_.count(name); }
@@ -42,7 +46,8 @@ class Zip {
   uint64_t DataOffset(const Member& member) const;
 
   const std::string path_;
-  const HeldFile file_;
+  const std::shared_ptr<const HeldFile> file_;
+  const uint64_t size_;
   std::map<std::string, Member> members_;
 };
 

@@ -2,6 +2,7 @@
 #include "kernels/winograd.h"
 #include "optimize/layers/dense.h"
 #include "optimize/layers/layers.h"
+#include "optimize/passes/exactness.h"
 
 namespace torchrun {
 namespace {
@@ -90,7 +91,8 @@ void TakeBatchNorm(const Editor& editor, Chain& chain, Dense& dense) {
   Node* next = editor.Next(chain);
   const auto norm = MatchBatchNorm(next);
   Filters& filters = dense.spec.filters;
-  if (!norm || norm->factor.size(0) != filters.weight.size(dense.is_transposed)) return;
+  if (!norm || norm->factor.size(0) != filters.weight.size(dense.is_transposed) || MayHaveExactSums(filters.weight))
+    return;
   filters.weight =
       filters.weight.mul(dense.is_transposed ? norm->factor.view({-1, 1, 1}) : norm->factor.view({-1, 1, 1, 1}));
   filters.bias = filters.bias.defined() ? filters.bias.mul(norm->factor).add(norm->addend) : norm->addend;
@@ -122,7 +124,8 @@ Pick PickKernel(Editor& editor, const Dense& dense, Precision precision) {
               Select(kernels::Operation::kProduct, precision)};
   }
   if (editor.WantsOurs(rewrite::kWinograd) && !dense.is_transposed && spec.groups == 1 &&
-      kernels::Winograd::Suits(spec.window, spec.group_inputs(), spec.outputs()))
+      kernels::Winograd::Suits(spec.window, spec.group_inputs(), spec.outputs()) &&
+      !NeedsDirectSums(spec.filters.weight))
     return {rewrite::kWinograd, exact};
   const char* ours = spec.rank ? rewrite::kPackedConv : rewrite::kPackedLinear;
   const char* theirs = spec.rank ? rewrite::kOneDnnConv : rewrite::kOneDnnLinear;

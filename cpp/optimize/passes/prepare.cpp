@@ -38,6 +38,12 @@ Value* GatedBySelf(Node* product, const Analysis& analysis) {
   return nullptr;
 }
 
+bool IsExactInHalf(const c10::Scalar& number) {
+  if (number.isComplex()) return false;
+  const double value = number.toDouble();
+  return static_cast<float>(c10::Half(value)) == value && static_cast<float>(c10::BFloat16(value)) == value;
+}
+
 }  // namespace
 
 void UnwrapTracedNumbers(const GraphPtr& graph) {
@@ -46,7 +52,11 @@ void UnwrapTracedNumbers(const GraphPtr& graph) {
     const c10::FunctionSchema* schema = node->maybeSchema();
     if (!schema || schema->overload_name() != "Tensor") continue;
     const auto other = torch::jit::constant_as<at::Tensor>(node->input(1));
-    if (other && other->dim() == 0) node->replaceInput(1, ConstantBefore(node, other->item()));
+    if (!other || other->dim() > 0 || other->scalar_type() == at::kBool)
+      continue;  // the interpreter has no such Scalar
+    // In place, nothing can widen, and libtorch would round a number to the type of a half-precision tensor.
+    if (schema->is_mutable() && !IsExactInHalf(other->item())) continue;
+    node->replaceInput(1, ConstantBefore(node, other->item()));
   }
 }
 

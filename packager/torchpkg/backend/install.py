@@ -2,7 +2,7 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,29 +11,33 @@ import msgspec
 from torchpkg.backend.compile import build_folder, compile_backend, driver_folders
 from torchpkg.backend.project import name_of
 from torchpkg.errors import InputError, TorchpkgError
-from torchpkg.sdk.components import Component, install_licenses, license_files_in
+from torchpkg.sdk.components import Component, install_licenses, license_files_in, license_originals
 from torchpkg.sdk.consumer_files import fill_template
 from torchpkg.sdk.folder import PRIVATE_LIBRARIES, Sdk
-from torchpkg.sdk.install import check_destination, normalise_modes
+from torchpkg.sdk.install import check_destination, put_in_place
 from torchpkg.sdk.library_set import LibrarySet, Supplier
 from torchpkg.sdk.linkage import Linkage
 from torchpkg.sdk.manifest import MANIFEST_PATH, Backend, Input
+from torchpkg.sdk.modes import set_modes
 from torchpkg.sdk.relocate import write_libraries
 from torchpkg.system.cache import locked
 from torchpkg.system.elf import read_elf
-from torchpkg.system.files import digest_of, hash_files, link_or_copy, replace_folder, scratch_folder
+from torchpkg.system.files import digest_of, hash_files, link_or_copy, scratch_folder
 from torchpkg.system.resources import LICENSES
+from torchpkg.system.screening import listed, screen
 from torchpkg.system.toolchain import Toolchain, get_toolchain
 from torchpkg.verification.files import check_hashes
 from torchpkg.verification.run import verify
 
 _CONFIG_FOLDER = "share/cmake/Torch"
+_KEEP_APART = "Run the command from outside the SDK, and keep your own files elsewhere."
 
 
 def add_backend(project: Path, sdk_folder: Path, driver_root: Path | None, *, offline: bool) -> tuple[Sdk, Backend]:
     project, driver_root = project.resolve(), driver_root.resolve() if driver_root else None
     name = name_of(project)
     backend = Backend(name=name, library=f"lib/backends/{name}/libtorch_{name}.so")
+    headers = _headers_of(name, project)
     with _changing(sdk_folder, name) as (sdk, copy):
         if "backends" not in (sdk.path / _CONFIG_FOLDER / "TorchConfig.cmake").read_text(errors="replace"):
             raise InputError(f"{sdk.path} is older than backends.", "Make it again with `torchpkg build`.")
@@ -41,8 +45,13 @@ def add_backend(project: Path, sdk_folder: Path, driver_root: Path | None, *, of
         folder = build_folder(project, sdk, toolchain, driver_root)
         library = compile_backend(name, project, sdk, toolchain, driver_root, folder)
         others, inputs = _take_out(name, sdk, copy)
-        inputs += _put_in(backend, project, library, driver_root, Sdk(copy, sdk.manifest), toolchain)
-        staged = _record(sdk, copy, tuple(sorted((*others, backend), key=lambda each: each.name)), inputs)
+        added, originals = _put_in(backend, project, library, driver_root, Sdk(copy, sdk.manifest), toolchain)
+        for place, header in headers.items():
+            (copy / place).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(header, copy / place)
+        originals |= headers | {str(Path(place).parent): header.parent for place, header in headers.items()}
+        backends = tuple(sorted((*others, backend), key=lambda each: each.name))
+        staged = _record(sdk, copy, backends, inputs + added, originals)
         report = verify(staged, offline=offline)
         if not report.passed:
             raise TorchpkgError(
@@ -55,7 +64,7 @@ def add_backend(project: Path, sdk_folder: Path, driver_root: Path | None, *, of
 def remove_backend(name: str, sdk_folder: Path) -> Sdk:
     with _changing(sdk_folder, name) as (sdk, copy):
         backend_named(name, sdk)
-        _record(sdk, copy, *_take_out(name, sdk, copy))
+        _record(sdk, copy, *_take_out(name, sdk, copy), {})
     return Sdk.open(sdk_folder)
 
 
@@ -75,15 +84,32 @@ def _changing(folder: Path, name: str) -> Iterator[tuple[Sdk, Path]]:
     """The copy shares the SDK's files, so one of them may be removed from it but never written to."""
     with locked(f"the SDK {digest_of(str(folder))[:8]}"):
         sdk = Sdk.open(folder)
-        check_destination(sdk.path, advice="Run the command from outside the SDK, and keep your own files elsewhere.")
-        # The new manifest would bless whatever has changed.
+        check_destination(sdk.path, _KEEP_APART)
+        # The new manifest would bless the lack of a file.
         changes = check_hashes(sdk, Linkage(sdk.path))
         if damaged := [each for each in changes if not each.file.startswith(f"lib/backends/{name}/")]:
             raise InputError(f"{sdk.path / damaged[0].file} {damaged[0].problem}.", damaged[0].cure)
         with scratch_folder(sdk.path.parent) as scratch:
             shutil.copytree(sdk.path, scratch / "sdk", symlinks=True, copy_function=link_or_copy)
             yield sdk, scratch / "sdk"
-            replace_folder(scratch / "sdk", sdk.path)
+            if check_destination(sdk.path, _KEEP_APART) != sdk:
+                raise TorchpkgError(f"{sdk.path} was replaced meanwhile.", "Run the command again.")
+            put_in_place(scratch / "sdk", sdk.path)
+
+
+def _headers_of(name: str, project: Path) -> dict[str, Path]:
+    """By their names in the SDK."""
+    place = f"include/torch_{name}"
+    if not (project / place).is_dir():
+        return {}
+    screened = screen(project / place, omit=[".*"], within=[project])
+    odd = {each: "is not a file" for each in screened.files if not (project / place / each).is_file()}
+    if doubts := [f"{each} {doubt}" for each, doubt in (screened.doubts | odd).items()]:
+        raise InputError(
+            f"All of {project / place} would go into the SDK, but:\n{listed(doubts)}",
+            "Keep only public headers there, as plain files with the folder's own permissions.",
+        )
+    return {f"{place}/{each}": project / place / each for each in screened.files}
 
 
 def _take_out(name: str, sdk: Sdk, copy: Path) -> tuple[tuple[Backend, ...], tuple[Input, ...]]:
@@ -101,7 +127,8 @@ def _take_out(name: str, sdk: Sdk, copy: Path) -> tuple[tuple[Backend, ...], tup
 
 def _put_in(
     backend: Backend, project: Path, library: Path, driver_root: Path | None, copy: Sdk, toolchain: Toolchain
-) -> tuple[Input, ...]:
+) -> tuple[tuple[Input, ...], dict[str, Path]]:
+    """Gives the new inputs, and the originals of the new files."""
     name, root = backend.name, copy.path
     own = _component(f"torch_{name}", "a backend's project", project, redistributable=True)
     # Nothing is known of a vendor's terms, so publishing asks first.
@@ -114,14 +141,14 @@ def _put_in(
     folder = Path(backend.library).parent
     write_libraries(libraries, toolchain, root / folder, f"$ORIGIN:$ORIGIN/../..:$ORIGIN/../../../{PRIVATE_LIBRARIES}")
 
-    if (headers := project / "include" / f"torch_{name}").is_dir():
-        shutil.copytree(headers, root / "include" / headers.name)
     (root / _CONFIG_FOLDER / "backends").mkdir(exist_ok=True)
     (root / _CONFIG_FOLDER / "backends" / f"{name}.cmake").write_text(fill_template("backend.cmake.in", {"NAME": name}))
     owned: defaultdict[Component, list[str]] = defaultdict(list)
     for member in libraries.members.values():
         owned[member.component].append(f"{folder}/{member.name}")
-    return install_licenses(root, owned, f"share/licenses/backends/{name}")
+    licenses = f"share/licenses/backends/{name}"
+    originals = {f"{folder}/{member.name}": member.elf.path for member in libraries.members.values()}
+    return install_licenses(root, owned, licenses), originals | license_originals(owned, licenses)
 
 
 def _component(name: str, source: str, folder: Path, *, redistributable: bool) -> Component:
@@ -132,7 +159,9 @@ def _component(name: str, source: str, folder: Path, *, redistributable: bool) -
     )
 
 
-def _record(sdk: Sdk, copy: Path, backends: tuple[Backend, ...], inputs: tuple[Input, ...]) -> Sdk:
+def _record(
+    sdk: Sdk, copy: Path, backends: tuple[Backend, ...], inputs: tuple[Input, ...], originals: Mapping[str, Path]
+) -> Sdk:
     (copy / MANIFEST_PATH).unlink()
     glibc_floor, libstdcxx_floor = Linkage(copy).floors()
     manifest = msgspec.structs.replace(
@@ -144,5 +173,5 @@ def _record(sdk: Sdk, copy: Path, backends: tuple[Backend, ...], inputs: tuple[I
         files=hash_files(copy),
     )
     (copy / MANIFEST_PATH).write_bytes(manifest.encode())
-    normalise_modes(copy)
+    set_modes(copy, originals, shared_with=sdk.path)
     return Sdk(copy, manifest)

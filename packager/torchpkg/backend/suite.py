@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from torchpkg.backend.cases import cases
 from torchpkg.errors import TorchpkgError
-from torchpkg.runner.answers import agreement
+from torchpkg.runner.answers import require_judgeable, strict_agreement
 from torchpkg.runner.served import Served
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher
@@ -105,7 +105,14 @@ class _Process:
 
 
 def run_suite(
-    sdk: Sdk, device: str, launcher: Launcher, *, models: Sequence[Path], only: str | None, timeout: float
+    sdk: Sdk,
+    device: str,
+    launcher: Launcher,
+    *,
+    models: Sequence[Path],
+    mode: str | None,
+    only: str | None,
+    timeout: float,
 ) -> SuiteReport:
     cpu, tested = _Process(sdk, launcher, timeout, None), _Process(sdk, launcher, timeout, device)
     description = tested.ask(_IDLE, "describe")[0]["device"]["description"]
@@ -118,8 +125,9 @@ def run_suite(
                 outcomes.append(Outcome(case.group, case.name, *_try(model, case.arguments, cpu, tested)))
         for name, path in (("digit", DIGIT_MODEL), *((path.name, path) for path in models)):
             if only is None or only in f"models, {name}":
-                arguments = cpu.ask({"model": path}, "inputs")[1]
-                outcomes.append(Outcome("models", name, *_try({"model": path}, arguments, cpu, tested)))
+                saved = {"model": path, "mode": mode}
+                arguments = cpu.ask(saved, "inputs")[1]
+                outcomes.append(Outcome("models", name, *_try(saved, arguments, cpu, tested)))
     return SuiteReport(device, description, launcher.emulated, tuple(outcomes))
 
 
@@ -127,12 +135,14 @@ def _try(
     model: Mapping[str, object], arguments: Sequence[Any], cpu: _Process, tested: _Process
 ) -> tuple[Status, str, tuple[str, ...]]:
     expected = cpu.ask(model, "run", arguments)[1]
+    if "model" in model:  # some cases are empty on purpose
+        require_judgeable(expected, str(model["model"]))
 
     def bytes_in_use() -> int:
         return int(tested.ask(_IDLE, "describe")[0]["device"]["bytes_in_use"])
 
     try:
-        verdict = agreement(tested.ask(model, "run", arguments)[1], expected)
+        verdict = strict_agreement(tested.ask(model, "run", arguments)[1], expected)
         # A driver may keep a workspace from its first call. What it takes again on later ones is a leak.
         kept = bytes_in_use()
         fallbacks = tuple(row["name"] for row in tested.ask(model, "profile", arguments)[0]["profile"]["fallbacks"])

@@ -6,15 +6,15 @@ from pathlib import Path
 from torchpkg.blas.licensing import blas_component
 from torchpkg.blas.link import ADAPTER, LinkedBlas, add_libtorch, write_adapter, write_blas_first
 from torchpkg.building.plan import Plan
-from torchpkg.sdk.components import Component, install_licenses, known_component
+from torchpkg.sdk.components import Component, install_licenses, known_component, license_originals
 from torchpkg.sdk.consumer_files import abi_definition, write_consumer_files
 from torchpkg.sdk.floors import extensions_used, share_cxx_runtime
 from torchpkg.sdk.folder import BLAS_FIRST, LIBTORCH, RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.headers import install_headers
-from torchpkg.sdk.install import normalise_modes
 from torchpkg.sdk.library_set import LibrarySet, Supplier
 from torchpkg.sdk.linkage import OPENMP, Linkage, uses_cxx11_abi
 from torchpkg.sdk.manifest import MANIFEST_PATH, Manifest
+from torchpkg.sdk.modes import set_modes
 from torchpkg.sdk.raw_tree import RawTree
 from torchpkg.sdk.relocate import write_libraries
 from torchpkg.sdk.runner_build import PRODUCTS, add_runner, compile_runner
@@ -91,8 +91,20 @@ def assemble(plan: Plan, tree: RawTree, toolchain: Toolchain, root: Path) -> Sdk
     )
     (root / MANIFEST_PATH).parent.mkdir(parents=True)
     (root / MANIFEST_PATH).write_bytes(manifest.encode())
-    normalise_modes(root)
+    set_modes(root, _users_files(plan, libraries))
     return Sdk(root, manifest)
+
+
+def _users_files(plan: Plan, libraries: LibrarySet) -> dict[str, Path]:
+    """Those of the user's own BLAS or ACL. The rest is public, whatever the umask made of it in the cache."""
+    acl = plan.recipe.acl if plan.recipe else None
+    brought = [
+        member
+        for member in libraries.members.values()
+        if (plan.blas and not member.supplier.strip) or (acl and member.elf.path.is_relative_to(acl))
+    ]
+    originals = {f"lib/{member.name}": member.elf.path for member in brought}
+    return originals | license_originals(member.component for member in brought)
 
 
 def _cpu_floor(plan: Plan, tree: RawTree, libraries: LibrarySet) -> tuple[str, ...]:

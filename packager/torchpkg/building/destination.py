@@ -7,22 +7,20 @@ from torchpkg.blas.provider import Blas
 from torchpkg.building.spec import BuildSpec
 from torchpkg.compiling.recipe import Recipe
 from torchpkg.errors import InputError
-from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.identity import Identity, identity_of
-from torchpkg.sdk.install import check_destination
-from torchpkg.sdk.manifest import MANIFEST_PATH, Manifest
+from torchpkg.sdk.install import check_sdk_destination
+from torchpkg.sdk.manifest import Manifest
 from torchpkg.sdk.official import INSTALLED_FOLDER, is_official_source, is_official_wheel
 from torchpkg.system.arch import Arch
-from torchpkg.system.files import sha256
+from torchpkg.system.files import real_path, sha256
 from torchpkg.system.toolchain import ToolchainKind
 
 
 def default_folder(manifest: Manifest) -> Path:
     identity = identity_of(manifest)
-    folder = Path(identity.folder).resolve()
-    check_destination(folder)
-    if (folder / MANIFEST_PATH).is_file():
-        there = identity_of(Sdk.open(folder).manifest)
+    folder = real_path(identity.folder)
+    if earlier := check_sdk_destination(folder):
+        there = identity_of(earlier.manifest)
         if (there.fingerprint, there.blas_variant) != (identity.fingerprint, identity.blas_variant):
             raise InputError(
                 f"{folder} is an SDK from another build of PyTorch or of the BLAS.",

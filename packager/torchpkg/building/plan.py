@@ -13,9 +13,10 @@ from torchpkg.compiling.options import cmake_options
 from torchpkg.compiling.recipe import Recipe
 from torchpkg.errors import InputError
 from torchpkg.origins.download import DEFAULT_TORCH, check_version
-from torchpkg.sdk.install import check_destination
+from torchpkg.sdk.install import check_sdk_destination
 from torchpkg.system.arch import Arch, host_arch
 from torchpkg.system.cpus import cpu_named, cpu_with, host_cpu
+from torchpkg.system.files import real_path
 from torchpkg.system.toolchain import ToolchainKind, system_toolchain
 
 
@@ -89,8 +90,8 @@ def make_plan(spec: BuildSpec) -> Plan:
     # Someone who brings the wheel may have no network; anyone else gets the compiler with the lowest floor.
     use_system = spec.wheel is not None and spec.toolchain is None and system_toolchain(spec.arch) is not None
     toolchain: ToolchainKind = spec.toolchain or ("system" if use_system else "pinned")
-    output = (spec.output or Path(expected_identity(spec, torch, recipe, blas, toolchain).folder)).resolve()
-    check_destination(output)
+    output = real_path(spec.output or expected_identity(spec, torch, recipe, blas, toolchain).folder)
+    check_sdk_destination(output)
     if recipe and (recipe.folder.is_relative_to(output) or output.is_relative_to(recipe.folder)):
         raise InputError("The SDK and the build folder would be inside one another.", "Give -o another folder.")
     if recipe and recipe.source.kind == "folder" and output.is_relative_to(recipe.source.location):

@@ -14,7 +14,6 @@ from torchpkg.sdk.folder import CXX_RUNTIME, RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.linkage import SYSTEM_LIBRARY
 from torchpkg.system.elf import Elf, find_library, is_elf, read_elf
 from torchpkg.system.library_search import names_loaded_late, private_folders, system_folders
-from torchpkg.system.progress import log
 
 _LIBSTDCXX = Path(CXX_RUNTIME).name
 
@@ -28,6 +27,7 @@ class OwnFile:
     folders: tuple[Path, ...]  # its run path, and those of the files that load it
     is_opened_by_name: bool
     needs: dict[str, "OwnFile | str | None"] = field(default_factory=dict)  # None drops a dependency
+    other_places: set[str] = field(default_factory=set)  # further names that it is opened by, which become links
 
 
 class Contents:
@@ -70,7 +70,7 @@ class Contents:
                 f"{elf.path} starts with {elf.interpreter}, but libtorch needs glibc.", "Build it for glibc."
             )
         for file in self.own:
-            if file.place == place:
+            if place in (file.place, *file.other_places):
                 if not filecmp.cmp(file.elf.path, elf.path, shallow=False):
                     raise two_of_one_name(file.elf.path, elf.path)
                 file.is_opened_by_name |= by_name
@@ -79,7 +79,7 @@ class Contents:
         for file in self.own if not elf.is_program else ():
             if file.elf.path.samefile(elf.path):
                 if by_name and file.is_opened_by_name:
-                    log.warning("%s is in the bundle as %s alone.", elf.path, file.place)
+                    file.other_places.add(place)
                 elif by_name:
                     file.place, file.is_opened_by_name = place, True
                 return file

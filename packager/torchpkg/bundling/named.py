@@ -1,6 +1,6 @@
 """Sorts the files that the user named into programs, libraries and data, and finds their SDK."""
 
-import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,7 +9,10 @@ from torchpkg.errors import InputError
 from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.manifest import MANIFEST_PATH
 from torchpkg.system.elf import Elf, is_elf, read_elf
-from torchpkg.system.files import list_files
+from torchpkg.system.files import real_path
+from torchpkg.system.permissions import is_more_private
+from torchpkg.system.progress import log
+from torchpkg.system.screening import listed, screen
 
 MOST_FILES = 100_000
 _OUR_FOLDERS = ("licenses", "torchpkg")  # in share/
@@ -20,6 +23,7 @@ class Named:
     programs: list[Elf] = field(default_factory=list)
     libraries: list[Elf] = field(default_factory=list)
     data: dict[str, Path] = field(default_factory=dict)  # by its name in the bundle
+    folders: dict[str, Path] = field(default_factory=dict)  # those that hold the data, likewise
     runner: Path | None = None  # as the user named torchrun-cpp
 
 
@@ -32,12 +36,22 @@ def sort_files(spec: BundleSpec) -> Named:
             named.runner = path
         else:
             named.programs.append(_program(path))
-    for path in (Path(os.path.normpath(Path(each).absolute())) for each in spec.add):
+    added = [_without_dots(Path(each).absolute()) for each in spec.add]
+    data = []
+    for path in added:
         if is_elf(path) and (elf := read_elf(path)).segments:
             (named.programs if elf.is_program else named.libraries).append(elf)
         else:
-            _add_data(named, path, Path(spec.output))
+            data.append(path)
+    _add_all_data(named, data, spec)
     return named
+
+
+def _without_dots(path: Path) -> Path:
+    """The last name stays, even a link's. After a link, `..` is the folder above its target."""
+    if ".." not in path.parts:
+        return path
+    return real_path(path) if path.name == ".." else _without_dots(path.parent) / path.name
 
 
 def _program(path: Path) -> Elf:
@@ -50,12 +64,37 @@ def _program(path: Path) -> Elf:
     return elf
 
 
-def _add_data(named: Named, path: Path, output: Path) -> None:
-    if path.name in _OUR_FOLDERS:
-        raise InputError(f"--add {path}: share/{path.name} is the bundle's own.", "Give it another name.")
-    if output.resolve().is_relative_to(path.resolve()):
-        raise InputError(f"--add {path} holds the bundle itself.", "Give -o a place outside it.")
-    for file in [path / name for name in list_files(path)] if path.is_dir() else [path]:
+def _add_all_data(named: Named, paths: Sequence[Path], spec: BundleSpec) -> None:
+    """A path that is named to get it past the screening of its folder keeps its place in that folder."""
+    omit = [pattern.rstrip("/") for pattern in spec.omit]
+    doubts: dict[Path, str] = {}
+    vouched: set[Path] = set()
+    for path in sorted(paths, key=lambda path: len(path.parts)):
+        if path in vouched:
+            continue
+        if path.name in _OUR_FOLDERS:
+            raise InputError(f"--add {path}: share/{path.name} is the bundle's own.", "Give it another name.")
+        if real_path(Path(spec.output).expanduser()).is_relative_to(real_path(path)):
+            raise InputError(f"--add {path} holds the bundle itself.", "Give -o a place outside it.")
+        if not path.is_dir():
+            _add_data(named, path, [path])
+            continue
+        screened = screen(path, meant=paths, omit=omit)
+        vouched |= screened.vouched
+        doubts |= {path / name: doubt for name, doubt in screened.doubts.items()}
+        if screened.left_out:
+            log.info("Left out of %s:\n%s", path, listed(screened.left_out))
+        _add_data(named, path, [path / name for name in screened.files])
+    if doubts:
+        raise InputError(
+            "--add: these may not be meant for the bundle:\n"
+            + listed([f"{path} {doubt}" for path, doubt in doubts.items()]),
+            "Leave each out with --omit PATTERN, or name it with an --add of its own.",
+        )
+
+
+def _add_data(named: Named, path: Path, files: Sequence[Path]) -> None:
+    for file in files:
         if not file.is_file():
             problem = (
                 "is a link to a folder" if file.is_dir() else "is not a file" if file.exists() else "does not exist"
@@ -69,6 +108,10 @@ def _add_data(named: Named, path: Path, output: Path) -> None:
         name = f"share/{file.relative_to(path.parent)}"
         if not named.data.setdefault(name, file).samefile(file):
             raise two_of_one_name(file, named.data[name])
+        for folder in file.relative_to(path.parent).parents[:-1]:
+            other = named.folders.get(f"share/{folder}")  # two of one name are merged
+            if other is None or is_more_private(path.parent / folder, other):
+                named.folders[f"share/{folder}"] = path.parent / folder
         if len(named.data) > MOST_FILES:
             raise InputError(f"--add names more than {MOST_FILES:,} files.", "Put them in an archive, and add that.")
 

@@ -12,8 +12,8 @@ from torchpkg.errors import InputError, TorchpkgError
 from torchpkg.publish.terms import proprietary_error
 from torchpkg.sdk.components import Component
 from torchpkg.sdk.folder import Sdk
-from torchpkg.sdk.install import check_destination
-from torchpkg.system.files import replace_folder, scratch_folder
+from torchpkg.sdk.install import check_destination, put_in_place
+from torchpkg.system.files import real_path, scratch_folder
 from torchpkg.system.progress import step
 from torchpkg.verification.run import check_files
 
@@ -23,11 +23,11 @@ if TYPE_CHECKING:
 
 def bundle(spec: BundleSpec) -> Sdk:
     """Make a bundle. Whatever was at its place stays there until the new one has passed every check."""
-    output = Path(spec.output).expanduser().resolve()
-    check_destination(output, kind="bundle")
-    if not spec.trim_to and (spec.keep or spec.inputs or spec.build_dir):
-        raise InputError("--keep, --input and --build-dir are for trimming.", "Name a model with --trim-to.")
+    output = real_path(Path(spec.output).expanduser())
+    if not spec.trim_to and (spec.keep or spec.inputs or spec.mode or spec.build_dir):
+        raise InputError("--keep, --input, --mode and --build-dir are for trimming.", "Name a model with --trim-to.")
     named = sort_files(spec)
+    check_destination(output, kind="bundle", kept=named.data)
     sdk = sdk_of(named, spec.sdk)
     if output.is_relative_to(sdk.path):
         raise InputError(f"{output} would be inside the SDK.", "Give -o a place outside it.")
@@ -42,7 +42,7 @@ def bundle(spec: BundleSpec) -> Sdk:
         if trim:
             sdk, record = trim.make_sdk(scratch / "sdk")
             contents = Contents(named, sdk, spec)  # it needs fewer libraries now
-        staged = write_bundle(sdk, contents, named.data, owners, record, scratch / "bundle")
+        staged = write_bundle(sdk, contents, named, owners, record, scratch / "bundle")
         report = check_files(staged, spec.target, spec.cpu)
         if not report.passed:
             raise TorchpkgError(
@@ -50,8 +50,8 @@ def bundle(spec: BundleSpec) -> Sdk:
             )
         if trim:
             trim.check(staged, sdk, scratch / "check")
-        check_destination(output, kind="bundle")
-        replace_folder(staged.path, output)
+        check_destination(output, kind="bundle", kept={name: staged.path / name for name in named.data})
+        put_in_place(staged.path, output)
     return Sdk(output, staged.manifest)
 
 
@@ -65,6 +65,7 @@ def _plan_trim(spec: BundleSpec, sdk: Sdk, contents: Contents) -> "Trim | None":
 
 def _owners(named: Named, contents: Contents) -> dict[str, Component]:
     owners = {file.place: component_for(file.elf.path, file.elf) for file in contents.own}
+    owners |= {place: owners[file.place] for file in contents.own for place in file.other_places}
     added: dict[str, Component] = {}  # a folder is one component
     for name, path in named.data.items():
         _, top, *below = name.split("/")

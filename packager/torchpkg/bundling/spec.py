@@ -13,6 +13,7 @@ class BundleSpec:
     output: Path
     sdk: Path | None = None
     add: Sequence[Path] = ()
+    omit: Sequence[str] = ()
     lib_dirs: Sequence[Path] = ()
     exclude: Sequence[str] = ()
     target: str | Sequence[str] | None = None
@@ -21,4 +22,5 @@ class BundleSpec:
     trim_to: Sequence[Path] = ()
     keep: Sequence[str] = ()
     inputs: Sequence[str] = ()
+    mode: str | None = None
     build_dir: Path | None = None

@@ -10,18 +10,20 @@ from pathlib import Path, PurePosixPath
 from msgspec.structs import replace
 
 from torchpkg.bundling.gather import Contents, OwnFile
+from torchpkg.bundling.named import Named
 from torchpkg.publish.sbom import bill_of_materials
-from torchpkg.sdk.components import Component, install_licenses
+from torchpkg.sdk.components import Component, install_licenses, license_originals
 from torchpkg.sdk.folder import PRIVATE_LIBRARIES, Sdk
-from torchpkg.sdk.install import normalise_modes
 from torchpkg.sdk.linkage import Linkage
 from torchpkg.sdk.manifest import MANIFEST_PATH, Bundled, Input, Manifest, Trimmed
+from torchpkg.sdk.modes import set_modes
 from torchpkg.system.arch import Arch
 from torchpkg.system.files import digest_of, hash_files
 from torchpkg.system.patcher import Patcher
 from torchpkg.system.resources import VERSION
 
 BILL_OF_MATERIALS = "share/torchpkg/bom.cdx.json"
+_OWN_LICENSES = "share/licenses/bundled"
 
 
 def inputs_from_sdk(manifest: Manifest, files: set[str]) -> list[Input]:
@@ -32,7 +34,7 @@ def inputs_from_sdk(manifest: Manifest, files: set[str]) -> list[Input]:
 def write_bundle(
     sdk: Sdk,
     contents: Contents,
-    data: Mapping[str, Path],
+    named: Named,
     owners: Mapping[str, Component],
     trimmed: Trimmed | None,
     root: Path,
@@ -40,18 +42,20 @@ def write_bundle(
     inputs = inputs_from_sdk(sdk.manifest, contents.from_sdk.files)
     from_sdk = sorted(contents.from_sdk.files.union(*(each.license_files for each in inputs)))
     sources = {name: sdk.path / name for name in from_sdk} | {file.place: file.elf.path for file in contents.own}
-    for name, source in {**sources, **data}.items():
+    for name, source in (sources | named.data).items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, root / name)
     backends = tuple(each for each in sdk.manifest.backends if each.library in from_sdk)
     folders = ["lib", PRIVATE_LIBRARIES, *(str(PurePosixPath(each.library).parent) for each in backends)]
     for file in contents.own:
         _relocate(file, Patcher(root / file.place, sdk.manifest.arch), folders, sdk.manifest.arch)
+        for place in file.other_places:
+            (root / place).symlink_to(PurePosixPath(file.place).name)
 
     owned: defaultdict[Component, list[str]] = defaultdict(list)
     for name, component in owners.items():
         owned[component].append(name)
-    inputs += install_licenses(root, owned, "share/licenses/bundled")
+    inputs += install_licenses(root, owned, _OWN_LICENSES)
     files = hash_files(root)
     if changed := [name for name in from_sdk if files[name] != sdk.manifest.files.get(name)]:
         raise sdk.changed_error(changed[0])
@@ -62,7 +66,7 @@ def write_bundle(
             for name in dict.fromkeys([*(file.place for file in contents.own), *from_sdk])
             if name.startswith("bin/")
         ),
-        own_files=tuple(sorted(file.place for file in contents.own)),
+        own_files=tuple(sorted(place for file in contents.own for place in (file.place, *file.other_places))),
         excluded=tuple(sorted(contents.excluded)),
         trimmed=trimmed,
     )
@@ -76,7 +80,9 @@ def write_bundle(
         inputs=tuple(inputs),
         files=files,
     )
-    return _describe(root, manifest, bundled)
+    written = _describe(root, manifest, bundled)
+    set_modes(root, sources | named.data | named.folders | license_originals(owned, _OWN_LICENSES))
+    return written
 
 
 def _relocate(file: OwnFile, patcher: Patcher, folders: list[str], arch: Arch) -> None:
@@ -101,5 +107,4 @@ def _describe(root: Path, manifest: Manifest, bundled: Bundled) -> Sdk:
     added = {f"share/torchpkg/{name}": digest for name, digest in hash_files(root / "share/torchpkg").items()}
     manifest = replace(manifest, files=dict(sorted((manifest.files | added).items())))
     (root / MANIFEST_PATH).write_bytes(manifest.encode())
-    normalise_modes(root)
     return Sdk(root, manifest)

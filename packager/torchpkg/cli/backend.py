@@ -15,6 +15,7 @@ from torchpkg.cli.common import (
     show,
     table,
 )
+from torchpkg.cli.mode_option import mode_option
 from torchpkg.errors import InputError
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import launcher_for
@@ -52,6 +53,7 @@ def build(project: Path, sdk_folder: Path | None, driver_root: Path | None, offl
 @click.argument("name")
 @sdk_option
 @click.option("--model", "models", multiple=True, type=EXISTING_FILE, help="A traced model to try as well.")
+@mode_option
 @click.option("--only", metavar="TEXT", help="Run the cases that have this in their 'group, name'.")
 @click.option("--timeout", type=Positive(86400), default=120, help="Seconds for each call.")
 @offline_option
@@ -60,6 +62,7 @@ def test(
     name: str,
     sdk_folder: Path | None,
     models: tuple[Path, ...],
+    mode: str | None,
     only: str | None,
     timeout: float,
     offline: bool,
@@ -70,7 +73,8 @@ def test(
 
     sdk = Sdk.open(sdk_folder)
     backend_named(name, sdk)
-    report = run_suite(sdk, name, launcher_for(sdk, offline=offline), models=models, only=only, timeout=timeout)
+    launcher = launcher_for(sdk, offline=offline)
+    report = run_suite(sdk, name, launcher, models=models, mode=mode, only=only, timeout=timeout)
     if not report.outcomes:
         raise InputError(f"--only {only!r} matches no case.", "Give a group, such as views, or a word of a name.")
     show(report.as_json(), report.describe(), as_json)

@@ -7,6 +7,7 @@ from torchpkg.bundling.run import bundle
 from torchpkg.bundling.spec import BundleSpec
 from torchpkg.cli.common import EXISTING_FOLDER, PATH, json_option, proprietary_option, show, target_option
 from torchpkg.cli.info import describe, summary
+from torchpkg.cli.mode_option import mode_option
 
 
 @click.command("bundle")
@@ -16,6 +17,7 @@ from torchpkg.cli.info import describe, summary
 @click.option(
     "--add", multiple=True, type=PATH, metavar="FILE", help="A library goes to lib/; another file or folder to share/."
 )
+@click.option("--omit", multiple=True, metavar="PATTERN", help="Leave this out of the added folders, such as '.*'.")
 @click.option(
     "--lib-dir", "lib_dirs", multiple=True, type=EXISTING_FOLDER, metavar="DIR", help="Look for libraries here too."
 )
@@ -29,6 +31,7 @@ from torchpkg.cli.info import describe, summary
 @click.option(
     "--input", "inputs", multiple=True, metavar="[MODEL=]SPEC", help="To check a model that has no example of its own."
 )
+@mode_option
 @click.option("--build-dir", type=PATH, metavar="DIR", help="The SDK's compile. [default: where it was made]")
 @proprietary_option
 @json_option

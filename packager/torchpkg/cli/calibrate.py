@@ -6,7 +6,7 @@ from torchpkg.cli.common import NEW_FILE, Positive, host_option, json_option, sd
 from torchpkg.remote import board_or_none
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE
-from torchpkg.system.files import write_atomically
+from torchpkg.system.output_file import check_output, write_output
 
 
 @click.command("calibrate")
@@ -22,10 +22,11 @@ def command(sdk_folder: Path | None, output: Path, budget: float, host: str | No
     if output.suffix.lower() == ".json":
         raise click.UsageError("A chip file is TOML: give -o a name that ends in .toml.")
     sdk = Sdk.open(sdk_folder)
+    check_output(output)
     output.parent.mkdir(parents=True, exist_ok=True)
     with board_or_none(host) as board:
         chip = calibrate(sdk, output.stem, budget, board or HERE)
-    write_atomically(output, chip.as_toml().encode(errors="replace"))
+    write_output(output, chip.as_toml().encode(errors="replace"))
     rows = [(name, f"{figure.value:.4g}", figure.source) for name, figure in chip.figures.items()]
     document = {"output": str(output.absolute()), "figures": {name: f.value for name, f in chip.figures.items()}}
     show(

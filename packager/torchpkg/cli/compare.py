@@ -4,12 +4,14 @@ from typing import Any
 import click
 
 from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, PATH, host_option, input_option, json_option, show, table
+from torchpkg.cli.mode_option import mode_option
 from torchpkg.comparison.ratios import LEAST_ROUNDS
 from torchpkg.errors import InputError
 from torchpkg.remote import board_or_none
 from torchpkg.runner.answers import TOLERANCE
+from torchpkg.runner.files_read import files_of_inputs
 from torchpkg.sdk.folder import Sdk
-from torchpkg.system.files import write_atomically
+from torchpkg.system.output_file import check_output, write_output
 
 
 @click.command("compare", context_settings={"show_default": True})
@@ -17,6 +19,7 @@ from torchpkg.system.files import write_atomically
 @click.argument("folders", metavar="SDK...", nargs=-1, required=True, type=PATH)
 @input_option
 @click.option("--method", default="forward")
+@mode_option
 @click.option("--threads", type=click.IntRange(min=1), metavar="N")
 @click.option("--optimize", type=click.Choice(["none", "auto"]), default="none", help="auto may bypass the SDKs' BLAS.")
 @click.option("--rounds", type=click.IntRange(LEAST_ROUNDS, 1000), default=15)
@@ -34,10 +37,12 @@ def command(
 
     if len(folders) < 2:
         raise InputError("A comparison takes at least two SDKs.", "For one, use `torchrun-cpp MODEL --bench`.")
+    if html:
+        check_output(html, [model, *files_of_inputs(options["inputs"])], "--html")
     sdks = [Sdk.open(folder) for folder in folders]
     with board_or_none(host) as board:
         comparison = compare(model, sdks, board=board, **options)
     if html:
-        write_atomically(html, render(comparison).encode(errors="replace"))
+        write_output(html, render(comparison).encode(errors="replace"))
     show(comparison.as_json(), "\n".join([table(comparison.table()), "", *comparison.notes]), as_json)
     return 0 if comparison.agrees else 1

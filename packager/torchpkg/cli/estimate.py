@@ -49,7 +49,7 @@ def command(
     for number, each in enumerate(estimates, 1):
         plain_name = re.sub(r"[^\w-]", "_", each.timeline.machine.chip.name)[:60]
         folder = output / f"{number}-{plain_name}" if len(chips) > 1 else output
-        write_files(folder, each.timeline, each.headline, alarms)
+        write_files(folder, each.timeline, each.headline, alarms, inputs=[model, *map(Path, names)])
         documents.append({"model": str(model), "output": str(folder.absolute()), **each.as_json()})
     body = _one(estimates[0]) if len(chips) == 1 else _several(estimates)
     text = "\n".join(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from torchpkg.cli.common import Positive
-from torchpkg.errors import InputError
+from torchpkg.system import output_file
 
 if TYPE_CHECKING:
     from torchpkg.tuning.search import Outcome
@@ -35,8 +35,7 @@ def search_options(budget: float, trial_seconds: float) -> Callable[[Function], 
 
 def check_output(output: Path, *inputs: Path) -> None:
     """Before the search, not after it."""
-    if any(output.resolve() == each.resolve() for each in inputs):
-        raise InputError(f"-o {output} is one of the inputs.", "Name another file.")
+    output_file.check_output(output, inputs)
     output.parent.mkdir(parents=True, exist_ok=True)
 
 

@@ -17,18 +17,20 @@ from torchpkg.cli.common import (
     json_option,
     show,
 )
+from torchpkg.cli.mode_option import mode_option
 from torchpkg.cli.search_options import check_output, coverage, outcome_json, search_options
 from torchpkg.remote import board_or_none
+from torchpkg.runner.files_read import files_of_inputs
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE
-from torchpkg.system.files import write_atomically
+from torchpkg.system.output_file import write_output
 from torchpkg.system.progress import log
 from torchpkg.tuning.config_file import cpp_lines, encode, environment_lines
 from torchpkg.tuning.journal import Trial
 from torchpkg.tuning.search import Limits, Strategy
 
 if TYPE_CHECKING:
-    from torchpkg.tuning.model import TunedModel
+    from torchpkg.tuning.model import ModelRequest, TunedModel
 
 
 @click.command("tune", context_settings={"show_default": True})
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
 @click.option("--sdk", "folders", multiple=True, type=PATH, metavar="DIR", help="Several: the BLAS is searched too.")
 @input_option
 @click.option("--method", default="forward")
+@mode_option
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0, help="For random inputs, and for the search.")
 @click.option("--load-library", "libraries", multiple=True, type=EXISTING_FILE, help="Custom operators.")
 @click.option("--aim", type=click.Choice(["p50", "p99", "throughput"]), default="p50")
@@ -64,7 +67,7 @@ def command(
         raise click.UsageError("--dataset judges lower precisions, which only --max-error allows.")
     request = ModelRequest(sdks=[Sdk.open(folder) for folder in folders or [None]], **options)
     output = output or Path(f"{request.model.stem}.tuned.json")
-    check_output(output, request.model)
+    check_output(output, request.model, *request.libraries, *files_of_inputs(request.inputs))
 
     def report(number: int, trial: Trial) -> None:
         result = f"{trial.cost:.4g} ms" if trial.cost else f"{trial.status} ({' '.join(trial.detail.split())})"
@@ -74,7 +77,7 @@ def command(
     limits = Limits(budget=budget, trials=trials, strategy=strategy, seed=request.seed)
     with board_or_none(host) as board:
         tuned = tune_model(replace(request, launcher=board or HERE), limits, report, fresh=fresh, started=started)
-    write_atomically(output, encode(tuned.document))
+    write_output(output, encode(tuned.document))
     document = {
         "output": str(output.absolute()),
         "sdk": str(tuned.settings.sdk.path),
@@ -85,16 +88,17 @@ def command(
         "cpp": cpp_lines(tuned.settings, output),
         **outcome_json(tuned.outcome, "ms"),
     }
-    show(document, _describe(tuned, request.model, output, request.aim, host), as_json)
+    show(document, _describe(tuned, request, output, host), as_json)
 
 
-def _describe(tuned: "TunedModel", model: Path, output: Path, aim: str, host: str | None) -> str:
-    outcome, settings = tuned.outcome, tuned.settings
+def _describe(tuned: "TunedModel", request: "ModelRequest", output: Path, host: str | None) -> str:
+    outcome, settings, model, aim = tuned.outcome, tuned.settings, request.model, request.aim
     unit = "ms for each call, over all streams" if aim == "throughput" else f"ms at {aim}"
     lines = [coverage(outcome), f"Best: No.{outcome.best}, {outcome.best_cost:.4g} {unit}. {outcome.verdict}", ""]
     if not outcome.gains:
         return "\n".join([*lines, f"Keep the defaults. {output} sets nothing."])
     run = shlex.join(["torchrun-cpp", str(model), "--sdk", str(settings.sdk.path), "--config", str(output), "--bench"])
+    run += f" --mode {request.mode}" if request.mode else ""
     run += f" --host {shlex.quote(host)}" if host else ""
     lines += [f"Wrote {output}: {settings.options}", f"  {run}", "", "In your own program, before it starts:"]
     lines += [f"  {line}" for line in environment_lines(settings)]

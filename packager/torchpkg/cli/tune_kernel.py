@@ -6,8 +6,9 @@ import click
 from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, Positive, input_option, json_option, sdk_option, show
 from torchpkg.cli.search_options import check_output, coverage, outcome_json, search_options
 from torchpkg.runner.answers import TOLERANCE
+from torchpkg.runner.files_read import files_of_inputs
 from torchpkg.sdk.folder import Sdk
-from torchpkg.system.files import write_atomically
+from torchpkg.system.output_file import write_output
 from torchpkg.system.user_files import read_document
 from torchpkg.tuning.journal import Trial
 from torchpkg.tuning.search import Limits, Strategy
@@ -53,7 +54,7 @@ def command(
 
     configs = parse_configs(read_document(configs_file, FORMS), str(configs_file))
     output = output or Path(f"{source.stem}.tuning.csv")
-    check_output(output, source, configs_file)
+    check_output(output, source, configs_file, *filter(None, [script]), *files_of_inputs(inputs or configs.inputs))
     request = kernel.KernelRequest(
         source=source,
         configs=configs,
@@ -70,7 +71,7 @@ def command(
 
     limits = Limits(budget=budget, trials=trials, strategy=strategy)
     outcome, tuned = kernel.tune_kernel(request, limits, report, fresh=fresh)
-    write_atomically(output, kernel.trials_csv(outcome.trials))
+    write_output(output, kernel.trials_csv(outcome.trials))
     applied = bool(tuned and apply and tuned.apply())
     lines = ["No variant gave the right answer."]
     if tuned:

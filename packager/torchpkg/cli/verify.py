@@ -13,6 +13,7 @@ from torchpkg.cli.common import (
     show,
     target_option,
 )
+from torchpkg.cli.mode_option import mode_option
 from torchpkg.sdk.folder import Sdk
 from torchpkg.verification.run import verify
 
@@ -24,6 +25,7 @@ from torchpkg.verification.run import verify
 @click.option("--model", type=EXISTING_FILE, help="Also run this model, a .pt2 or TorchScript.")
 @click.option("--onnx", type=EXISTING_FILE, help="The same model as ONNX, whose answers it must give.")
 @input_option
+@mode_option
 @host_option
 @offline_option
 @json_option

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from torchpkg.comparison.ratios import CONFIDENCE, Speedup, speedup
 from torchpkg.errors import TorchpkgError
-from torchpkg.runner.answers import Agreement, agreement
+from torchpkg.runner.answers import Agreement, require_judgeable, strict_agreement
 from torchpkg.runner.api import IsolatedRunner, Runner
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher
@@ -114,6 +114,7 @@ def compare(
     rounds: int,
     round_seconds: float,
     tolerance: float,
+    mode: str | None = None,
     board: Launcher | None = None,
 ) -> Comparison:
     if board:
@@ -126,7 +127,9 @@ def compare(
         for label, sdk in zip(labels, sdks, strict=True):
             try:
                 with step(f"Running {model.name} on {label}"):
-                    runner = IsolatedRunner(model, sdk, board, method=method, threads=threads, optimize=optimize)
+                    runner = IsolatedRunner(
+                        model, sdk, board, method=method, mode=mode, threads=threads, optimize=optimize
+                    )
                     stack.enter_context(runner)
                     if not entries:
                         arguments = runner.example_inputs(inputs)
@@ -135,7 +138,8 @@ def compare(
                 raise type(error)(f"On {label}: {error.cause}", error.next_step, error.code) from error
             if not entries:
                 reference = answer
-            entries.append(Entry(label, sdk, runner.describe(), agreement(answer, reference, tolerance)))
+                require_judgeable(reference, f"{model.name} on {label}")
+            entries.append(Entry(label, sdk, runner.describe(), strict_agreement(answer, reference, tolerance)))
             if not entries[-1].emulated:
                 timed.append((entries[-1], runner))
         if timed:

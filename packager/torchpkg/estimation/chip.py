@@ -12,6 +12,7 @@ import msgspec
 
 from torchpkg.errors import InputError
 from torchpkg.system.resources import CHIPS
+from torchpkg.system.stored_format import with_checked_format
 from torchpkg.system.user_files import read_document
 
 FORMAT = 1
@@ -126,9 +127,7 @@ def load_chip(name_or_file: str | os.PathLike[str]) -> ChipModel:
     path = CHIPS / f"{name.lower()}.toml" if name.lower() in chip_names() else Path(name)
     if not path.is_file():
         raise InputError(f"{name!r} is neither a chip nor a chip file.", f"Choose one of: {', '.join(chip_names())}.")
-    document = read_document(path, _ADVICE)
-    if isinstance(document, dict) and isinstance(found := document.get("format"), int) and found != FORMAT:
-        raise InputError(f"{path} has format {found}, and this torchpkg reads format {FORMAT}.", "Upgrade torchpkg.")
+    document = with_checked_format(read_document(path, _ADVICE), path, FORMAT)
     try:
         file = msgspec.convert(document, _File)
     except msgspec.ValidationError as error:

@@ -15,6 +15,7 @@ from torchpkg.sdk.raw_tree import RawTree
 from torchpkg.system.arch import Arch
 from torchpkg.system.elf import read_elf
 from torchpkg.system.files import digest_of, hash_files, list_files, sha256
+from torchpkg.system.screening import is_stray
 
 MAX_MEMBERS = 200_000
 MAX_UNPACKED_BYTES = 8 << 30
@@ -119,7 +120,7 @@ def _installed_members(given: Path) -> Members:
         f"{prefix}/{name}": copier(folder / name)
         for prefix, folder in folders.items()
         for name in list_files(folder)
-        if (folder / name).is_file()
+        if (folder / name).is_file() and not is_stray(name)
     }
 
 

@@ -1,5 +1,7 @@
 """What `publish` leaves in the current folder: a consumer, and a host profile for this machine."""
 
+import os
+import shutil
 from pathlib import Path
 
 from torchpkg.errors import InputError
@@ -8,11 +10,12 @@ from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher
 from torchpkg.sdk.manifest import MANIFEST_PATH
 from torchpkg.system.arch import Arch
-from torchpkg.system.files import write_atomically
+from torchpkg.system.files import digest_of
+from torchpkg.system.output_file import write_output
 from torchpkg.system.progress import log
 from torchpkg.system.toolchain import Toolchain
 
-_MARK = "# Written by `torchpkg publish`, which replaces it unless you remove this line.\n"
+_MARK = "# Written by `torchpkg publish`"
 
 
 def conan_arch(arch: Arch) -> str:
@@ -26,7 +29,7 @@ def _literal(value: str | Path) -> str:
 
 def host_profile(sdk: Sdk, toolchain: Toolchain, launcher: Launcher) -> str:
     manifest = sdk.manifest
-    return f"""{_MARK}[settings]
+    return f"""[settings]
 os=Linux
 arch={conan_arch(manifest.arch)}
 build_type=Release
@@ -61,11 +64,20 @@ def write_consumer(folder: Path, variant: Variant, profile: str) -> None:
         "options": variant.scoped(variant.selection),
         "generators": ["CMakeToolchain", "CMakeDeps", "PkgConfigDeps"],
     }
-    conanfile = _MARK + "\n".join(
-        f"[{name}]\n" + "".join(f"{line}\n" for line in lines) for name, lines in sections.items()
-    )
+    conanfile = "\n".join(f"[{name}]\n" + "".join(f"{line}\n" for line in lines) for name, lines in sections.items())
     for path, content in {folder / "conanfile.txt": conanfile, folder / "profile": profile}.items():
-        if path.exists() and not path.read_bytes().startswith(_MARK.encode().rstrip()):
-            log.warning("%s is your own, and was left as it is.", path)
-        else:
-            write_atomically(path, content.encode())
+        text = path.read_text(errors="replace") if path.is_file() else ""
+        if os.path.lexists(path) and not text.startswith(_MARK):
+            log.warning("%s is your own, and was left as it is. Delete it to get the one for this package.", path)
+            continue
+        # It cannot stay, or Conan would install another variant than the one that was just published.
+        body = text.partition("\n")[2]
+        if text not in ("", _marked(body)) and body != content:
+            kept = path.with_name(f"{path.name}.{digest_of(text)[:8]}")
+            shutil.copy2(path, kept)
+            log.warning("%s may have been edited, so it is kept as %s.", path, kept.name)
+        write_output(path, _marked(content).encode())
+
+
+def _marked(content: str) -> str:
+    return f"{_MARK}, which replaces it unless you remove this line ({digest_of(content)[:12]}).\n{content}"

@@ -3,22 +3,21 @@
 import itertools
 import json
 import os
-import re
 import shlex
 import shutil
 import socket
 import subprocess
-import tarfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from torchpkg.errors import BoardError, InputError, TorchpkgError
+from torchpkg.errors import BoardError, TorchpkgError
 from torchpkg.remote import store
 from torchpkg.remote.fitness import arch_of, glibc_of, require_fit
 from torchpkg.remote.luggage import Luggage
+from torchpkg.remote.results import fetch_results, places_of_results
 from torchpkg.remote.visit import Visit, visiting
 from torchpkg.runner.options import map_options
 from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
@@ -27,11 +26,9 @@ from torchpkg.system import process
 from torchpkg.system.arch import Arch
 from torchpkg.system.cache import scratch
 from torchpkg.system.elf import read_elf
-from torchpkg.system.files import write_atomically
 from torchpkg.system.patcher import Patcher
 
 _CANNOT_EXECUTE = 126
-_OUTPUT_FILE = re.compile(r"output_[0-9]+\.npy")
 
 
 class Board(Launcher):
@@ -74,20 +71,17 @@ class Board(Launcher):
     def run_runner(
         self, sdk: Sdk, arguments: Sequence[str | Path], *, without: Sequence[str] = (), timeout: float = 3600
     ) -> process.Finished:
-        results, wanted = f"{self._visit.work}/results-{next(self._numbers)}", {}
+        results, wanted = f"{self._visit.work}/results-{next(self._numbers)}", places_of_results(arguments)
 
         def translate(name: str, value: str) -> str:
-            if name not in ("output", "trace") or not value:
-                return self.option(name, value)
-            wanted[name] = Path(value)
-            return f"{results}/{name}"
+            return f"{results}/{name}" if name in wanted and value else self.option(name, value)
 
         self.expect([sdk], arguments)
         command = [f"{self._luggage.folder_of(sdk)}/{RUNNER_PROGRAM}", *map_options(arguments, translate)]
         before = f"mkdir {shlex.quote(results)}" if wanted else ""
         finished = self._run(command, before, without, timeout, is_json="--json" in arguments)
         if wanted:
-            self._fetch(results, wanted)
+            fetch_results(self._visit, results, wanted)
         return finished
 
     def run_program(
@@ -131,25 +125,6 @@ class Board(Launcher):
             stdout = stdout.replace(*(map(_in_json, (there, here)) if is_json else (there, here)))
             stderr = stderr.replace(there, here)
         return replace(finished, stdout=stdout, stderr=stderr)
-
-    def _fetch(self, results: str, wanted: Mapping[str, Path]) -> None:
-        """Only the files that a runner writes are taken, so a board cannot choose where they go."""
-        folder = shlex.quote(results)
-        with (
-            self._visit.printed_by(f"(cd {folder} && tar -cf - .)\nrm -rf {folder}") as printed,
-            tarfile.open(fileobj=printed, mode="r:") as archive,
-        ):
-            members = {os.path.normpath(member.name): member for member in archive if member.isfile()}
-            outputs = [name[7:] for name in members if name[:7] == "output/" and _OUTPUT_FILE.fullmatch(name[7:])]
-            places = {f"output/{name}": wanted["output"] / name for name in outputs if "output" in wanted}
-            if places and (wanted["output"] / f"output_{len(outputs)}.npy").exists():
-                raise InputError(
-                    f"{wanted['output']} holds more outputs than this model has.", "Give --output an empty folder."
-                )
-            places |= {"trace": wanted["trace"]} if "trace" in members and "trace" in wanted else {}
-            for name, place in places.items():
-                if content := archive.extractfile(members[name]):
-                    write_atomically(place, content.read())
 
 
 def _in_json(text: str) -> str:

@@ -8,12 +8,28 @@ from torchpkg.remote import store
 from torchpkg.remote.parcel import Parcel, parcel_of
 from torchpkg.remote.visit import Visit
 from torchpkg.runner.files_named import arrays_in, with_files_replaced, with_its_libraries
+from torchpkg.runner.files_read import outputs_in
 from torchpkg.runner.options import names_a_file
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.manifest import MANIFEST_PATH
 from torchpkg.system.cache import is_scratch
 
-_ONLY_FOR_BUILDING = ("include/", "share/cmake/", "share/licenses/", "lib/pkgconfig/")
+_NOT_FOR_RUNNING = ("include/", "share/", "lib/pkgconfig/")  # a bundle's share/ holds the user's own data
+
+
+def _read_from(folder: Path, option: str) -> dict[str, Path]:
+    """No more of a folder is sent than the runner reads."""
+    if option == "expect":
+        files, wanted = {path.name: path for path in outputs_in(folder).values()}, "output_0.npy"
+    elif option in ("dataset", "first-of"):
+        files, wanted = arrays_in(folder), ".npy or .npz file"
+    else:
+        raise InputError(f"{folder} is a folder.", "Name a file.")
+    if not files:
+        raise InputError(f"{folder} is a folder with no {wanted}.", "Check the path.")
+    if odd := [path for path in files.values() if not path.is_file()]:
+        raise InputError(f"{odd[0]} is not a file that can be read.", "Remove it.")
+    return files
 
 
 class Luggage:
@@ -28,7 +44,7 @@ class Luggage:
 
     def add_sdk(self, sdk: Sdk) -> None:
         if sdk.path not in self._sdks:
-            names = [name for name in (*sdk.manifest.files, MANIFEST_PATH) if not name.startswith(_ONLY_FOR_BUILDING)]
+            names = [*(name for name in sdk.manifest.files if not name.startswith(_NOT_FOR_RUNNING)), MANIFEST_PATH]
             if absent := [name for name in names if ".." in Path(name).parts or not (sdk.path / name).is_file()]:
                 raise sdk.changed_error(absent[0])
             self._sdks[sdk.path] = parcel_of(sdk.path, {name: sdk.path / name for name in names})
@@ -73,9 +89,7 @@ class Luggage:
             problem = "is not a file or a folder" if path.exists() else "does not exist"
             raise InputError(f"{text} {problem}.", "With --host, name files on this machine: they are sent.")
         if path.is_dir():
-            files, inside = arrays_in(path), ""
-            if not files:
-                raise InputError(f"{text} is a folder with no .npy or .npz file.", "Check the path.")
+            files, inside = _read_from(path, option), ""
         else:
             files = with_its_libraries(path) if option == "load-library" else {path.name: path}
             inside = f"/{next(iter(files))}"

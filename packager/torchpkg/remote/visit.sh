@@ -25,11 +25,10 @@ name_of() {
 }
 is_alive() { [ -n "$1" ] && [ "$(name_of "${1%-*}")" = "$1" ]; }
 me=$(name_of $$)
-ticket=/tmp/torchpkg-turn.$me work= watchdog=
+ticket=/tmp/torchpkg-turn.$me work=
 
 leave() {
   trap '' HUP INT PIPE TERM
-  [ -z "$watchdog" ] || kill "$watchdog"
   if [ -n "$work" ]; then
     # Under its new name, no job can be added.
     mv "$work/jobs" "$work/ended"
@@ -64,15 +63,16 @@ for each in "work/$node"@*; do is_alive "${each##*@}" || rm -rf "$each"; done
 work=work/$node@$me
 if ! mkdir -p "$work/jobs"; then say unusable "$cache" && exit; fi
 
+# The watchdog's sleep is a job, and it ends with that. A signal could reach it before it had set a trap.
 (
-  trap 'kill $!; exit' TERM
   while :; do
     sleep "$silence" &
-    wait $!
+    true >"$work/jobs/watchdog.$!" || { kill -9 $!; exit; }
+    wait $! || exit
+    rm "$work/jobs/watchdog.$!"
     rm "$work/heard" || kill $$ || exit
   done
 ) </dev/null >/dev/null 2>&1 &
-watchdog=$!
 
 say cache "$(pwd -P)"
 say work "$work"

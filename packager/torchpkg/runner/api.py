@@ -1,13 +1,15 @@
 """`torchpkg.Runner`."""
 
+import contextlib
 import json
 import os
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
 from torchpkg import _native
 from torchpkg._native import Scope
-from torchpkg.errors import InputError, TorchpkgError
+from torchpkg.errors import InputError, RunnerWarning, TorchpkgError
 from torchpkg.runner.connection import connect, start_child, wants_python
 from torchpkg.runner.options import Keywords, as_several, encode_options
 from torchpkg.sdk.folder import Sdk
@@ -25,7 +27,7 @@ class Runner:
 
     The keywords are the flags of `torchrun-cpp`, with its defaults. The runner is loaded into this process unless that
     would be unsafe or `isolate` is set; `why_isolated` then says why it is in a child process.
-    `emulate` names an ARM CPU to run as, under QEMU.
+    `emulate` names an ARM CPU to run as, under QEMU. Each of the runner's warnings is raised once, as a RunnerWarning.
     """
 
     _launcher: Launcher | None = None
@@ -57,6 +59,10 @@ class Runner:
         self._method = options.get("method") or "forward"
         self._is_first_version = link.connection.is_first_version
         self._process_id = os.getpid()
+        self._warned: set[tuple[str, str]] = set()
+        self._methods_called: set[str | None] = set()
+        with contextlib.suppress(InputError):  # a model without `forward` is described at its first call
+            self._request("describe", ())
 
     def run(self, /, *arguments: Any, method: str | None = None, **keywords: Any) -> Any:
         """Call the model on arrays, numbers and strings, or tuples, lists and dicts of them.
@@ -65,7 +71,12 @@ class Runner:
         """
         if keywords:
             self._require_newer_sdk("take arguments by name")
-        return self._open().run(arguments, keywords, "" if method is None else self._other(method) or "")
+        answer = self._open().run(arguments, keywords, "" if method is None else self._other(method) or "")
+        if method not in self._methods_called:  # the first call optimises, which may warn
+            self._methods_called.add(method)
+            with contextlib.suppress(TorchpkgError):  # another thread may have closed it since
+                self._request("describe", (), method=method)
+        return answer
 
     @_MEASURING.shown
     def bench(self, *arguments: Any, **options: Any) -> dict[str, Any]:
@@ -129,8 +140,17 @@ class Runner:
         if arguments and options.get("inputs"):
             raise InputError("Both arguments and `inputs` were given.", "Give one of the two.")
         flags = _MEASURING.by_flag({**options, "method": self._other(options.get("method"))})
-        report, value = self._open().request(command, encode_options(flags, self._launcher), arguments)
-        return json.loads(report), value
+        text, value = self._open().request(command, encode_options(flags, self._launcher), arguments)
+        report = json.loads(text)
+        self._warn(report)
+        return report, value
+
+    def _warn(self, report: dict[str, Any]) -> None:
+        for warning in report.get("warnings", ()):
+            message, code = warning["message"], warning["code"]
+            if (message, code) not in self._warned:
+                self._warned.add((message, code))
+                warnings.warn(RunnerWarning(message, code), stacklevel=4)
 
 
 class IsolatedRunner(Runner):
@@ -139,3 +159,6 @@ class IsolatedRunner(Runner):
     def __init__(self, model: StrPath, sdk: Sdk, board: Launcher | None, **options: Any) -> None:
         self._launcher = board
         super().__init__(model, sdk, isolate=True, **options)
+
+    def _warn(self, report: dict[str, Any]) -> None:
+        """The commands that use it have reports of their own."""

@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from torchpkg import _native
 from torchpkg.errors import TorchpkgError
 from torchpkg.sdk.linkage import SYSTEM_LIBRARY
 from torchpkg.system.elf import read_elf
-from torchpkg.system.files import list_files
 
 _ARRAY_SUFFIXES = (".npy", ".npz")
 
@@ -61,8 +61,7 @@ def _is_array(text: str) -> bool:
 
 def arrays_in(folder: Path) -> dict[str, Path]:
     """Of a data set, or of a folder for --expect."""
-    names = (name for name in list_files(folder) if not any(part.startswith(".") for part in Path(name).parts))
-    return {name: folder / name for name in names if name.lower().endswith(_ARRAY_SUFFIXES)}
+    return {name: folder / name for name in map(os.fsdecode, _native.list_samples(os.fsencode(folder)))}
 
 
 def with_its_libraries(library: Path) -> dict[str, Path]:

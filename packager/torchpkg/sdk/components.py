@@ -2,12 +2,15 @@
 
 import re
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from torchpkg.sdk.manifest import Input
 from torchpkg.system.resources import LICENSES
+from torchpkg.system.screening import doubt_about
+
+LICENSES_FOLDER = "share/licenses"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,11 +41,37 @@ _KNOWN_LIBRARIES = {
     r"lib(omp|iomp5|c\+\+|c\+\+abi|unwind)\b": "llvm",
     r"libopenblas": "openblas",
 }
-_LICENSE_PATTERNS = ("[Ll][Ii][Cc][Ee][Nn][SsCc][Ee]*", "COPYING*", "*EULA*", "*[Ll]icense*/*")
+# A licence's text, and not a key that a product is licensed with or the code that checks one.
+_LICENSE_NAME = re.compile(
+    r"(LICEN[SC]E|COPYING|.*EULA).*"
+    r"|(?i:licen[sc]es?([-_. ]?(terms|text|agreement|notice|apache|bsd|mit|l?gpl|en|cn|zh|v?[0-9]))*(\.\w+)?)"
+)
+_LICENSE_OF_A_PART = re.compile(r"(LICEN[SC]E|COPYING)\.[a-z][\w+-]{4,}")  # such as LICENSE.lapack
+_LICENSE_FOLDER = re.compile(r"(.*[-_. ])?licen[sc]e(s|s?[-_. ](terms|texts?|agreements?))?", re.IGNORECASE)
+_TEXT_SUFFIX = re.compile(r"|\.((?i:txt|md|rst|html?|pdf|rtf|docx?|terms|lesser|apache|bsd|mit|l?gpl)|[A-Z0-9])[\w+-]*")
+_NOT_A_TEXT = re.compile(
+    r"(^|[-_. ]|licen[sc]e)(keys?|lic|dat|secret|serial|token|password|server|activation)([-_. ]|$)", re.IGNORECASE
+)
 
 
 def license_files_in(folder: Path) -> list[Path]:
-    return sorted({path for pattern in _LICENSE_PATTERNS for path in folder.glob(pattern) if path.is_file()})
+    found = [path for path in folder.glob("*") if _LICENSE_NAME.fullmatch(path.name)]
+    for below in folder.glob("*"):
+        if _LICENSE_FOLDER.fullmatch(below.name) and not below.is_symlink() and not doubt_about(below, folder):
+            found += below.glob("*")
+    return sorted(path for path in found if path.is_file() and _is_license_text(path))
+
+
+def _is_license_text(path: Path) -> bool:
+    real = path.resolve()
+    if path.is_symlink() and not (_LICENSE_NAME.fullmatch(real.name) or _LICENSE_FOLDER.fullmatch(real.parent.name)):
+        return False
+    return all(
+        (_TEXT_SUFFIX.fullmatch(each.suffix) or _LICENSE_OF_A_PART.fullmatch(each.name))
+        and not _NOT_A_TEXT.search(each.name)
+        and not doubt_about(each, path.parent)
+        for each in {path, real}
+    )
 
 
 def known_component(name: str, source: str, version: str | None = None) -> Component:
@@ -58,13 +87,23 @@ def component_of(library: Path, came_with: Component) -> Component:
     return came_with
 
 
+def license_originals(components: Iterable[Component], folder: str = LICENSES_FOLDER) -> dict[str, Path]:
+    """The texts that are the user's and not torchpkg's, by the names of their copies."""
+    copies = (pair for component in components for pair in _copies(component, folder).items())
+    return {name: path for name, path in copies if not path.is_relative_to(LICENSES)}
+
+
+def _copies(component: Component, folder: str) -> dict[str, Path]:
+    return {f"{folder}/{component.name}/{name}": path for name, path in component.license_files}
+
+
 def install_licenses(
-    root: Path, files: Mapping[Component, Sequence[str]], folder: str = "share/licenses"
+    root: Path, files: Mapping[Component, Sequence[str]], folder: str = LICENSES_FOLDER
 ) -> tuple[Input, ...]:
     """Copy each component's licence into the SDK, and describe the components for the manifest."""
     inputs = []
     for component in sorted(files, key=lambda component: (component.name, component.source)):
-        copies = {f"{folder}/{component.name}/{name}": path for name, path in component.license_files}
+        copies = _copies(component, folder)
         for name, path in copies.items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, root / name)

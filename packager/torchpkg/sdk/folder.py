@@ -7,7 +7,7 @@ from pathlib import Path
 from torchpkg.errors import InputError
 from torchpkg.sdk.manifest import MANIFEST_PATH, Manifest, read_manifest
 from torchpkg.system.cache import cache_folder
-from torchpkg.system.files import write_atomically
+from torchpkg.system.files import real_path, write_atomically
 
 LIBTORCH = "lib/libtorch_cpu.so"
 RUNNER_PROGRAM = "bin/torchrun-cpp"
@@ -29,7 +29,7 @@ class Sdk:
         """Open the named SDK, else the one in TORCHPKG_SDK, else the one last built."""
         if path is None:
             path = os.environ.get("TORCHPKG_SDK") or _last_built()
-        folder = Path(path).expanduser().resolve()
+        folder = real_path(Path(path).expanduser())
         if not (folder / MANIFEST_PATH).is_file():
             raise InputError(
                 f"{folder} is not an SDK: "
@@ -50,7 +50,7 @@ class Sdk:
     def changed_error(self, name: str) -> InputError:
         return InputError(
             f"{self.path / name} has changed since the SDK was built.",
-            "Copy the SDK again, whole, or make it again with `torchpkg build`.",
+            "Copy the SDK again, whole, or delete that file and make the SDK again with `torchpkg build`.",
         )
 
     def old_error(self, task: str) -> InputError:

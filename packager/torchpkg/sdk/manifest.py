@@ -1,5 +1,6 @@
 """The manifest: what an SDK or a bundle is, where it came from, and the hash of each file."""
 
+import codecs
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +9,7 @@ import msgspec
 from torchpkg.errors import InputError
 from torchpkg.system.arch import Arch
 from torchpkg.system.cpus import VectorUnit
+from torchpkg.system.stored_format import with_checked_format
 from torchpkg.system.toolchain import ToolchainKind
 
 FORMAT = 1
@@ -128,19 +130,12 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
 
 
-class _Header(msgspec.Struct):
-    format: int
-
-
 def read_manifest(path: Path) -> Manifest:
     rebuild = "Restore it from a copy of the SDK, or make the SDK again with `torchpkg build`."
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES >> 20} MiB.", rebuild)
-    content = path.read_bytes()
     try:
-        found = msgspec.json.decode(content, type=_Header).format
-        if found > FORMAT:
-            raise InputError(f"{path} has format {found}, and this torchpkg reads up to {FORMAT}.", "Upgrade torchpkg.")
-        return msgspec.json.decode(content, type=Manifest)
+        document = msgspec.json.decode(path.read_bytes().removeprefix(codecs.BOM_UTF8))
+        return msgspec.convert(with_checked_format(document, path, FORMAT), Manifest)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{path} is damaged: {error}.", rebuild) from error

@@ -24,6 +24,11 @@ def sha256(path: Path) -> str:
     return digest.hexdigest()
 
 
+def real_path(path: str | os.PathLike[str]) -> Path:
+    """Unlike Path.resolve before Python 3.13, it raises nothing for a loop of links."""
+    return Path(os.path.realpath(path))
+
+
 def list_files(folder: Path) -> list[str]:
     """Every file and link below the folder, as sorted relative paths."""
     found = []
@@ -62,6 +67,7 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
+    """For torchpkg's own records. A file that the user names takes `write_output`."""
     with scratch_folder(path.parent) as scratch:
         (scratch / "content").write_bytes(content)
         (scratch / "content").replace(path)

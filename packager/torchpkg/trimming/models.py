@@ -16,6 +16,7 @@ from torchpkg.system import process
 from torchpkg.system.cache import is_offline, scratch
 from torchpkg.system.progress import log, step
 
+_RUNS_TO_SEE_CHANCE = 8
 _FAULT = "Bundle without --trim-to, and report this to torchpkg."
 
 
@@ -43,10 +44,11 @@ class Runtime:
 
     sdk: Sdk
     libraries: Sequence[Path]
+    mode: str | None = None
 
     def report(self, *arguments: str | Path) -> dict[str, Any]:
-        libraries = [f"--load-library={path}" for path in self.libraries]
-        return report_of(self.sdk, [*libraries, *arguments], launcher=launcher_for(self.sdk, offline=is_offline()))
+        options = [f"--load-library={path}" for path in self.libraries] + [f"--mode={self.mode}"] * bool(self.mode)
+        return report_of(self.sdk, [*options, *arguments], launcher=launcher_for(self.sdk, offline=is_offline()))
 
 
 def inputs_by_model(models: Sequence[Path], inputs: Sequence[str]) -> dict[Path, list[str]]:
@@ -105,6 +107,12 @@ def _check_call(whole: Runtime, trimmed: Runtime, path: Path, call: Sequence[str
                 f"{error.next_step} Here, that is --input {path}=SPEC.",
                 error.code,
             ) from error
+        arrays = [output for output in expected["outputs"] if "shape" in output]
+        if any(output["not_finite"] and "mean" not in output for output in arrays):
+            raise InputError(
+                f"An output of {path} has no finite number, so the bundle cannot be checked on it.",
+                f"Give a real input with --input {path}=FILE.npy.",
+            )
         arguments += ["--expect", folder / "whole", "--rtol=0", "--atol=0"]
         try:
             actual = trimmed.report(*arguments)
@@ -114,11 +122,23 @@ def _check_call(whole: Runtime, trimmed: Runtime, path: Path, call: Sequence[str
         if _rewrites_of(actual) != _rewrites_of(expected):
             dropped = json.dumps(actual["optimization"]["dropped"])
             raise TorchpkgError(f"{path} would be rewritten otherwise on the trimmed libtorch: {dropped}", _FAULT)
-        if actual["expect"]["passed"]:
-            return
-        if whole.report(*arguments)["expect"]["passed"]:
+        differing = _differences(actual, expected)
+        # A random output can agree by chance, so one run of the whole SDK does not show that it is steady.
+        for _ in range(_RUNS_TO_SEE_CHANCE):
+            if differing:
+                differing -= _differences(whole.report(*arguments), expected)
+        if differing:
             raise TorchpkgError(f"{path} gives another answer on the trimmed libtorch.", _FAULT)
-        log.warning("%s gives another answer on each run of the whole SDK, so only its running was checked.", path)
+        if _differences(actual, expected):
+            log.warning("%s draws random numbers, so the values of those outputs could not be compared.", path)
+
+
+def _differences(report: dict[str, Any], expected: dict[str, Any]) -> set[tuple[str, str]]:
+    """Each is an output's name, and what differs in it."""
+    found = {(each["name"], "values") for each in report["expect"]["outputs"] if not each["passed"]}
+    for ours, theirs in zip(report["outputs"], expected["outputs"], strict=False):
+        found |= {(ours["name"], key) for key in ("shape", "dtype", "not_finite") if ours.get(key) != theirs.get(key)}
+    return found
 
 
 def _rewrites_of(report: dict[str, Any]) -> object:

@@ -46,7 +46,7 @@ class Trim:
         if changed := [name for name in sorted(self._files) if sha256(sdk.path / name) != sdk.manifest.files[name]]:
             raise sdk.changed_error(changed[0])
         self._keep = known_operators(spec.keep, sdk.path / LIBTORCH)
-        self._whole = Runtime(sdk, [file.elf.path for file in self._plugins])
+        self._whole = Runtime(sdk, [file.elf.path for file in self._plugins], spec.mode)
         paths = list(dict.fromkeys(map(Path, spec.trim_to)))
         if missing := [path for path in paths if not path.is_file()]:
             raise InputError(f"--trim-to {missing[0]}: there is no such file.", "Name a model's .pt or .pt2 file.")
@@ -97,7 +97,8 @@ class Trim:
         _link_files(trimmed.path, _files_of_runner(trimmed).difference(staged.manifest.files), root)
         # The runner may need a newer glibc than the programs do.
         runnable = Sdk(root, replace(staged.manifest, glibc_floor=_newer(staged, self._sdk)))
-        check_answers(self._whole, Runtime(runnable, [root / file.place for file in self._plugins]), self._models)
+        libraries = [root / file.place for file in self._plugins]
+        check_answers(self._whole, Runtime(runnable, libraries, self._spec.mode), self._models)
 
     def _command(self) -> str:
         """With the names of files alone: it goes into the library."""
@@ -105,9 +106,11 @@ class Trim:
         words += [Path(program).name for program in spec.programs]
         options: Sequence[tuple[str, Iterable[str]]] = (
             ("--add", (Path(path).name for path in spec.add)),
+            ("--omit", spec.omit),
             ("--exclude", spec.exclude),
             ("--trim-to", (model.path.name for model in self._models)),
             ("--input", (each for model in self._models for each in model.inputs_as_options)),
+            ("--mode", filter(None, [spec.mode])),
             ("--keep", self._keep),
         )
         return shlex.join([*words, *(word for option, values in options for each in values for word in (option, each))])

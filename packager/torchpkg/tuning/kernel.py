@@ -1,7 +1,6 @@
 """`torchpkg tune-kernel`: the fastest variant of a C++ file."""
 
 import re
-import shutil
 import statistics
 import time
 from collections.abc import Callable, Sequence
@@ -16,9 +15,10 @@ from torchpkg.runner.process import describe_native, run_runner
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE
 from torchpkg.system.cache import scratch
-from torchpkg.system.files import digest_of, scratch_folder, sha256
+from torchpkg.system.files import digest_of, sha256
+from torchpkg.system.output_file import write_output
 from torchpkg.system.process import usable_cores
-from torchpkg.system.progress import log, step
+from torchpkg.system.progress import step
 from torchpkg.tuning.journal import Journal, Trial
 from torchpkg.tuning.kernel_build import KernelBuilder
 from torchpkg.tuning.kernel_configs import KernelConfigs
@@ -81,10 +81,7 @@ class TunedKernel:
         path = self.source.resolve()
         if path.read_bytes() != self._original:
             raise TorchpkgError(f"{self.source} was edited during the search, and is left alone.", "Tune it again.")
-        with scratch_folder(path.parent) as folder:
-            (folder / "new").write_bytes(MarkedSource(self._original, path.name).with_values(self.config))
-            shutil.copymode(path, folder / "new")
-            (folder / "new").replace(path)
+        write_output(path, MarkedSource(self._original, path.name).with_values(self.config))
         return True
 
 
@@ -133,10 +130,7 @@ class _Kernel:
                     "Make it build and run with the values that it has, and check --operator and --input.",
                 ) from failure
         self._expected = answer if self._expected is None else self._expected
-        if isinstance(answer, str) and not answer.strip():
-            log.warning("The program prints no answer, so only its exit status can show a wrong one.")
-        elif request.operator and not answer:
-            raise InputError(f"{request.operator} returns nothing to check.", "Make it return its result.")
+        self._way.check_reference(self._expected)
 
     def prepare(self, config: Config) -> None:
         content = self._marked.with_values(config)

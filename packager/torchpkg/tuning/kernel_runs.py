@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from torchpkg.runner.answers import Agreement, agreement
+from torchpkg.errors import InputError
+from torchpkg.runner.answers import Agreement, agreement, require_judgeable
 from torchpkg.sdk.folder import Sdk
 from torchpkg.system import process
 from torchpkg.system.process import TimedOut
@@ -17,6 +18,7 @@ from torchpkg.tuning.search import TrialFailure
 from torchpkg.tuning.trial_process import run_trial
 
 _TIME_LINE = re.compile(r"^time_us[:=] *([0-9]+\.?[0-9]*(?:e[-+]?[0-9]+)?)\s*$", re.MULTILINE)
+_NAN = re.compile(r"\bnan\b", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 
 
@@ -40,6 +42,9 @@ class AsOperator:
         arguments = [f"--operator={self.operator}", f"--load-library={built}", *self.arguments, *bench]
         ran = run_trial(self.sdk, arguments, self.timeout + self.seconds)
         return ran.outputs, 1000 * ran.report["latency_ms"]["p50"]
+
+    def check_reference(self, expected: Any) -> None:
+        require_judgeable(expected, f"the reference for {self.operator}")
 
     def compare(self, answer: Any, expected: Any, tolerance: float) -> Agreement:
         return agreement(answer, expected, tolerance)
@@ -67,6 +72,13 @@ class AsProgram:
         if timed and float(timed[1]) == 0:
             raise TrialFailure("wrong", "it printed a time of 0")
         return _TIME_LINE.sub("", finished.stdout), float(timed[1]) if timed else whole
+
+    def check_reference(self, expected: Any) -> None:
+        if not expected.strip() or _NAN.search(expected):
+            raise InputError(
+                f"The program prints {'a NaN' if expected.strip() else 'no answer'}, so a wrong variant would pass.",
+                'Make it print its result, or a line such as "ok" once it has checked that itself.',
+            )
 
     def compare(self, answer: Any, expected: Any, tolerance: float) -> Agreement:
         if _NUMBER.sub("0", answer).split() != _NUMBER.sub("0", expected).split():

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from torchpkg.errors import InputError, TorchpkgError
-from torchpkg.runner.answers import agreement, relative_error
+from torchpkg.runner.answers import relative_error, require_judgeable, strict_agreement
 from torchpkg.runner.files_named import arrays_in
 from torchpkg.runner.process import Ran, describe_native, known_rewrites, run_runner
 from torchpkg.sdk.folder import Sdk
@@ -28,6 +28,7 @@ from torchpkg.tuning.trial_process import input_identity, run_trial
 _LEAST_TIMEOUT_SECONDS = 60
 _DATASET_SECONDS = 86400
 _LOSSY_KNOBS = ("precision", "conv", "linear", "merge-qkv", "packed-recurrent", "onednn")
+_MOST_QUANTISED_ERROR = 0.5  # engines round a quantised model differently; the runner has the same bound
 _WARMUP_CALLS = 3  # libtorch optimises during these
 
 
@@ -37,6 +38,7 @@ class ModelRequest:
     sdks: Sequence[Sdk]
     inputs: Sequence[str] = ()
     method: str = "forward"
+    mode: str | None = None
     libraries: Sequence[Path] = ()
     seed: int = 0
     aim: Aim = "p50"
@@ -49,6 +51,7 @@ class ModelRequest:
     def arguments(self) -> list[str]:
         repeated = [f"--input={spec}" for spec in self.inputs] + [f"--load-library={path}" for path in self.libraries]
         repeated += [f"--first-of={self.dataset}"] if self.dataset else []
+        repeated += [f"--mode={self.mode}"] if self.mode else []
         return [os.fspath(self.model.absolute()), f"--method={self.method}", f"--seed={self.seed}", *repeated]
 
 
@@ -60,6 +63,16 @@ class TunedModel:
     kept_in_fp32: dict[str, list[str]]
 
 
+def _answer_of(ran: Ran) -> list[Any]:
+    """Strings are in the report alone."""
+    return [*ran.outputs, *(each["value"] for each in ran.report["outputs"] if isinstance(each.get("value"), str))]
+
+
+def _require_within(error: float, most: float) -> None:
+    if not error <= most:
+        raise TrialFailure("wrong", f"its relative error is {error:.3g}")
+
+
 class _Model:
     jobs = 1
 
@@ -69,9 +82,12 @@ class _Model:
         self._errors: dict[str, float] = {}
         self._measured: set[str] = set()
         started = time.monotonic()
-        self._expected = self._plain().outputs
+        self._expected = _answer_of(self._plain())
+        judges_error = request.max_error is not None and not request.dataset
+        require_judgeable(self._expected, request.model.name, needs_scale=judges_error)
         self._timeout = max(_LEAST_TIMEOUT_SECONDS, 100 * (time.monotonic() - started) + 2 * request.trial_seconds)
-        if not agreement(self._plain("--bench", "--warmup=1", "--iterations=1").outputs, self._expected).agrees:
+        again = self._plain("--bench", "--warmup=1", "--iterations=1")
+        if not strict_agreement(_answer_of(again), self._expected).agrees:
             raise InputError(
                 "The model's answer changes from one call to the next, so a trial's cannot be checked.",
                 "Export it without its random operators or its state.",
@@ -130,15 +146,14 @@ class _Model:
         ran = self._trial(settings, bench, self._timeout)
         if "rewrites" in settings.options and (dropped := ran.report["optimization"]["dropped"]):
             raise TrialFailure("wrong", f"the runner dropped {dropped[0]['name']}: {dropped[0]['reason']}")
-        if config.get("precision", "fp32") == "fp32":
-            # Engines round a quantised model differently, and the runner has checked that by a bound of its own.
-            is_quantised = "packed-quantized" in ran.report["optimization"]["applied"]
-            if not is_quantised and not (verdict := agreement(ran.outputs, self._expected)).agrees:
-                raise TrialFailure("wrong", verdict.detail)
-        else:
-            error = self._error_on_dataset(config) if request.dataset else relative_error(ran.outputs, self._expected)
-            if not error <= (request.max_error or 0):
-                raise TrialFailure("wrong", f"its relative error is {error:.3g}")
+        answer = _answer_of(ran)
+        if config.get("precision", "fp32") != "fp32":
+            error = self._error_on_dataset(config) if request.dataset else relative_error(answer, self._expected)
+            _require_within(error, request.max_error or 0)
+        elif "packed-quantized" in ran.report["optimization"]["applied"]:
+            _require_within(relative_error(answer, self._expected), _MOST_QUANTISED_ERROR)
+        elif not (verdict := strict_agreement(answer, self._expected)).agrees:
+            raise TrialFailure("wrong", verdict.detail)
         if request.aim == "throughput":
             return 1000 / float(ran.report["throughput_per_s"])
         return float(ran.report["latency_ms"][request.aim])
@@ -166,7 +181,7 @@ def tune_model(
             [sha256(path) for path in request.libraries],
             [sdk.manifest.files for sdk in request.sdks],
             (cpu, here["settings"]["environment"], request.aim, request.max_error, request.trial_seconds),
-            *filter(None, [launcher.host, samples, model.kept]),
+            *filter(None, [launcher.host, samples, model.kept, request.mode]),
             fresh=fresh,
         )
         outcome = Search(model, journal, limits, report, started).run(space)

@@ -19,7 +19,7 @@ _ABSOLUTE_PATH = re.compile(r"""(?:^|[\s"';=(,:]|-[IL])(/[\w.+-][^\s"';)]*)""")
 
 def check_hashes(sdk: Sdk, linkage: Linkage) -> Iterator[Failure]:
     kind, command = sdk.manifest.kind, "bundle" if sdk.manifest.bundle else "build"
-    restore = f"Copy the {kind} again, whole, or make it again with `torchpkg {command}`."
+    restore = f"Copy the {kind} again, whole, or move it away and make it again with `torchpkg {command}`."
     listed = sdk.manifest.files
     present = set(list_files(sdk.path)) - {MANIFEST_PATH, *_ADDED_BY_CONAN}
     for name in sorted(present | set(listed)):

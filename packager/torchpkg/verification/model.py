@@ -8,7 +8,7 @@ import onnx
 from onnx.reference import ReferenceEvaluator
 
 from torchpkg.errors import BoardError, InputError, TorchpkgError
-from torchpkg.runner.answers import agreement, leaves
+from torchpkg.runner.answers import agreement, leaves, require_judgeable
 from torchpkg.runner.api import IsolatedRunner, Runner
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher
@@ -18,12 +18,18 @@ _EXPORT = "Export the same model with torch.onnx.export(model.eval(), example, '
 
 
 def check_model(
-    sdk: Sdk, cpu: str | None, model: Path, onnx_file: Path | None, inputs: Sequence[str], board: Launcher | None = None
+    sdk: Sdk,
+    cpu: str | None,
+    model: Path,
+    onnx_file: Path | None,
+    inputs: Sequence[str],
+    board: Launcher | None = None,
+    mode: str | None = None,
 ) -> list[Check]:
     graph = _load(onnx_file) if onnx_file else None
     try:
         # Plain libtorch: it is the SDK that is being checked, not the runner's rewrites.
-        with IsolatedRunner(model, sdk, board, optimize="none", emulate=cpu) as runner:
+        with IsolatedRunner(model, sdk, board, optimize="none", emulate=cpu, mode=mode) as runner:
             arguments = _arguments(runner, inputs, graph)
             answer = runner.run(*arguments)
     except (InputError, BoardError):
@@ -32,7 +38,9 @@ def check_model(
         return [Check("model", (Failure(str(model), error.cause, error.next_step),))]
     checks = [Check("model", detail=f"{model.name} ran")]
     if graph is not None and onnx_file is not None:
-        outcome = agreement(answer, _evaluate(graph, onnx_file, arguments))
+        expected = _evaluate(graph, onnx_file, arguments)
+        require_judgeable(expected, onnx_file.name)
+        outcome = agreement(answer, expected)
         cure = "Check that both files hold the same weights. If they do, try another BLAS."
         failures = () if outcome.agrees else (Failure(str(model), f"differs from {onnx_file.name}", cure),)
         checks.append(Check("onnx", failures, outcome.detail))

@@ -89,6 +89,7 @@ def verify(
     model: Path | None = None,
     onnx: Path | None = None,
     inputs: Sequence[str] = (),
+    mode: str | None = None,
     offline: bool = False,
     host: str | Launcher | None = None,
 ) -> Report:
@@ -98,8 +99,8 @@ def verify(
     """
     if host is not None and cpu is not None:
         raise InputError("--cpu emulates a CPU here, and --host uses a real one.", "Leave one out.")
-    if model is None and (onnx or inputs):
-        raise InputError("--onnx and --input are about a model.", "Name it with --model.")
+    if model is None and (onnx or inputs or mode):
+        raise InputError("--onnx, --input and --mode are about a model.", "Name it with --model.")
     has_runner = RUNNER_PROGRAM in sdk.manifest.files or not sdk.manifest.bundle
     if model is not None and not has_runner:
         raise InputError(
@@ -133,7 +134,7 @@ def verify(
             if board is None:
                 launcher_for(sdk, cpu=cpu, offline=offline)  # fetches what the runner needs, or refuses to
             with step(f"Running {model.name}"):
-                on_model = check_model(sdk, cpu, model, onnx, inputs, board)
+                on_model = check_model(sdk, cpu, model, onnx, inputs, board, mode)
         with step(
             doing + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else f" on {board.host}" if board else "")
         ):

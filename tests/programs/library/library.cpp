@@ -1,11 +1,8 @@
 // Uses <torchpkg/optimize.h> as a program would:  library FOLDER [CASE...]
 // test_library.py saves the models in FOLDER. Each case prints "NAME ok", or what went wrong.
-#include <ATen/ATen.h>
 #include <ATen/Parallel.h>
 #include <c10/core/CPUAllocator.h>
 #include <torch/csrc/jit/python/update_graph_executor_opt.h>
-#include <torch/csrc/jit/serialization/import.h>
-#include <torchpkg/optimize.h>
 
 #include <cfenv>
 #include <fstream>
@@ -13,52 +10,10 @@
 #include <iostream>
 #include <sstream>
 
-#define EXPECT(condition) TORCH_CHECK(condition, "line ", __LINE__, ": ", #condition)
+#include "changes.h"
+#include "support.h"
 
 namespace {
-
-using torch::jit::Module;
-
-std::string folder;
-
-Module Plain(const std::string& name) { return torch::jit::load(folder + "/" + name); }
-at::Tensor Image(int64_t batch = 1, int64_t side = 12) { return at::randn({batch, 8, side, side}); }
-at::Tensor Call(Module model, const at::Tensor& x) { return model.forward({x}).toTensor(); }
-bool Close(const at::Tensor& a, const at::Tensor& b, double part = 1e-4) {
-  return a.sizes() == b.sizes() && (a - b).abs().max().item<double>() <= part * b.abs().max().item<double>();
-}
-
-// Whether a call runs our kernels is told by the operators of libtorch's that it does not reach.
-thread_local int convolutions_by_libtorch = 0;
-bool UsesOurKernels(const std::function<void()>& call) {
-  const auto count = [](const at::RecordFunction& function) -> std::unique_ptr<at::ObserverContext> {
-    convolutions_by_libtorch += std::string(function.name()) == "aten::_convolution";
-    return nullptr;
-  };
-  const at::CallbackHandle handle = at::addThreadLocalCallback(at::RecordFunctionCallback(count));
-  convolutions_by_libtorch = 0;
-  call();
-  at::removeCallback(handle);
-  return convolutions_by_libtorch == 0;
-}
-
-template <typename Work>
-std::string Refusal(const Work& work) {
-  try {
-    work();
-  } catch (const torchpkg::Error& error) {
-    return error.code() + ": " + error.what_without_backtrace();
-  }
-  return "accepted";
-}
-
-bool Has(const std::string& text, const char* part) { return text.find(part) != std::string::npos; }
-
-struct Warnings : c10::WarningHandler {
-  void process(const c10::Warning& warning) override { messages.push_back(warning.msg()); }
-  std::vector<std::string> messages;
-  c10::WarningUtils::WarningHandlerGuard guard{this};
-};
 
 void Answers() {
   const Module plain = Plain("net.pt"), fast = torchpkg::optimize(plain, {Image()});
@@ -91,6 +46,11 @@ void Outputs() {
   EXPECT(y.strides() == expected.strides() && !y.is_inference());
   fast.get_method("features")({Image()}).toTensor().zero_();
   EXPECT(Close(y, expected));
+  // The layout follows the argument's, whatever the example's was.
+  const at::Tensor turned = x.contiguous(at::MemoryFormat::ChannelsLast);
+  EXPECT(fast.get_method("features")({turned}).toTensor().stride(1) == 1);
+  EXPECT(UsesOurKernels([&] { y = fast.get_method("features")({turned}).toTensor(); }));
+  EXPECT(y.stride(1) == 1 && Close(y, expected));
 }
 
 void OtherMembers() {
@@ -210,6 +170,9 @@ void Refusals() {
   EXPECT(Has(with({"", "forward", {}, {"absent"}}), "absent"));
   plain.train();
   EXPECT(Has(with({}), "eval()"));
+  const std::string training = folder + "/training.pt";
+  EXPECT(Has(Refusal([&] { torchpkg::load(training); }), "third argument"));
+  EXPECT(torchpkg::load(training, {}, "saved").is_training() && !torchpkg::load(training, {}, "eval").is_training());
 }
 
 // With two copies of libstdc++, types would not match across the border, and a stream's locale would be foreign.
@@ -245,6 +208,11 @@ int main(int argc, char** argv) {
                                                       {"outputs", Outputs},
                                                       {"members", OtherMembers},
                                                       {"changes", Changes},
+                                                      {"any-change", AnyChange},
+                                                      {"unchanged", Unchanged},
+                                                      {"freed", NothingIsKept},
+                                                      {"submodule", SubmoduleWithState},
+                                                      {"gradients", Gradients},
                                                       {"state", State},
                                                       {"modes", Modes},
                                                       {"threads", Threads},

@@ -1,0 +1,52 @@
+"""Runs calls on an SDK, many to a file and many files to a process."""
+
+import torch
+
+from operator_samples.archive import Program
+from operator_samples.calls import Stored
+from operator_samples.comparison import difference, leaves_of
+from torchpkg import TorchpkgError
+
+CALLS_IN_A_FILE = 64
+REFUSALS = ("newer_pytorch", "unsupported_model")
+# PyTorch's module has them in the order of libtorch's numbers.
+TYPES = list(dict.fromkeys(dtype for dtype in vars(torch).values() if isinstance(dtype, torch.dtype)))
+
+
+class Trial:
+    def __init__(self, start, folder):
+        """`start` gives a runner's process, and another after a crash."""
+        self._start, self._served, self._path = start, start(), folder / "calls.pt2"
+
+    def differences(self, pairs):
+        """Yields (call, PyTorch's answer, how the runner's differs, the runner's) for those that do."""
+        for start in range(0, len(pairs), CALLS_IN_A_FILE):
+            yield from self._differences(pairs[start : start + CALLS_IN_A_FILE])
+
+    def _run(self, pairs):
+        program = Program()
+        for call, answer in pairs:
+            program.add(call, answer)
+        program.save(self._path)
+        self._served.open(self._path, optimize="none", threads=1)
+        return iter(self._served.run())
+
+    def _differences(self, pairs):
+        try:
+            outputs = self._run(pairs)
+        except TorchpkgError as error:
+            if error.code in ("crashed", "illegal_instruction"):
+                self._served = self._start()
+            if len(pairs) == 1:
+                yield *pairs[0], "refused" if error.code in REFUSALS else f"error {error.code}", error.cause
+                return
+            step = -(-len(pairs) // 4)
+            for start in range(0, len(pairs), step):
+                yield from self._differences(pairs[start : start + step])
+            return
+        for call, answer in pairs:
+            wanted = leaves_of(answer)
+            got = [(next(outputs), TYPES[next(outputs)] if isinstance(leaf, Stored) else None) for leaf in wanted]
+            kinds = (difference(call.operator, *result, leaf) for result, leaf in zip(got, wanted, strict=True))
+            if kind := next(filter(None, kinds), None):
+                yield call, answer, kind, got
