@@ -6,30 +6,28 @@
 namespace torchrun::kernels {
 namespace {
 
-// e^x * 2^kShift = power * (1 + excess). `power` is 0 where that is 2^-127, and infinite where it is 2^128.
+// e^(x / kScale) * 2^kShift = power * (1 + excess / kScale). `power` is 0 at 2^-127, and infinite at 2^128.
 struct Exponential {
   Vec power, excess;
-  Vec doubled;  // 2 * (1 + excess), which is ready as soon as `excess` is
+  Vec mantissa;  // kScale + excess, which is ready as soon as `excess` is
 };
 
-template <int kShift = 0>
+template <int kShift = 0, int kScale = 1>
 TORCHRUN_INLINE Exponential SplitExp(Vec x) {
   // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the low bits, here with the exponent's bias.
-  constexpr float kRounder = 12582912.f + 127 + kShift;
-  const Vec shifted = x * 1.44269504f + kRounder, twos = shifted - kRounder;
-  const Vec r = x - twos * 0.693359375f + twos * 2.12194440e-4f, square = r * r;
+  constexpr float kRounder = 12582912.f + 127 + kShift, s = kScale;
+  const Vec shifted = x * (1.44269504f / s) + kRounder, twos = shifted - kRounder;
+  const Vec r = x - twos * (0.693359375f * s) + twos * (2.12194440e-4f * s), square = r * r;
   // Fitted for the least relative error in e^r, 1e-7. Its two halves do not wait for each other.
-  const auto series = [&](float scale) TORCHRUN_LAMBDA {
-    return (scale * 0.499992316f + r * (scale * 0.166671144f)) +
-           square * (scale * 0.041890137f + r * (scale * 0.008312538f));
-  };
-  return {As<Vec>(As<BitVec>(shifted) << 23), r + square * series(1), (2 + 2 * r) + square * series(2)};
+  const Vec series = (0.499992316f / s + r * (0.166671144f / (s * s))) +
+                     square * (0.041890137f / (s * s * s) + r * (0.008312538f / (s * s * s * s)));
+  return {As<Vec>(As<BitVec>(shifted) << 23), r + square * series, (s + r) + square * series};
 }
 
-// Infinite only where a float cannot hold it. It is 0 below -87.
-TORCHRUN_INLINE Vec Exp(Vec x) {
-  const Exponential e = SplitExp<-1>(Clamp(x, Splat(-87.4f), Splat(89)));
-  return e.power * e.doubled;
+// e^-x. It is 0 above 87, and infinite only where a float cannot hold it, since `power` is half of it.
+TORCHRUN_INLINE Vec ExpOfMinus(Vec x) {
+  const Exponential e = SplitExp<-1, 2>(Clamp(x * -2, Splat(-174.8f), Splat(178)));
+  return e.power * e.mantissa;
 }
 
 // For x up to 60. It sinks through the denormal numbers, whose logarithm a model may take.
@@ -55,7 +53,7 @@ TORCHRUN_INLINE Vec Gelu(Vec x) {
   return x * (0.5f + WithSignOf(x, inside));
 }
 
-TORCHRUN_INLINE Vec Sigmoid(Vec x) { return Divide(Splat(1), 1 + Exp(-x)); }
+TORCHRUN_INLINE Vec Sigmoid(Vec x) { return Divide(Splat(1), 1 + ExpOfMinus(x)); }
 
 // 1 + tanh(y) is 2 * sigmoid(2y). It is rounded in the same way.
 TORCHRUN_INLINE Vec GeluTanh(Vec x) { return x * (0.5f + (Sigmoid(x * (1.59576912f + 0.07135482f * x * x)) - 0.5f)); }
@@ -98,7 +96,7 @@ inline void Activate(In input, Out output, int64_t rows, int64_t columns, const 
     case Activation::kGeluTanh:
       return map([](Vec x) TORCHRUN_LAMBDA { return GeluTanh(x); });
     case Activation::kSilu:
-      return map([](Vec x) TORCHRUN_LAMBDA { return Divide(x, 1 + Exp(-x)); });
+      return map([](Vec x) TORCHRUN_LAMBDA { return Divide(x, 1 + ExpOfMinus(x)); });
     case Activation::kMish:
       return map([](Vec x) TORCHRUN_LAMBDA { return Mish(x); });
     case Activation::kSigmoid:
