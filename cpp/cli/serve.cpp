@@ -9,18 +9,12 @@ namespace torchrun {
 
 void Serve(int requests, int replies, const std::string& library_path) {
   std::unique_ptr<Connection> runner;
-  int version = 1;
   while (const auto request = Receive(requests)) {
     std::vector<std::string> options = Split(request->text, '\0');
     const std::string command = options.front();
     options = {options.begin() + 1, options.end() - 1};
-    const std::string first = options.empty() ? "" : options[0];
+    const std::string method = options.empty() ? "" : options[0];
     const Inputs inputs{request->body->values, request->body->count};
-    if (command == kGreeting) {
-      version = std::min<int64_t>(kWireVersion, ParseInteger(Split(first, '=').back()).value_or(1));
-      Send(replies, TORCHRUN_OK, std::to_string(version), {});
-      continue;
-    }
     try {
       if (!runner) {
         Settings settings;
@@ -30,11 +24,11 @@ void Serve(int requests, int replies, const std::string& library_path) {
         runner = OpenLibrary(library_path);
       }
       const Reply reply = command == "open"   ? runner->Open(options)
-                          : command == "call" ? runner->Run(first, inputs)
+                          : command == "call" ? runner->Run(method, inputs)
                                               : runner->Request(command, options, inputs);
       Send(replies, TORCHRUN_OK, reply->text, {reply->values, reply->count});
     } catch (const Error& error) {
-      Send(replies, error.status(), (version > 1 ? error.code() + '\0' : "") + error.what(), {});
+      Send(replies, error.status(), error.code() + '\0' + error.what(), {});
     }
   }
 }

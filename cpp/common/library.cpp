@@ -33,9 +33,8 @@ class Library final : public Connection {
     request_ = Find<decltype(torchrun_request)>("torchrun_request");
     release_ = Find<decltype(torchrun_release)>("torchrun_release");
     close_ = Find<decltype(torchrun_close)>("torchrun_close");
-    // Older SDKs lack these.
-    call_ = reinterpret_cast<decltype(call_)>(dlsym(handle_, "torchrun_call"));
-    error_code_ = reinterpret_cast<decltype(error_code_)>(dlsym(handle_, "torchrun_error_code"));
+    call_ = Find<decltype(torchrun_call)>("torchrun_call");
+    error_code_ = Find<decltype(torchrun_error_code)>("torchrun_error_code");
   }
 
   ~Library() override { close_(session_); }
@@ -53,8 +52,6 @@ class Library final : public Connection {
     return Checked(call_(session_, method.c_str(), inputs.values, inputs.count));
   }
 
-  bool IsFirstVersion() override { return !call_; }
-
   Reply Request(const std::string& command, const std::vector<std::string>& options, Inputs inputs) override {
     return Checked(request_(session_, command.c_str(), NullTerminated(options).data(), inputs.values, inputs.count));
   }
@@ -70,7 +67,7 @@ class Library final : public Connection {
 
   Reply Checked(torchrun_result* result) const {
     Reply reply(result, release_);
-    if (reply->status != TORCHRUN_OK) throw Error(reply->status, reply->text, error_code_ ? error_code_(result) : "");
+    if (reply->status != TORCHRUN_OK) throw Error(reply->status, reply->text, error_code_(result));
     return reply;
   }
 

@@ -22,8 +22,6 @@ class Connection {
   virtual ~Connection() = default;
   virtual Reply Open(const std::vector<std::string>& options) = 0;
   virtual void Close() {}
-  // Such a runner must be given no keywords and no method.
-  virtual bool IsFirstVersion() = 0;
   // An empty `method` is the one that the model was opened with.
   virtual Reply Run(const std::string& method, Inputs inputs) = 0;
   virtual Reply Request(const std::string& command, const std::vector<std::string>& options, Inputs inputs) = 0;

@@ -1,5 +1,5 @@
-// The C interface over a socket, for a runner in a child process. Either end may be the older one, since SDKs outlive
-// the Python package that built them. So the layout of a message never changes, and the first one agrees on a version.
+// The C interface over a socket, for a runner in a child process. Messages carry no version: Python starts only a
+// runner whose number in the manifest is its own. Raise RUNNER_VERSION, in sdk/manifest.py, with any change to them.
 #pragma once
 
 #include <memory>
@@ -11,13 +11,8 @@
 
 namespace torchrun {
 
-// A client opens with this command and the option "wire=N", and the reply's text is the version that both then speak.
-// Version 1 has no greeting, and refuses that option before it does anything.
-// From version 2, an error's text starts with its code and a NUL, and "call" may name a method as its one option.
-constexpr char kGreeting[] = "hello";
-constexpr int kWireVersion = 2;
-
-// A reply's text is the result's. A request's is its command and options, each ended by a NUL.
+// A request's text is its command and options, each ended by a NUL. The one option of "call" is the method.
+// A reply's text is the result's; that of an error starts with its code and a NUL.
 struct Message {
   std::string text;
   std::shared_ptr<Result> body;

@@ -181,7 +181,6 @@ PYBIND11_MODULE(_native, module) {
 
   py::class_<Connection>(module, "Connection")
       .def("open", [](Connection& runner, const Options& options) { WithoutGil([&] { return runner.Open(options); }); })
-      .def_property_readonly("is_first_version", &Connection::IsFirstVersion)
       .def(
           "run",
           [](Connection& runner, const py::tuple& given, const py::object& keywords, const std::string& method) {

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <atomic>
 #include <mutex>
 
 #include "common/error.h"
@@ -20,19 +19,10 @@ class Remote final : public Connection {
   Reply Run(const std::string& method, Inputs inputs) override { return Request("call", {method}, inputs); }
 
   Reply Request(const std::string& command, const std::vector<std::string>& options, Inputs inputs) override {
-    const bool has_codes = !IsFirstVersion();
     const auto reply = Exchange(command, options, inputs);
     if (reply->body->status == TORCHRUN_OK) return reply->body;
-    const std::string name = has_codes ? reply->text.c_str() : "";
-    throw Error(reply->body->status, reply->text.substr(name.size() + has_codes), name);
-  }
-
-  bool IsFirstVersion() override {
-    if (version_ == 0) {
-      const auto reply = Exchange(kGreeting, {Format("wire=%d", kWireVersion)}, {});
-      version_ = reply->body->status == TORCHRUN_OK ? ParseInteger(reply->text).value_or(1) : 1;
-    }
-    return version_ == 1;
+    const size_t end_of_code = reply->text.find('\0');
+    throw Error(reply->body->status, reply->text.substr(end_of_code + 1), reply->text.substr(0, end_of_code));
   }
 
  private:
@@ -49,7 +39,6 @@ class Remote final : public Connection {
   }
 
   const int socket_;
-  std::atomic<int64_t> version_ = 0;
   std::mutex mutex_;
 };
 

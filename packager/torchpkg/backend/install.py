@@ -12,17 +12,16 @@ from torchpkg.backend.compile import build_folder, compile_backend, driver_folde
 from torchpkg.backend.project import name_of
 from torchpkg.errors import InputError, TorchpkgError
 from torchpkg.sdk.components import Component, install_licenses, license_files_in, license_originals
-from torchpkg.sdk.consumer_files import fill_template
+from torchpkg.sdk.consumer_files import write_backend_file
 from torchpkg.sdk.folder import PRIVATE_LIBRARIES, Sdk
-from torchpkg.sdk.install import check_destination, put_in_place
+from torchpkg.sdk.install import check_destination, lock_for_change, put_in_place
 from torchpkg.sdk.library_set import LibrarySet, Supplier
 from torchpkg.sdk.linkage import Linkage
 from torchpkg.sdk.manifest import MANIFEST_PATH, Backend, Input
 from torchpkg.sdk.modes import set_modes
 from torchpkg.sdk.relocate import write_libraries
-from torchpkg.system.cache import locked
 from torchpkg.system.elf import read_elf
-from torchpkg.system.files import digest_of, hash_files, link_or_copy, scratch_folder
+from torchpkg.system.files import hash_files, link_or_copy, scratch_folder
 from torchpkg.system.resources import LICENSES
 from torchpkg.system.screening import listed, screen
 from torchpkg.system.toolchain import Toolchain, get_toolchain
@@ -39,8 +38,7 @@ def add_backend(project: Path, sdk_folder: Path, driver_root: Path | None, *, of
     backend = Backend(name=name, library=f"lib/backends/{name}/libtorch_{name}.so")
     headers = _headers_of(name, project)
     with _changing(sdk_folder, name) as (sdk, copy):
-        if "backends" not in (sdk.path / _CONFIG_FOLDER / "TorchConfig.cmake").read_text(errors="replace"):
-            raise InputError(f"{sdk.path} is older than backends.", "Make it again with `torchpkg build`.")
+        sdk.require_current_runner()
         toolchain = get_toolchain(sdk.manifest.toolchain, sdk.manifest.arch, offline=offline)
         folder = build_folder(project, sdk, toolchain, driver_root)
         library = compile_backend(name, project, sdk, toolchain, driver_root, folder)
@@ -82,7 +80,7 @@ def backend_named(name: str, sdk: Sdk) -> Backend:
 @contextmanager
 def _changing(folder: Path, name: str) -> Iterator[tuple[Sdk, Path]]:
     """The copy shares the SDK's files, so one of them may be removed from it but never written to."""
-    with locked(f"the SDK {digest_of(str(folder))[:8]}"):
+    with lock_for_change(folder):
         sdk = Sdk.open(folder)
         check_destination(sdk.path, _KEEP_APART)
         # The new manifest would bless the lack of a file.
@@ -141,8 +139,7 @@ def _put_in(
     folder = Path(backend.library).parent
     write_libraries(libraries, toolchain, root / folder, f"$ORIGIN:$ORIGIN/../..:$ORIGIN/../../../{PRIVATE_LIBRARIES}")
 
-    (root / _CONFIG_FOLDER / "backends").mkdir(exist_ok=True)
-    (root / _CONFIG_FOLDER / "backends" / f"{name}.cmake").write_text(fill_template("backend.cmake.in", {"NAME": name}))
+    write_backend_file(root, name)
     owned: defaultdict[Component, list[str]] = defaultdict(list)
     for member in libraries.members.values():
         owned[member.component].append(f"{folder}/{member.name}")

@@ -4,6 +4,7 @@ libtorch needs the adapter, and the adapter needs the provider, then OpenBLAS fo
 """
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -133,16 +134,16 @@ def _warn_of_thread_pool(blas: Blas) -> None:
         )
 
 
-def write_adapter(linked: LinkedBlas, toolchain: Toolchain, lib: Path) -> None:
-    needs = ["-L.", "-Wl,--no-as-needed", *(f"-l:{name}" for name in linked.libraries)]
+def write_adapter(libraries: Sequence[str], toolchain: Toolchain, lib: Path) -> None:
+    needs = ["-L.", "-Wl,--no-as-needed", *(f"-l:{name}" for name in libraries)]
     link_small_library(lib / ADAPTER, toolchain, CPP / "blas/complex_dot.cpp", *needs)
 
 
-def write_blas_first(linked: LinkedBlas, toolchain: Toolchain, root: Path) -> None:
+def write_blas_first(libraries: Sequence[str], toolchain: Toolchain, root: Path) -> None:
     """An empty library for programs to link.
 
     The loader searches breadth first, and the provider is three steps from the program, so any nearer BLAS would
     take its calls. The libraries that an auxiliary filter names are searched in the filter's own place.
     """
-    filters = [word for name in linked.libraries for word in ("-Xlinker", f"--auxiliary={name}")]
+    filters = [word for name in libraries for word in ("-Xlinker", f"--auxiliary={name}")]
     link_small_library(root / BLAS_FIRST, toolchain, "-x", "c++", os.devnull, *filters)

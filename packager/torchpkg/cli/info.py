@@ -5,6 +5,7 @@ import click
 
 from torchpkg.cli.common import json_option, sdk_argument, show, table
 from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.manifest import RUNNER_VERSION
 
 
 def summary(sdk: Sdk) -> dict[str, Any]:
@@ -29,6 +30,11 @@ def _bundle_rows(sdk: Sdk) -> list[tuple[str, str]]:
     return rows + ([("Left to the target", ", ".join(bundle.excluded))] if bundle.excluded else [])
 
 
+def _other_runner(sdk: Sdk) -> str:
+    age = "a newer" if sdk.manifest.runner > RUNNER_VERSION else "an earlier"
+    return f"from {age} torchpkg. {sdk.runner_error().next_step}"
+
+
 def describe(sdk: Sdk) -> str:
     manifest = sdk.manifest
     blas = manifest.blas + (f" ({manifest.blas_variant})" if manifest.blas_variant else "")
@@ -46,6 +52,7 @@ def describe(sdk: Sdk) -> str:
             ("oneDNN", "on" if manifest.mkldnn else "off"),
             ("C++", f"C++{manifest.cxx_standard}, {'new' if manifest.cxx11_abi else 'old'} string ABI"),
             ("Needs", f"glibc {manifest.glibc_floor}, libstdc++ with GLIBCXX_{manifest.libstdcxx_floor}{cpu}"),
+            *(() if sdk.has_current_runner else (("Runner", _other_runner(sdk)),)),
             *((("Backends", ", ".join(each.name for each in manifest.backends)),) if manifest.backends else ()),
         ]
     )

@@ -58,6 +58,7 @@ def main() -> None:
             return
         own, arguments = split_own(sys.argv[1:])
         sdk = Sdk.open(own.get("sdk"))
+        sdk.require_current_runner()
         if "host" in own:
             sys.exit(run_on(own["host"], sdk, arguments))
         become(launcher_for(sdk, offline=is_offline()), sdk.path / RUNNER_PROGRAM, arguments)

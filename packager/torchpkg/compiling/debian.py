@@ -121,7 +121,7 @@ def cached_debian() -> Debian:
 def fetch_debian(*, offline: bool) -> Debian:
     debian = cached_debian()
     with locked(debian.folder.name):
-        if debian.folder.exists() and is_intact(debian.folder):
+        if is_intact(debian.folder):
             return debian
         if offline:
             raise TorchpkgError(

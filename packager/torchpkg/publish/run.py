@@ -9,9 +9,8 @@ from torchpkg.publish.consumer import consumer_folder, host_profile, write_consu
 from torchpkg.publish.remote import upload
 from torchpkg.publish.terms import check_passed, check_redistributable
 from torchpkg.publish.variant import Variant, variant_of
-from torchpkg.sdk.folder import CXX_RUNTIME, Sdk
+from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import consumer_toolchain, launcher_for
-from torchpkg.system.progress import log
 from torchpkg.verification.run import verify
 
 
@@ -23,13 +22,13 @@ class Publication:
 
 
 def publish(sdk: Sdk, *, remote: str | None, label: str | None, allow_proprietary: bool, offline: bool) -> Publication:
+    sdk.require_current_runner()
     variant = variant_of(sdk.manifest, label)
     folder = consumer_folder(variant)
     if remote is not None:
         check_redistributable(sdk, allow_proprietary)
         conan.check_remote(remote, variant)
     check_passed(sdk, verify(sdk, offline=offline))
-    _warn_of_older_sdk(sdk)
     profile = host_profile(sdk, consumer_toolchain(sdk, offline=offline), launcher_for(sdk, offline=offline))
     package = export(sdk, variant, profile)
     conan.ensure_default_profile()
@@ -37,14 +36,3 @@ def publish(sdk: Sdk, *, remote: str | None, label: str | None, allow_proprietar
     if remote is not None:
         upload(package, variant, remote)
     return Publication(variant, package, folder)
-
-
-def _warn_of_older_sdk(sdk: Sdk) -> None:
-    """The recipe can mend such an SDK's pkg-config flags, but CMake reads the SDK's own package."""
-    files = sdk.manifest.files
-    if CXX_RUNTIME in files and "lib/pkgconfig/torchrun.pc" not in files:
-        log.warning(
-            "An older torchpkg made this SDK. A program that CMake builds against it with the pinned compiler may "
-            "not start on the target, whose libstdc++ is older. Make the SDK again with `torchpkg build`, or ship "
-            "the program with `torchpkg bundle`."
-        )

@@ -66,6 +66,6 @@ def bill_of_materials(
 def fingerprint_in(bill: Path) -> str | None:
     try:
         properties = json.loads(bill.read_bytes())["metadata"]["properties"]
-        return next((str(each["value"]) for each in properties if each["name"] == _FINGERPRINT), None)
+        return str({each["name"]: each["value"] for each in properties}[_FINGERPRINT])
     except (OSError, ValueError, LookupError, TypeError):
-        return None  # an earlier torchpkg wrote it, or it has gone
+        return None  # it is damaged, or is not torchpkg's

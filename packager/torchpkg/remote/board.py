@@ -20,7 +20,7 @@ from torchpkg.remote.luggage import Luggage
 from torchpkg.remote.results import fetch_results, places_of_results
 from torchpkg.remote.visit import Visit, visiting
 from torchpkg.runner.options import map_options
-from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.launch import LOADER_VARIABLES, Launcher
 from torchpkg.system import process
 from torchpkg.system.arch import Arch
@@ -49,6 +49,8 @@ class Board(Launcher):
 
     def expect(self, sdks: Sequence[Sdk], arguments: Sequence[str | Path] = ()) -> None:
         for sdk in sdks:
+            if not sdk.manifest.bundle:
+                sdk.require_current_runner()  # before it is sent
             require_fit(self._visit, sdk)
         with self._packing:
             for sdk in sdks:
@@ -104,8 +106,6 @@ class Board(Launcher):
     def serve(
         self, sdk: Sdk, ours: socket.socket, theirs: socket.socket, stderr: int | None
     ) -> "subprocess.Popen[str]":
-        if b"serve-stdio" not in (sdk.path / RUNNER_LIBRARY).read_bytes():
-            raise sdk.old_error("for this on another machine")
         self.expect([sdk])
         return self._visit.attach([f"{self._luggage.folder_of(sdk)}/{RUNNER_PROGRAM}", "--serve-stdio"], ours, theirs)
 

@@ -62,6 +62,12 @@ def write_consumer_files(
         shutil.copy(CMAKE / "TorchStringAbi.cmake", root / "share/cmake/Torch")
 
 
+def write_backend_file(root: Path, name: str) -> None:
+    path = root / "share/cmake/Torch/backends" / f"{name}.cmake"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(fill_template("backend.cmake.in", {"NAME": name}), encoding="utf-8")
+
+
 def _version_after(libstdcxx: Path) -> str:
     """The symbol version that only a newer libstdc++ has."""
     defined = read_elf(libstdcxx).versions_defined

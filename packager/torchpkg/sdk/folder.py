@@ -1,11 +1,12 @@
 """An SDK or a bundle on disk, and how one is found when the user names none."""
 
 import os
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
 from torchpkg.errors import InputError
-from torchpkg.sdk.manifest import MANIFEST_PATH, Manifest, read_manifest
+from torchpkg.sdk.manifest import MANIFEST_PATH, RUNNER_VERSION, Manifest, read_manifest
 from torchpkg.system.cache import cache_folder
 from torchpkg.system.files import real_path, write_atomically
 
@@ -53,10 +54,24 @@ class Sdk:
             "Copy the SDK again, whole, or delete that file and make the SDK again with `torchpkg build`.",
         )
 
-    def old_error(self, task: str) -> InputError:
-        return InputError(
-            f"The runner of {self.path} is too old {task}.", "Make the SDK again with `torchpkg build`.", "old_sdk"
+    @property
+    def has_current_runner(self) -> bool:
+        return self.manifest.runner == RUNNER_VERSION
+
+    def require_current_runner(self) -> None:
+        if not self.has_current_runner:
+            raise self.runner_error()
+
+    def runner_error(self) -> InputError:
+        versions = f"its version is {self.manifest.runner}, and this torchpkg uses {RUNNER_VERSION}"
+        if self.manifest.runner > RUNNER_VERSION:
+            return InputError(f"The runner of {self.path} is too new: {versions}.", "Upgrade torchpkg.", "newer_sdk")
+        cure = (
+            "Run `torchpkg upgrade` on its SDK, and make the bundle again."
+            if self.manifest.bundle
+            else f"Run `torchpkg upgrade {shlex.quote(str(self.path))}`."
         )
+        return InputError(f"The runner of {self.path} is too old: {versions}.", cure, "old_sdk")
 
     def remember(self) -> None:
         write_atomically(cache_folder() / "last-sdk", bytes(self.path))

@@ -14,3 +14,9 @@ def install_headers(include: Path, root: Path) -> None:
     for name in _OWN:
         if (root / THIRD_PARTY / name).exists():
             (root / THIRD_PARTY / name).rename(root / "include" / name)
+
+
+def place_of_header(name: str) -> str:
+    """Where `install_headers` puts the one that PyTorch has at `name`, such as include/fmt/core.h."""
+    stays = name.startswith((f"{THIRD_PARTY}/", *(f"include/{own}/" for own in _OWN)))
+    return name if stays else f"{THIRD_PARTY}/{name.removeprefix('include/')}"

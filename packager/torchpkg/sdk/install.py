@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from torchpkg.errors import InputError
@@ -10,7 +11,8 @@ from torchpkg.sdk.edits import edits_in
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.manifest import MANIFEST_PATH
 from torchpkg.sdk.modes import inherit_modes
-from torchpkg.system.files import replace_folder
+from torchpkg.system.cache import locked
+from torchpkg.system.files import digest_of, replace_folder
 from torchpkg.system.permissions import mode_of
 from torchpkg.system.screening import listed
 
@@ -28,11 +30,8 @@ def check_destination(
         return None
     if not destination.is_dir():
         raise InputError(f"{destination} is {'a loop of links' if destination.is_symlink() else 'a file'}.", another)
-    if os.path.ismount(destination) or Path.cwd().is_relative_to(destination):
-        raise InputError(
-            f"{destination} is a mount point or holds the current folder, so it cannot be replaced.",
-            advice or f"Name a folder inside it, such as -o {destination / ('libtorch' if kind == 'SDK' else kind)}.",
-        )
+    inside = destination / ("libtorch" if kind == "SDK" else kind)
+    check_swappable(destination, advice or f"Name a folder inside it, such as -o {inside}.")
     if not any(destination.iterdir()):
         return None
     if not (destination / MANIFEST_PATH).is_file():
@@ -43,15 +42,24 @@ def check_destination(
         raise InputError(error.cause, f"Delete that folder yourself if it can go. {another}") from error
     if earlier.manifest.kind != kind:
         raise InputError(f"{destination} is {'a bundle' if earlier.manifest.bundle else 'an SDK'}, not {one}.", another)
-    for folder, _, _ in os.walk(destination, onerror=_raise):
-        if not mode_of(Path(folder)) & stat.S_IWUSR:
-            raise InputError(f"{folder} is write-protected.", f"If it may be replaced, run chmod -R u+w. {another}")
+    check_writable(destination, another)
     if edits := list(edits_in(earlier, kept or {})):
         raise InputError(
             f"{destination} is {one}, but replacing it would lose what was done to it:\n{listed(edits)}",
             f"Move those files out first, or delete them if they can go. {another}",
         )
     return earlier
+
+
+def check_swappable(folder: Path, advice: str) -> None:
+    if os.path.ismount(folder) or Path.cwd().is_relative_to(folder):
+        raise InputError(f"{folder} is a mount point or holds the current folder, so it cannot be replaced.", advice)
+
+
+def check_writable(top: Path, advice: str) -> None:
+    for folder, _, _ in os.walk(top, onerror=_raise):
+        if not mode_of(Path(folder)) & stat.S_IWUSR:
+            raise InputError(f"{folder} is write-protected.", f"If it may be replaced, run chmod -R u+w. {advice}")
 
 
 def _raise(error: OSError) -> None:
@@ -68,6 +76,11 @@ def check_sdk_destination(destination: Path) -> Sdk | None:
             f"Run `torchpkg backend remove {name}` on it first, or give -o a new or empty folder.",
         )
     return earlier
+
+
+def lock_for_change(folder: Path) -> AbstractContextManager[None]:
+    """Keeps two commands from each changing a copy of one SDK."""
+    return locked(f"the SDK {digest_of(str(folder))[:8]}")
 
 
 def put_in_place(staged: Path, destination: Path) -> None:

@@ -13,6 +13,8 @@ from torchpkg.system.stored_format import with_checked_format
 from torchpkg.system.toolchain import ToolchainKind
 
 FORMAT = 1
+# Raise it whenever the Python side relies on something new in the runner: an option, a key of a report, a message.
+RUNNER_VERSION = 1
 MANIFEST_PATH = "share/torchpkg/manifest.json"
 MAX_BYTES = 64 << 20
 
@@ -84,6 +86,7 @@ class Bundled(msgspec.Struct, frozen=True, kw_only=True):
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     torchpkg_version: str
+    runner: int = 0  # the RUNNER_VERSION that it was built or upgraded with; 0 is from before there was one
     torch_version: _Version
     arch: Arch
     origin: _Word

@@ -54,12 +54,7 @@ def damaged_files(folder: Path, *, read_all: bool = False) -> list[str] | None:
 
 
 def is_intact(folder: Path) -> bool:
-    """For a download. One without a seal is from an earlier release, and may be all that an offline machine has."""
-    damaged = damaged_files(folder)
-    if damaged is None:
-        with suppress(OSError):
-            seal(folder)
-    return not damaged
+    return damaged_files(folder) == []
 
 
 def content_of(path: Path) -> str:

@@ -27,12 +27,6 @@ Evaluate = Callable[[Path, Sequence[str]], dict[str, Any]]
 
 
 def worst_error(report: dict[str, Any]) -> float:
-    if "outputs" not in report["dataset"]:
-        raise InputError(
-            "The SDK's runner is too old to judge each output of a data set.",
-            "Make the SDK again with `torchpkg build`.",
-            "old_sdk",
-        )
     error = report["dataset"]["max_relative_error"]
     return math.inf if error is None else float(error)
 

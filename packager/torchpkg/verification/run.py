@@ -106,8 +106,16 @@ def verify(
         raise InputError(
             "This bundle has no torchrun-cpp to run a model with.", "Name it among the programs, or verify the SDK."
         )
+    if model is not None:
+        sdk.require_current_runner()
     with board_or_none(host) as board:
         on_files = check_files(sdk, target, cpu)
+        # A bundle is finished, and answers for itself with the runner that it has.
+        if on_files.passed and not sdk.manifest.bundle and not sdk.has_current_runner:
+            error = sdk.runner_error()
+            runner = Check("runner", (Failure(RUNNER_PROGRAM, error.cause, error.next_step),))
+            skipped = (Check(name, detail="the runner failed", skipped=True) for name in ("probes", "consumer"))
+            return Report((*on_files.checks, runner, *skipped))
         if board and on_files.passed:
             board.expect([sdk], [*([model.absolute()] if model else []), *(f"--input={spec}" for spec in inputs)])
             on_files = Report((*on_files.checks, *_check_copy(sdk, board)))

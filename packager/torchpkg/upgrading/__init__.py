@@ -1,0 +1,1 @@
+"""`torchpkg upgrade`: this torchpkg's own parts, in an SDK that an earlier one built."""
