@@ -17,7 +17,7 @@ import torch
 import transformers as hub
 
 from torchpkg import Arch, Sdk
-from torchpkg.runner.process import report_of
+from torchpkg.runner.process import RunnerProcess
 from torchpkg.sdk.launch import launcher_for, runs_natively
 
 DIGIT = Path(__file__).parent.parent / "examples/digit"
@@ -69,16 +69,11 @@ def main() -> None:
         sets = [(digits, save_digits(digits), "top1"), (sentences, save_sentences(sentences, count), "cosine")]
         for folder, model, metric in sets:
             for precision, cpu in EMULATED.items():
-                arguments = [
-                    model,
-                    f"--dataset={folder}",
-                    f"--metric={metric}",
-                    f"--precision={precision}",
-                    "--threads=1",
-                ]
-                report = report_of(sdk, arguments, launcher=launcher_for(sdk, cpu=cpu if is_emulated else None))
+                options = {"model": model, "dataset": folder, "metric": metric, "precision": precision, "threads": 1}
+                with RunnerProcess(sdk, launcher_for(sdk, cpu=cpu if is_emulated else None)) as runner:
+                    found = runner.open(options).request("dataset").report
+                    report = runner.request("run").report
                 kernels = {layer["kernel"] for layer in report["optimization"]["layers"] if "-" in layer["kernel"]}
-                found = report["dataset"]
                 print(
                     f"| {folder.name} | {found['samples']} | {precision} | `{', '.join(sorted(kernels))}`",
                     f"| {metric} {found['value']:.6f} | {found['worst'][0]['value']:.6f}",

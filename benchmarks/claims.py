@@ -31,8 +31,7 @@ from torchpkg.estimation.kernels import PRECISIONS
 from torchpkg.remote.board import Board
 from torchpkg.remote.visit import visiting
 from torchpkg.runner.answers import agreement, relative_error
-from torchpkg.runner.api import IsolatedRunner
-from torchpkg.runner.process import describe_native, report_of
+from torchpkg.runner.process import RunnerProcess, describe_native
 from torchpkg.sdk.launch import HERE, Launcher
 from torchpkg.system.cpus import host_cpu
 from torchpkg.system.distros import parse_version
@@ -47,7 +46,8 @@ def check_sdk(sdk: torchpkg.Sdk, launcher: Launcher, cores: int) -> dict[str, An
     verification = torchpkg.verify(sdk, host=launcher if launcher.host else None)
     gemm = []
     for threads in sorted({1, cores}) if verification.passed else ():
-        ran = report_of(sdk, [f"--gemm={GEMM_SIZE}", f"--threads={threads}"], launcher=launcher)
+        with RunnerProcess(sdk, launcher) as runner:
+            ran = runner.request("gemm", {"gemm": GEMM_SIZE, "threads": threads}).report
         gemm.append({key: ran[key] for key in ("n", "threads", "gflops")})
     return {"name": sdk.path.name, "blas": sdk.manifest.blas, "verification": verification.as_json(), "gemm": gemm}
 
@@ -58,14 +58,15 @@ def race(model: Workload, sdk: torchpkg.Sdk, launcher: Launcher, peer: Peer | No
     results: dict[str, dict[str, Any]] = {}
     turns = {}
 
-    def one_turn(runner: torchpkg.Runner) -> float:
-        return float(runner.bench(*arrays, warmup=3, duration=ROUND_SECONDS)["latency_ms"]["p50"])
+    def one_turn(runner: RunnerProcess) -> float:
+        report = runner.request("bench", {"warmup": 3, "duration": ROUND_SECONDS}, arrays).report
+        return float(report["latency_ms"]["p50"])
 
     with ExitStack() as stack:
         for who, options in settings.items():
-            runner = stack.enter_context(IsolatedRunner(model.script, sdk, launcher, threads=1, **options))
-            answer = runner.run(*arrays)
-            layers = runner.describe()["optimization"]["layers"]
+            runner = stack.enter_context(RunnerProcess(sdk, launcher))
+            answer = runner.open({"model": model.script, "threads": 1, **options}).run(arrays)
+            layers = runner.request("describe").report["optimization"]["layers"]
             results[who] = {
                 "relative_error": relative_error(answer, expected),
                 "agrees": agreement(answer, expected).agrees if who in ("plain", "fp32") else None,

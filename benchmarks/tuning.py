@@ -14,7 +14,7 @@ from pathlib import Path
 
 from torchpkg import Sdk
 from torchpkg.comparison.ratios import speedup
-from torchpkg.runner.process import run_runner
+from torchpkg.runner.process import RunnerProcess
 from torchpkg.system.user_files import read_document
 from torchpkg.tuning.kernel_build import KernelBuilder
 from torchpkg.tuning.kernel_configs import parse_configs
@@ -41,15 +41,16 @@ def main() -> None:
             KernelBuilder(source, sdk, None, (), True, Path(folder)),
             MarkedSource(source.read_bytes(), ""),
         )
-        contenders = {"the SDK's BLAS": ["--operator=aten::mm", "--onednn=off"]}
+        contenders: dict[str, dict[str, object]] = {"the SDK's BLAS": {"operator": "aten::mm", "onednn": "off"}}
         for name, config in (("tuned", result["config"]), ("the median variant", ranked[len(ranked) // 2]["config"])):
             library = builder.build(marked.with_values(config), Path(folder, name))
-            contenders[name] = [f"--operator={configs.operator}", f"--load-library={library}"]
-        bench = ["--bench", "--duration=0.3", "--optimize=none", *(f"--input={spec}" for spec in configs.inputs)]
+            contenders[name] = {"operator": configs.operator, "load-library": library}
+        bench = {"duration": 0.3, "optimize": "none", "input": list(configs.inputs)}
         times: dict[str, list[float]] = {name: [] for name in contenders}
         for _ in range(ROUNDS):
-            for name, arguments in contenders.items():
-                times[name].append(run_runner(sdk, [*arguments, *bench]).report["latency_ms"]["p50"])
+            for name, options in contenders.items():
+                with RunnerProcess(sdk) as runner:
+                    times[name].append(runner.open(options | bench).request("bench").report["latency_ms"]["p50"])
     print(f"{len(ranked)} variants; tuned: {result['config']}, {statistics.median(times['tuned']):.2f} ms")
     for peer in ("the median variant", "the SDK's BLAS"):
         print(f"Over {peer}: {speedup(times[peer], times['tuned'])}")

@@ -1,6 +1,5 @@
 import collections
 import pickle
-import subprocess
 import sys
 import tempfile
 import warnings
@@ -41,7 +40,7 @@ def main(sdk, only, repeats, keep):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(keep or scratch) / torch.__version__
         folder.mkdir(parents=True, exist_ok=True)
-        trial = Trial(lambda: Served(opened, subprocess.DEVNULL), Path(scratch))
+        trial = Trial(lambda: Served(opened, quiet=True), Path(scratch))
         for path in record_all(folder, only):
             if not path.exists():
                 totals["entries not recorded"] += 1

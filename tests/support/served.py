@@ -1,24 +1,21 @@
 """One runner's process for many models, since libtorch takes seconds to start under QEMU."""
 
-import json
-
-from torchpkg.runner.connection import start_child
-from torchpkg.runner.options import encode_options
+from torchpkg.runner.process import RunnerProcess
 from torchpkg.sdk.launch import launcher_for
 
 
 class Served:
-    def __init__(self, sdk, stderr=None):
-        self._connection = start_child(sdk, launcher_for(sdk), "it is a test", stderr).connection
+    def __init__(self, sdk, quiet=False):
+        self._runner = RunnerProcess(sdk, launcher_for(sdk), quiet=quiet)
 
     def open(self, model, **options):
-        self._connection.open(encode_options({"model": model, "threads": 2, **options}))
+        self._runner.open({"model": model, "threads": 2, **options})
 
     def run(self, *arguments, method="", **keywords):
-        return self._connection.run(arguments, keywords, method)
+        return self._runner.run(arguments, keywords, method)
 
     def request(self, command, **options):
-        return json.loads(self._connection.request(command, encode_options(options), ())[0])
+        return self._runner.request(command, options).report
 
     def answer_to_example(self):
-        return self._connection.request("run", [], ())[1]
+        return self._runner.request("run").value

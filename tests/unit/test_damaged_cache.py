@@ -74,11 +74,13 @@ def test_an_object_file_is_dropped_wherever_it_is_cut(tmp_path):
     assert list(whole.parent.iterdir()) == [whole]
 
 
-def test_a_tool_of_an_earlier_release_is_kept_until_it_is_damaged():
+def test_a_tool_is_kept_until_it_is_damaged():
     tool = Environment(name="tool", platform="linux-64", specs=("tool",))
     tool.prefix.mkdir(parents=True)
     (tool.prefix / ".complete").touch()
     (tool.prefix / "program").write_text("whole")
+    assert not tool.is_installed  # nothing vouches for it yet
+    seal(tool.prefix)
     assert tool.install(offline=True) == tool.prefix
     (tool.prefix / "program").write_text("wh")
     with pytest.raises(TorchpkgError, match="tool is damaged in the cache"):

@@ -36,7 +36,7 @@ def link(torch, folder, library=None):
     linked = add_libtorch(libraries, tree, pytorch, blas, blas and blas_component(blas, None))
     libraries.add_openmp([(toolchain.library("libgomp.so.1"), pytorch)])
     write_libraries(libraries, toolchain, folder / "lib")
-    write_adapter(linked, toolchain, folder / "lib")
+    write_adapter(linked.libraries, toolchain, folder / "lib")
     shutil.rmtree(folder / "raw")
     return linked, (folder / "lib").rename(folder / "moved lib")
 

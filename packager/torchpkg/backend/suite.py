@@ -1,9 +1,6 @@
 """Runs every case on the CPU and on a device. The device has a process of its own, which may crash or hang."""
 
-import subprocess
-import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -11,10 +8,11 @@ from typing import Any, Literal
 from torchpkg.backend.cases import cases
 from torchpkg.errors import TorchpkgError
 from torchpkg.runner.answers import require_judgeable, strict_agreement
-from torchpkg.runner.served import Served
+from torchpkg.runner.process import Options, Reply, RunnerProcess
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher
 from torchpkg.system.cache import scratch
+from torchpkg.system.process import TimedOut
 from torchpkg.system.progress import step
 from torchpkg.system.resources import DIGIT_MODEL
 
@@ -73,35 +71,21 @@ class _Process:
     def __init__(self, sdk: Sdk, launcher: Launcher, timeout: float, device: str | None) -> None:
         self._sdk, self._launcher, self._timeout = sdk, launcher, timeout
         self._options = {"device": device, "optimize": "none", "threads": 1}
-        self._served: Served | None = None
+        self._runner: RunnerProcess | None = None
 
-    def ask(self, model: Mapping[str, object] | None, command: str, arguments: Sequence[Any] = ()) -> tuple[Any, Any]:
+    def ask(self, model: Options | None, command: str, arguments: Sequence[Any] = ()) -> Reply:
         """With a model, that is opened first, in place of the earlier one."""
-        with self._alive() as served:
-            if model is not None:
-                served.open({**model, **self._options})
-            return served.request(command, {"warmup": 1, "iterations": 1} if command == "profile" else {}, arguments)
-
-    @contextmanager
-    def _alive(self) -> Iterator[Served]:
-        served = self._served = self._served or Served(self._sdk, self._launcher, subprocess.DEVNULL)
-        hung = threading.Event()
-
-        def stop() -> None:
-            hung.set()
-            served.kill()
-
-        watchdog = threading.Timer(self._timeout, stop)
-        watchdog.start()
+        runner = self._runner = self._runner or RunnerProcess(self._sdk, self._launcher, timeout=self._timeout)
         try:
-            yield served
+            if model is not None:
+                runner.open({**model, **self._options})
+            return runner.request(command, {"warmup": 1, "iterations": 1} if command == "profile" else {}, arguments)
         except TorchpkgError as error:
-            self._served = None  # whatever happened, the next case gets a sound process
-            if hung.is_set():
+            runner.close()
+            self._runner = None  # whatever happened, the next case gets a sound process
+            if isinstance(error, TimedOut):
                 raise TorchpkgError(f"no answer in {self._timeout:g} s") from error
             raise
-        finally:
-            watchdog.cancel()
 
 
 def run_suite(
@@ -115,7 +99,7 @@ def run_suite(
     timeout: float,
 ) -> SuiteReport:
     cpu, tested = _Process(sdk, launcher, timeout, None), _Process(sdk, launcher, timeout, device)
-    description = tested.ask(_IDLE, "describe")[0]["device"]["description"]
+    description = tested.ask(_IDLE, "describe").report["device"]["description"]
     outcomes = []
     with step(f"Holding {device} against the CPU"), scratch() as folder:
         for case in cases():
@@ -126,26 +110,26 @@ def run_suite(
         for name, path in (("digit", DIGIT_MODEL), *((path.name, path) for path in models)):
             if only is None or only in f"models, {name}":
                 saved = {"model": path, "mode": mode}
-                arguments = cpu.ask(saved, "inputs")[1]
+                arguments = cpu.ask(saved, "inputs").value
                 outcomes.append(Outcome("models", name, *_try(saved, arguments, cpu, tested)))
     return SuiteReport(device, description, launcher.emulated, tuple(outcomes))
 
 
 def _try(
-    model: Mapping[str, object], arguments: Sequence[Any], cpu: _Process, tested: _Process
+    model: Options, arguments: Sequence[Any], cpu: _Process, tested: _Process
 ) -> tuple[Status, str, tuple[str, ...]]:
-    expected = cpu.ask(model, "run", arguments)[1]
+    expected = cpu.ask(model, "run", arguments).value
     if "model" in model:  # some cases are empty on purpose
         require_judgeable(expected, str(model["model"]))
 
     def bytes_in_use() -> int:
-        return int(tested.ask(_IDLE, "describe")[0]["device"]["bytes_in_use"])
+        return int(tested.ask(_IDLE, "describe").report["device"]["bytes_in_use"])
 
     try:
-        verdict = strict_agreement(tested.ask(model, "run", arguments)[1], expected)
+        verdict = strict_agreement(tested.ask(model, "run", arguments).value, expected)
         # A driver may keep a workspace from its first call. What it takes again on later ones is a leak.
         kept = bytes_in_use()
-        fallbacks = tuple(row["name"] for row in tested.ask(model, "profile", arguments)[0]["profile"]["fallbacks"])
+        fallbacks = tuple(row["name"] for row in tested.ask(model, "profile", arguments).report["profile"]["fallbacks"])
         leaked = bytes_in_use() - kept
     except TorchpkgError as error:
         return "failed", error.cause, ()

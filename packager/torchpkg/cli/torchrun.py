@@ -37,7 +37,7 @@ def run_on(host: str, sdk: Sdk, arguments: list[str]) -> int:
     from torchpkg.remote.board import board_at  # a local run is not to wait for this
 
     with board_at(host) as board:
-        finished = board.run_runner(sdk, arguments, timeout=_LONGEST_SECONDS)
+        finished = board.run_command(sdk, arguments, timeout=_LONGEST_SECONDS)
     if finished.status not in (0, 1, 2):
         raise TorchpkgError(
             f"On {host}, the runner {finished.ending}.\n{finished.tail}".strip(),

@@ -12,7 +12,7 @@ from torchpkg.upgrading.run import upgrade
 
 @click.command("upgrade")
 @sdk_argument
-@click.option("-j", "--jobs", type=click.IntRange(1), help="Compilers to run at once.  [default: one for each core]")
+@click.option("-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Compilers to run at once.")
 @offline_option
 @json_option
 def command(sdk_folder: Path | None, jobs: int | None, offline: bool, as_json: bool) -> None:

@@ -10,9 +10,10 @@ from typing import Any, Literal
 from torchpkg.comparison.ratios import CONFIDENCE, Speedup, speedup
 from torchpkg.errors import TorchpkgError
 from torchpkg.runner.answers import Agreement, require_judgeable, strict_agreement
-from torchpkg.runner.api import IsolatedRunner, Runner
+from torchpkg.runner.process import Options, RunnerProcess
 from torchpkg.sdk.folder import Sdk
-from torchpkg.sdk.launch import Launcher
+from torchpkg.sdk.launch import Launcher, launcher_for
+from torchpkg.system.cache import is_offline
 from torchpkg.system.progress import step
 
 
@@ -118,28 +119,28 @@ def compare(
     board: Launcher | None = None,
 ) -> Comparison:
     if board:
-        board.expect(sdks, [model.absolute(), *(f"--input={spec}" for spec in inputs)])
+        board.expect(sdks, {"model": model, "input": inputs})
     names = [sdk.path.name for sdk in sdks]
     labels = [name if names.count(name) == 1 else f"{name} #{number}" for number, name in enumerate(names, 1)]
+    options = {"model": model, "method": method, "mode": mode, "threads": threads, "optimize": optimize}
     with ExitStack() as stack:
         entries: list[Entry] = []
-        timed: list[tuple[Entry, Runner]] = []
+        timed: list[tuple[Entry, RunnerProcess]] = []
         for label, sdk in zip(labels, sdks, strict=True):
             try:
                 with step(f"Running {model.name} on {label}"):
-                    runner = IsolatedRunner(
-                        model, sdk, board, method=method, mode=mode, threads=threads, optimize=optimize
-                    )
-                    stack.enter_context(runner)
+                    runner = stack.enter_context(RunnerProcess(sdk, board or launcher_for(sdk, offline=is_offline())))
+                    runner.open(options)
                     if not entries:
-                        arguments = runner.example_inputs(inputs)
-                    answer = runner.run(*arguments)
+                        arguments = runner.request("inputs", {"input": inputs}).value
+                    answer = runner.run(arguments)
             except TorchpkgError as error:
                 raise type(error)(f"On {label}: {error.cause}", error.next_step, error.code) from error
             if not entries:
                 reference = answer
                 require_judgeable(reference, f"{model.name} on {label}")
-            entries.append(Entry(label, sdk, runner.describe(), strict_agreement(answer, reference, tolerance)))
+            description = runner.request("describe").report
+            entries.append(Entry(label, sdk, description, strict_agreement(answer, reference, tolerance)))
             if not entries[-1].emulated:
                 timed.append((entries[-1], runner))
         if timed:
@@ -148,14 +149,19 @@ def compare(
     return Comparison(model, rounds, entries, board.host if board else None)
 
 
-def _time_in_turns(timed: list[tuple[Entry, Runner]], arguments: tuple[Any, ...], rounds: int, seconds: float) -> None:
+def _time_in_turns(
+    timed: list[tuple[Entry, RunnerProcess]], arguments: tuple[Any, ...], rounds: int, seconds: float
+) -> None:
+    def median_ms(runner: RunnerProcess, options: Options) -> float:
+        return float(runner.request("bench", options, arguments).report["latency_ms"]["p50"])
+
     for _, runner in timed:
-        runner.bench(*arguments, iterations=1)  # warms up until stable
+        median_ms(runner, {"iterations": 1})  # warms up until stable
     for number in range(rounds):
         first = number % len(timed)  # each goes first equally often
         for entry, runner in timed[first:] + timed[:first]:
-            entry.rounds_ms.append(runner.bench(*arguments, warmup=1, duration=seconds)["latency_ms"]["p50"])
+            entry.rounds_ms.append(median_ms(runner, {"warmup": 1, "duration": seconds}))
     for entry, runner in timed:
-        entry.operators = runner.profile(*arguments)["operators"]
+        entry.operators = runner.request("profile", {}, arguments).report["profile"]["operators"]
     for entry, _ in timed[1:]:
         entry.speedup = speedup(timed[0][0].rounds_ms, entry.rounds_ms)

@@ -12,8 +12,7 @@ from torchpkg.estimation.chip import SHARES, ChipModel, Figure
 from torchpkg.estimation.engine import Machine
 from torchpkg.estimation.kernels import FEATURES
 from torchpkg.estimation.micro_benchmarks import MicroBenchmark, micro_benchmarks
-from torchpkg.runner.process import describe_native, known_rewrites
-from torchpkg.runner.served import Served
+from torchpkg.runner.process import RunnerProcess, describe_native
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE, Launcher
 from torchpkg.system.arch import Arch
@@ -30,7 +29,7 @@ def calibrate(sdk: Sdk, name: str, seconds: float, launcher: Launcher = HERE) ->
     launcher.expect([sdk])
     started = time.monotonic()
     here = describe_native(sdk, "Calibrate", launcher)
-    cores, rewrites = here["cpu"]["cores"], ",".join(known_rewrites(here))
+    cores, rewrites = here["cpu"]["cores"], ",".join(here["known_rewrites"])
     chip = chip_as_reported(name, cores, launcher.system, launcher.arch)
     benchmarks = micro_benchmarks(int(chip["l2_kib"]) << 10, int(chip["l3_mib"] * 2**20), cores, chip.features)
     rounds: list[list[float]] = []
@@ -75,7 +74,7 @@ def _time_round(
     sdk: Sdk, launcher: Launcher, benchmarks: Sequence[MicroBenchmark], cores: int, rewrites: str
 ) -> list[float]:
     """Seconds for one step of each."""
-    runners = {threads: Served(sdk, launcher) for threads in {1, cores}}
+    runners = {threads: RunnerProcess(sdk, launcher) for threads in {1, cores}}
     times = []
     with scratch() as folder:
         for each in benchmarks:

@@ -9,17 +9,17 @@ import socket
 import subprocess
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from torchpkg.errors import BoardError, TorchpkgError
+from torchpkg.errors import BoardError
 from torchpkg.remote import store
 from torchpkg.remote.fitness import arch_of, glibc_of, require_fit
 from torchpkg.remote.luggage import Luggage
 from torchpkg.remote.results import fetch_results, places_of_results
 from torchpkg.remote.visit import Visit, visiting
-from torchpkg.runner.options import map_options
+from torchpkg.runner.options import as_several, map_options
 from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.launch import LOADER_VARIABLES, Launcher
 from torchpkg.system import process
@@ -47,7 +47,10 @@ class Board(Launcher):
     def glibc(self) -> str:
         return glibc_of(self._visit)
 
-    def expect(self, sdks: Sequence[Sdk], arguments: Sequence[str | Path] = ()) -> None:
+    def expect(self, sdks: Sequence[Sdk], options: Mapping[str, object] | None = None) -> None:
+        self._send(sdks, [f"--{name}={each}" for name, given in (options or {}).items() for each in as_several(given)])
+
+    def _send(self, sdks: Sequence[Sdk], arguments: Sequence[str | Path]) -> None:
         for sdk in sdks:
             if not sdk.manifest.bundle:
                 sdk.require_current_runner()  # before it is sent
@@ -70,7 +73,7 @@ class Board(Launcher):
     def changed_files(self, sdk: Sdk) -> list[str] | None:
         return store.changed_files(self._visit, self._luggage.parcel_of(sdk))
 
-    def run_runner(
+    def run_command(
         self, sdk: Sdk, arguments: Sequence[str | Path], *, without: Sequence[str] = (), timeout: float = 3600
     ) -> process.Finished:
         results, wanted = f"{self._visit.work}/results-{next(self._numbers)}", places_of_results(arguments)
@@ -78,7 +81,7 @@ class Board(Launcher):
         def translate(name: str, value: str) -> str:
             return f"{results}/{name}" if name in wanted and value else self.option(name, value)
 
-        self.expect([sdk], arguments)
+        self._send([sdk], arguments)
         command = [f"{self._luggage.folder_of(sdk)}/{RUNNER_PROGRAM}", *map_options(arguments, translate)]
         before = f"mkdir {shlex.quote(results)}" if wanted else ""
         finished = self._run(command, before, without, timeout, is_json="--json" in arguments)
@@ -104,27 +107,49 @@ class Board(Launcher):
         return self._run([*environment, there], "", LOADER_VARIABLES, timeout)
 
     def serve(
-        self, sdk: Sdk, ours: socket.socket, theirs: socket.socket, stderr: int | None
+        self, sdk: Sdk, ours: socket.socket, theirs: socket.socket, stderr: int | None, *, without: Sequence[str] = ()
     ) -> "subprocess.Popen[str]":
         self.expect([sdk])
-        return self._visit.attach([f"{self._luggage.folder_of(sdk)}/{RUNNER_PROGRAM}", "--serve-stdio"], ours, theirs)
+        command = [f"{self._luggage.folder_of(sdk)}/{RUNNER_PROGRAM}", "--serve-stdio"]
+        return self._visit.attach(command, _unsetting(without), ours, theirs, stderr)
+
+    def stop(self, served: "subprocess.Popen[str]") -> None:
+        served.kill()
+        with suppress(BoardError):  # a board that has lost the connection stops its jobs itself
+            self._visit.kill_attached(served)
+
+    def check_ending(self, finished: process.Finished) -> None:
+        self._visit.check_connection()
+        self._check_started(finished)
+
+    def with_local_names(self, text: str) -> str:
+        for there, here in self._luggage.names():
+            text = text.replace(there, here)
+        return text
 
     def _run(
         self, command: Sequence[str], before: str, without: Sequence[str], timeout: float, is_json: bool = False
     ) -> process.Finished:
-        patterns = "|".join(f"{prefix}*" for prefix in without)
-        unset = f'env | while IFS="=" read -r name _; do case $name in {patterns}) echo "$name"; esac; done'
-        finished = self._visit.run(command, f"{before}\nunset _ $({unset})" if without else before, timeout)
+        finished = self._visit.run(command, f"{before}\n{_unsetting(without)}", timeout)
+        self._check_started(finished)
+        stdout = finished.stdout
+        for there, here in self._luggage.names():
+            stdout = stdout.replace(*(map(_in_json, (there, here)) if is_json else (there, here)))
+        return replace(finished, stdout=stdout, stderr=self.with_local_names(finished.stderr))
+
+    def _check_started(self, finished: process.Finished) -> None:
         if finished.status == _CANNOT_EXECUTE:
             raise BoardError(
                 f"{self.host} cannot start a program in {self._visit.facts['cache']}:\n{finished.tail}",
                 "If that is mounted noexec, name another folder there in TORCHPKG_HOST_CACHE.",
             )
-        stdout, stderr = finished.stdout, finished.stderr
-        for there, here in self._luggage.names():
-            stdout = stdout.replace(*(map(_in_json, (there, here)) if is_json else (there, here)))
-            stderr = stderr.replace(there, here)
-        return replace(finished, stdout=stdout, stderr=stderr)
+
+
+def _unsetting(prefixes: Sequence[str]) -> str:
+    """Shell code that removes the variables with these prefixes."""
+    patterns = "|".join(f"{prefix}*" for prefix in prefixes)
+    names = f'env | while IFS="=" read -r name _; do case $name in {patterns}) echo "$name"; esac; done'
+    return f"unset _ $({names})" if prefixes else ""
 
 
 def _in_json(text: str) -> str:
@@ -134,9 +159,4 @@ def _in_json(text: str) -> str:
 @contextmanager
 def board_at(host: str) -> Iterator[Board]:
     with visiting(host) as visit:
-        try:
-            yield Board(visit)
-        except TorchpkgError as error:
-            if error.code == "crashed":
-                visit.check_connection()  # a runner's connection cannot tell the two apart
-            raise
+        yield Board(visit)

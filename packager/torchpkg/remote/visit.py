@@ -44,6 +44,7 @@ class Visit:
         # Whatever a login script prints comes before this.
         self._mark = f"torchpkg-{secrets.token_hex(8)}"
         self._numbers = itertools.count()
+        self._attached: dict[int, int] = {}  # each job's number, by the process ID of its ssh
         self._lease: subprocess.Popen[str] | None = None
 
     @property
@@ -83,22 +84,32 @@ class Visit:
                 status = _KILLED_BY_SIGNAL - finished.status if finished.status > _KILLED_BY_SIGNAL else finished.status
                 return process.Finished(status, printed.read().decode(errors="replace"), finished.stderr)
         except (process.TimedOut, process.OutOfTime):
-            with process.until(None):
-                records = f"{shlex.quote(self.work)}/jobs/{number}.*"
-                self.shell(f'for job in {records}; do kill -9 "${{job##*.}}" || true; done')
+            self._kill(number)
             raise
 
-    def attach(self, command: Sequence[str], ours: socket.socket, theirs: socket.socket) -> "subprocess.Popen[str]":
+    def attach(
+        self, command: Sequence[str], before: str, ours: socket.socket, theirs: socket.socket, stderr: int | None
+    ) -> "subprocess.Popen[str]":
         """Starts a command whose input and output are the socket."""
-        child = process.start(self._ssh.later, stdin=theirs, stdout=theirs)
+        child = process.start(self._ssh.later, stdin=theirs, stdout=theirs, stderr=stderr)
+        number = self._attached[child.pid] = next(self._numbers)
         theirs.close()
         with suppress(OSError):
-            ours.sendall(self._line(self.job(command)))
+            ours.sendall(self._line(f"{before}\n{self.job(command, number)}"))
             with ours.makefile("rb", buffering=0) as unbuffered:
                 if self._skip_to_mark(unbuffered):
                     return child
         child.wait()
         raise self.lost()
+
+    def kill_attached(self, child: "subprocess.Popen[str]") -> None:
+        """The end of its ssh does not reach a command that is busy."""
+        self._kill(self._attached[child.pid])
+
+    def _kill(self, number: int) -> None:
+        with process.until(None):
+            records = f"{shlex.quote(self.work)}/jobs/{number}.*"
+            self.shell(f'for job in {records}; do kill -9 "${{job##*.}}" || true; done')
 
     def check_connection(self) -> None:
         """For a caller whose own call has failed."""

@@ -10,10 +10,9 @@ from typing import Any
 from torchpkg import _native
 from torchpkg._native import Scope
 from torchpkg.errors import InputError, RunnerWarning, TorchpkgError
-from torchpkg.runner.connection import connect, start_child, wants_python
+from torchpkg.runner.connection import connect, wants_python
 from torchpkg.runner.options import Keywords, as_several, encode_options
 from torchpkg.sdk.folder import Sdk
-from torchpkg.sdk.launch import Launcher
 
 StrPath = str | os.PathLike[str]
 
@@ -30,8 +29,6 @@ class Runner:
     `emulate` names an ARM CPU to run as, under QEMU. Each of the runner's warnings is raised once, as a RunnerWarning.
     """
 
-    _launcher: Launcher | None = None
-
     @_OPENING.shown
     def __init__(
         self,
@@ -42,22 +39,18 @@ class Runner:
         emulate: str | None = None,
         **options: Any,
     ) -> None:
-        encoded = encode_options({"model": model, **_OPENING.by_flag(options)}, self._launcher)
+        encoded = encode_options({"model": model, **_OPENING.by_flag(options)})
         self.sdk = sdk if isinstance(sdk, Sdk) else Sdk.open(sdk)
         why_isolated = f"it runs as {emulate}, under QEMU" if emulate else "isolate=True" if isolate else None
         if keys := _OF_THE_PROCESS.asked_for(options):
             why_isolated = f"{' and '.join(keys)} would apply to a whole process"
         elif any(map(wants_python, as_several(options.get("libraries")))):
             why_isolated = "a library is linked to libtorch_python.so, whose stand-in would break `import torch`"
-        if self._launcher:
-            link = start_child(self.sdk, self._launcher, why_isolated or "it has a launcher")
-        else:
-            link = connect(self.sdk, why_isolated, emulate)
+        link = connect(self.sdk, why_isolated, emulate)
         link.connection.open(encoded)
         self.why_isolated = link.why_isolated
         self._connection: _native.Connection | None = link.connection
         self._method = options.get("method") or "forward"
-        self._is_first_version = link.connection.is_first_version
         self._process_id = os.getpid()
         self._warned: set[tuple[str, str]] = set()
         self._methods_called: set[str | None] = set()
@@ -69,8 +62,6 @@ class Runner:
 
         The result has the model's own structure, with an array for each tensor.
         """
-        if keywords:
-            self._require_newer_sdk("take arguments by name")
         answer = self._open().run(arguments, keywords, "" if method is None else self._other(method) or "")
         if method not in self._methods_called:  # the first call optimises, which may warn
             self._methods_called.add(method)
@@ -123,24 +114,19 @@ class Runner:
             )
         return connection
 
-    def _require_newer_sdk(self, task: str) -> None:
-        if self._is_first_version:
-            raise self.sdk.old_error(f"to {task}")
-
     def _other(self, method: str | None) -> str | None:
         """The method, unless it is the one that the model was opened with."""
         if method is None or method == self._method:
             return None
         if not method or "\0" in method:
             raise InputError(f"{method!r} is not a method's name.", "describe() lists them.", "unknown_method")
-        self._require_newer_sdk("call a second method")
         return method
 
     def _request(self, command: str, arguments: tuple[Any, ...], **options: Any) -> tuple[dict[str, Any], Any]:
         if arguments and options.get("inputs"):
             raise InputError("Both arguments and `inputs` were given.", "Give one of the two.")
         flags = _MEASURING.by_flag({**options, "method": self._other(options.get("method"))})
-        text, value = self._open().request(command, encode_options(flags, self._launcher), arguments)
+        text, value = self._open().request(command, encode_options(flags), arguments)
         report = json.loads(text)
         self._warn(report)
         return report, value
@@ -151,14 +137,3 @@ class Runner:
             if (message, code) not in self._warned:
                 self._warned.add((message, code))
                 warnings.warn(RunnerWarning(message, code), stacklevel=4)
-
-
-class IsolatedRunner(Runner):
-    """In a process of its own: on the board if there is one, else as any Runner."""
-
-    def __init__(self, model: StrPath, sdk: Sdk, board: Launcher | None, **options: Any) -> None:
-        self._launcher = board
-        super().__init__(model, sdk, isolate=True, **options)
-
-    def _warn(self, report: dict[str, Any]) -> None:
-        """The commands that use it have reports of their own."""

@@ -1,18 +1,16 @@
 """Where an SDK's runner is loaded: in this process when that is safe, else in a child."""
 
 import os
-import socket
-import subprocess
 import threading
-import weakref
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
 from torchpkg import _native
 from torchpkg.errors import TorchpkgError
+from torchpkg.runner.process import RunnerProcess
 from torchpkg.sdk.folder import RUNNER_LIBRARY, Sdk
-from torchpkg.sdk.launch import Launcher, launcher_for, runs_natively
+from torchpkg.sdk.launch import launcher_for, runs_natively
 from torchpkg.system.cache import is_offline
 from torchpkg.system.elf import read_elf
 
@@ -24,11 +22,11 @@ _loaded_by: int | None = None  # the process that first loaded a runner, which a
 class Link:
     connection: _native.Connection
     why_isolated: str | None  # None: it is in this process
-    child: "subprocess.Popen[str] | None" = None
 
 
 def connect(sdk: Sdk, why_isolated: str | None, cpu: str | None) -> Link:
     global _loaded_by
+    sdk.require_current_runner()
     with _loading:
         why_isolated = why_isolated or _obstacle(sdk)
         if why_isolated is None:
@@ -38,7 +36,7 @@ def connect(sdk: Sdk, why_isolated: str | None, cpu: str | None) -> Link:
             except TorchpkgError as error:  # such as an older libstdc++ that Python has already loaded
                 why_isolated = error.cause
     launcher = launcher_for(sdk, cpu=cpu, offline=is_offline())
-    return start_child(sdk, launcher, why_isolated)
+    return Link(RunnerProcess(sdk, launcher, quiet=False).connection, why_isolated)
 
 
 def wants_python(library: "str | os.PathLike[str]") -> bool:
@@ -72,19 +70,3 @@ def _another_torch_is_installed(sdk: Sdk) -> bool:
         if has_gpu_libraries or torch.version.partition("+")[0] != sdk.manifest.torch_version:
             return True
     return False
-
-
-def start_child(sdk: Sdk, launcher: Launcher, why: str, stderr: int | None = None) -> Link:
-    ours, theirs = socket.socketpair()
-    with ours, theirs:
-        ours.setblocking(True)  # whatever socket.setdefaulttimeout says
-        theirs.setblocking(True)
-        child = launcher.serve(sdk, ours, theirs, stderr)
-        connection = _native.open_socket(ours.detach())
-    weakref.finalize(connection, _stop, child)
-    return Link(connection, why, child)
-
-
-def _stop(child: "subprocess.Popen[str]") -> None:
-    child.kill()
-    child.wait()

@@ -49,8 +49,8 @@ class Launcher:
     def environment(self, without: Sequence[str] = ()) -> dict[str, str]:
         return process.environment_without(*without, *(_HOST_ONLY_VARIABLES if self.emulated else ()))
 
-    def expect(self, sdks: Sequence[Sdk], arguments: Sequence[str | Path] = ()) -> None:
-        """Says what will run, with which arguments of the runner, so that a lack shows before anything starts."""
+    def expect(self, sdks: Sequence[Sdk], options: Mapping[str, object] | None = None) -> None:
+        """Says what will run, with which options of the runner, so that a lack shows before anything starts."""
 
     def alone(self) -> AbstractContextManager[None]:
         """Keeps other measurements off the machine."""
@@ -64,10 +64,10 @@ class Launcher:
         """Those that differ in the copy that runs, if there is one."""
         return None
 
-    def run_runner(
+    def run_command(
         self, sdk: Sdk, arguments: Sequence[str | Path], *, without: Sequence[str] = (), timeout: float = 3600
     ) -> process.Finished:
-        """`without` are the prefixes of variables that it is not to see."""
+        """torchrun-cpp as a user starts it. `without` are the prefixes of variables that it is not to see."""
         command = [*self.prefix, sdk.path / RUNNER_PROGRAM, *arguments]
         return process.run(command, check=False, env=self.environment(without), timeout=timeout)
 
@@ -80,11 +80,22 @@ class Launcher:
         return process.run([*self.prefix, *for_qemu, program], check=False, env=environment, timeout=timeout)
 
     def serve(
-        self, sdk: Sdk, ours: socket.socket, theirs: socket.socket, stderr: int | None
+        self, sdk: Sdk, ours: socket.socket, theirs: socket.socket, stderr: int | None, *, without: Sequence[str] = ()
     ) -> "subprocess.Popen[str]":
         """A runner that answers on `ours`, and ends with it. Ctrl-C in a notebook does not reach it."""
         command = [*self.prefix, str(sdk.path / RUNNER_PROGRAM), "--serve", str(theirs.fileno())]
-        return process.start(command, stderr=stderr, env=self.environment(), pass_fds=[theirs.fileno()])
+        return process.start(command, stderr=stderr, env=self.environment(without), pass_fds=[theirs.fileno()])
+
+    def stop(self, served: "subprocess.Popen[str]") -> None:
+        """Ends a runner that `serve` started, in the middle of a call."""
+        served.kill()
+
+    def check_ending(self, finished: process.Finished) -> None:
+        """Raises BoardError if a runner that `serve` started has ended through no fault of its own."""
+
+    def with_local_names(self, text: str) -> str:
+        """A runner's message, with the user's own names for the files in it."""
+        return text
 
 
 HERE = Launcher()

@@ -1,5 +1,6 @@
 """The one way in which torchpkg runs another program: no shell, and no child left behind."""
 
+import itertools
 import os
 import shlex
 import shutil
@@ -9,7 +10,8 @@ import sysconfig
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import wait as wait_for_futures
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
@@ -112,15 +114,31 @@ def run(
 
 
 def wait(child: "subprocess.Popen[str]", name: str, timeout: float) -> Finished:
+    polls = _polls(name, timeout)
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            stdout, stderr = child.communicate(timeout=next(polls))
+            return Finished(child.returncode, stdout or "", stderr or "")
+
+
+def wait_for(reply: Future[Any], name: str, timeout: float) -> None:
+    """As `wait`, for a reply from a program that goes on running."""
+    polls = _polls(name, timeout)
+    while not wait_for_futures([reply], next(polls)).done:
+        pass
+
+
+def _polls(name: str, timeout: float) -> Iterator[float]:
+    """The seconds to wait before asking again. It raises when the waiting must end."""
     cancelled: threading.Event = getattr(_worker, "cancelled", threading.Event())
-    for _ in range(max(1, round(timeout / _POLL_SECONDS))):
+    for number in itertools.count():
+        if number * _POLL_SECONDS >= timeout:
+            break
         if cancelled.is_set():
             raise TorchpkgError(f"{name} was cancelled.")
         if (deadline := _deadline.get()) is not None and time.monotonic() > deadline:
             raise OutOfTime
-        with suppress(subprocess.TimeoutExpired):
-            stdout, stderr = child.communicate(timeout=_POLL_SECONDS)
-            return Finished(child.returncode, stdout or "", stderr or "")
+        yield _POLL_SECONDS
     raise TimedOut(
         f"{name} did not finish in {timeout:.0f} s and was stopped.",
         "If the machine is busy, run the command again when it is idle.",

@@ -8,12 +8,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from torchpkg.errors import InputError, TorchpkgError
-from torchpkg.runner.process import report_of
+from torchpkg.runner.answers import leaves
+from torchpkg.runner.process import Options, Reply, RunnerProcess
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import launcher_for
 from torchpkg.system import process
-from torchpkg.system.cache import is_offline, scratch
+from torchpkg.system.cache import is_offline
 from torchpkg.system.progress import log, step
 
 _RUNS_TO_SEE_CHANCE = 8
@@ -28,9 +32,9 @@ class Model:
     methods: Sequence[str]  # that can be run
 
     @property
-    def calls(self) -> list[list[str]]:
-        main, *others = ([f"--method={name}"] for name in self.methods)
-        return [[*main, *(f"--input={each}" for each in self.inputs)], *others]
+    def calls(self) -> list[Options]:
+        main, *others = self.methods
+        return [{"method": main, "input": list(self.inputs)}, *({"method": name} for name in others)]
 
     @property
     def inputs_as_options(self) -> list[str]:
@@ -46,9 +50,11 @@ class Runtime:
     libraries: Sequence[Path]
     mode: str | None = None
 
-    def report(self, *arguments: str | Path) -> dict[str, Any]:
-        options = [f"--load-library={path}" for path in self.libraries] + [f"--mode={self.mode}"] * bool(self.mode)
-        return report_of(self.sdk, [*options, *arguments], launcher=launcher_for(self.sdk, offline=is_offline()))
+    def ask(self, command: str, options: Options) -> Reply:
+        """Each time in a new process, so that no call finds what an earlier one left."""
+        options = {"load-library": list(self.libraries), "mode": self.mode, **options}
+        with RunnerProcess(self.sdk, launcher_for(self.sdk, offline=is_offline())) as runner:
+            return runner.open(options).request(command) if "model" in options else runner.request(command, options)
 
 
 def inputs_by_model(models: Sequence[Path], inputs: Sequence[str]) -> dict[Path, list[str]]:
@@ -69,7 +75,7 @@ def inputs_by_model(models: Sequence[Path], inputs: Sequence[str]) -> dict[Path,
 
 def read_model(whole: Runtime, path: Path, inputs: Sequence[str]) -> Model:
     try:
-        report = whole.report("--list-operators", path.absolute())
+        report = whole.ask("operators", {"model": path.absolute()}).report
     except InputError as error:
         next_step = error.next_step.replace("--load-library", "--add")
         raise InputError(error.cause, next_step, error.code) from error
@@ -91,54 +97,62 @@ def check_answers(whole: Runtime, trimmed: Runtime, models: Sequence[Model]) -> 
 
 
 def _check_probes(trimmed: Runtime) -> None:
-    if failed := [each for each in trimmed.report("--self-test")["probes"] if not each["passed"]]:
+    if failed := [each for each in trimmed.ask("self-test", {}).report["probes"] if not each["passed"]]:
         raise TorchpkgError(f"The trimmed libtorch fails its {failed[0]['name']} probe: {failed[0]['detail']}", _FAULT)
 
 
-def _check_call(whole: Runtime, trimmed: Runtime, path: Path, call: Sequence[str]) -> None:
+def _check_call(whole: Runtime, trimmed: Runtime, path: Path, call: Options) -> None:
     """The runner calls plain libtorch and then its own rewrite, so one run tries both."""
-    arguments: list[str | Path] = [path.absolute(), *call, "--threads=1"]
-    with scratch() as folder:
-        try:
-            expected = whole.report(*arguments, "--output", folder / "whole")
-        except InputError as error:
-            raise InputError(
-                f"{path} must run for the bundle to be checked. {error.cause}",
-                f"{error.next_step} Here, that is --input {path}=SPEC.",
-                error.code,
-            ) from error
-        arrays = [output for output in expected["outputs"] if "shape" in output]
-        if any(output["not_finite"] and "mean" not in output for output in arrays):
-            raise InputError(
-                f"An output of {path} has no finite number, so the bundle cannot be checked on it.",
-                f"Give a real input with --input {path}=FILE.npy.",
-            )
-        arguments += ["--expect", folder / "whole", "--rtol=0", "--atol=0"]
-        try:
-            actual = trimmed.report(*arguments)
-        except TorchpkgError as error:
-            next_step = error.next_step if error.code == "left_out" else _FAULT
-            raise TorchpkgError(f"{path} fails on the trimmed libtorch. {error.cause}", next_step) from error
-        if _rewrites_of(actual) != _rewrites_of(expected):
-            dropped = json.dumps(actual["optimization"]["dropped"])
-            raise TorchpkgError(f"{path} would be rewritten otherwise on the trimmed libtorch: {dropped}", _FAULT)
-        differing = _differences(actual, expected)
-        # A random output can agree by chance, so one run of the whole SDK does not show that it is steady.
-        for _ in range(_RUNS_TO_SEE_CHANCE):
-            if differing:
-                differing -= _differences(whole.report(*arguments), expected)
+    options = {"model": path.absolute(), **call, "threads": 1}
+    try:
+        expected = whole.ask("run", options)
+    except InputError as error:
+        raise InputError(
+            f"{path} must run for the bundle to be checked. {error.cause}",
+            f"{error.next_step} Here, that is --input {path}=SPEC.",
+            error.code,
+        ) from error
+    if any(leaf.size and _not_finite(leaf) == leaf.size for leaf in leaves(expected.value)):
+        raise InputError(
+            f"An output of {path} has no finite number, so the bundle cannot be checked on it.",
+            f"Give a real input with --input {path}=FILE.npy.",
+        )
+    try:
+        actual = trimmed.ask("run", options)
+    except TorchpkgError as error:
+        next_step = error.next_step if error.code == "left_out" else _FAULT
+        raise TorchpkgError(f"{path} fails on the trimmed libtorch. {error.cause}", next_step) from error
+    if _rewrites_of(actual.report) != _rewrites_of(expected.report):
+        dropped = json.dumps(actual.report["optimization"]["dropped"])
+        raise TorchpkgError(f"{path} would be rewritten otherwise on the trimmed libtorch: {dropped}", _FAULT)
+    differing = _differences(actual.value, expected.value)
+    # A random output can agree by chance, so one run of the whole SDK does not show that it is steady.
+    for _ in range(_RUNS_TO_SEE_CHANCE):
         if differing:
-            raise TorchpkgError(f"{path} gives another answer on the trimmed libtorch.", _FAULT)
-        if _differences(actual, expected):
-            log.warning("%s draws random numbers, so the values of those outputs could not be compared.", path)
+            differing -= _differences(whole.ask("run", options).value, expected.value)
+    if differing:
+        raise TorchpkgError(f"{path} gives another answer on the trimmed libtorch.", _FAULT)
+    if _differences(actual.value, expected.value):
+        log.warning("%s draws random numbers, so the values of those outputs could not be compared.", path)
 
 
-def _differences(report: dict[str, Any], expected: dict[str, Any]) -> set[tuple[str, str]]:
-    """Each is an output's name, and what differs in it."""
-    found = {(each["name"], "values") for each in report["expect"]["outputs"] if not each["passed"]}
-    for ours, theirs in zip(report["outputs"], expected["outputs"], strict=False):
-        found |= {(ours["name"], key) for key in ("shape", "dtype", "not_finite") if ours.get(key) != theirs.get(key)}
+def _differences(answer: Any, expected: Any) -> set[tuple[int, str]]:
+    """Each is an output's number, and what differs in it. Values must be the same exactly."""
+    actual, wanted = leaves(answer), leaves(expected)
+    found = set() if len(actual) == len(wanted) else {(0, "count")}
+    for number, (ours, theirs) in enumerate(zip(actual, wanted, strict=False)):
+        is_same = {
+            "shape": ours.shape == theirs.shape,
+            "dtype": ours.dtype == theirs.dtype,
+            "not_finite": _not_finite(ours) == _not_finite(theirs),
+            "values": np.array_equal(ours, theirs, equal_nan=ours.dtype.kind in "fc" and theirs.dtype.kind in "fc"),
+        }
+        found |= {(number, aspect) for aspect, same in is_same.items() if not same}
     return found
+
+
+def _not_finite(leaf: NDArray[Any]) -> int:
+    return int(np.count_nonzero(~np.isfinite(leaf))) if leaf.dtype.kind in "fc" else 0
 
 
 def _rewrites_of(report: dict[str, Any]) -> object:

@@ -38,6 +38,7 @@ class Trim:
     """All that can be refused is refused as it is made, before the minutes that the rest takes."""
 
     def __init__(self, spec: BundleSpec, sdk: Sdk, contents: Contents) -> None:
+        sdk.require_current_runner()
         self._spec, self._sdk = spec, sdk
         self._folder = find_build_folder(sdk, spec.build_dir)
         self._own = [file.elf for file in contents.own]

@@ -11,7 +11,7 @@ from typing import Any
 from torchpkg.errors import InputError, TorchpkgError
 from torchpkg.reporting.spreadsheet import as_csv
 from torchpkg.runner.answers import TOLERANCE, leaves
-from torchpkg.runner.process import describe_native, run_runner
+from torchpkg.runner.process import RunnerProcess, describe_native
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE
 from torchpkg.system.cache import scratch
@@ -117,8 +117,8 @@ class _Kernel:
         self._builder = KernelBuilder(source, request.sdk, request.script, request.flags, shared, folder)
         self._expected = request.expected
         if request.reference and isinstance(self._way, AsOperator):
-            arguments = [f"--operator={request.reference}", *self._way.arguments]
-            self._expected = run_runner(request.sdk, arguments, exact=True).outputs
+            with RunnerProcess(request.sdk, exact=True) as runner:
+                self._expected = runner.open({"operator": request.reference, **self._way.options}).request("run").value
         self._builder.precompile_headers(content)
         with step(f"Building and running {request.source.name} as it is"):
             try:

@@ -11,11 +11,12 @@ import numpy as np
 
 from torchpkg.errors import InputError
 from torchpkg.runner.answers import Agreement, agreement, require_judgeable
+from torchpkg.runner.process import Options
 from torchpkg.sdk.folder import Sdk
 from torchpkg.system import process
 from torchpkg.system.process import TimedOut
 from torchpkg.tuning.search import TrialFailure
-from torchpkg.tuning.trial_process import run_trial
+from torchpkg.tuning.trial_process import trial_runner
 
 _TIME_LINE = re.compile(r"^time_us[:=] *([0-9]+\.?[0-9]*(?:e[-+]?[0-9]+)?)\s*$", re.MULTILINE)
 _NAN = re.compile(r"\bnan\b", re.IGNORECASE)
@@ -32,16 +33,15 @@ class AsOperator:
     timeout: float
 
     @property
-    def arguments(self) -> list[str]:
-        threads = [f"--threads={self.threads}"] if self.threads else []
-        return ["--optimize=none", *threads, *(f"--input={spec}" for spec in self.inputs)]
+    def options(self) -> Options:
+        return {"optimize": "none", "threads": self.threads, "input": list(self.inputs)}
 
     def run(self, built: Path) -> tuple[Any, float]:
         """The answer, and the microseconds."""
-        bench = ["--bench", "--warmup=3", f"--duration={self.seconds}"]
-        arguments = [f"--operator={self.operator}", f"--load-library={built}", *self.arguments, *bench]
-        ran = run_trial(self.sdk, arguments, self.timeout + self.seconds)
-        return ran.outputs, 1000 * ran.report["latency_ms"]["p50"]
+        with trial_runner(self.sdk, self.timeout + self.seconds) as runner:
+            runner.open({"operator": self.operator, "load-library": built, **self.options})
+            report, answer = runner.request("run-and-bench", {"warmup": 3, "duration": self.seconds})
+        return answer, 1000 * report["latency_ms"]["p50"]
 
     def check_reference(self, expected: Any) -> None:
         require_judgeable(expected, f"the reference for {self.operator}")

@@ -1,17 +1,15 @@
 """`torchpkg tune`: the runner's fastest settings for a model."""
 
-import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from torchpkg.errors import InputError, TorchpkgError
 from torchpkg.runner.answers import relative_error, require_judgeable, strict_agreement
 from torchpkg.runner.files_named import arrays_in
-from torchpkg.runner.process import Ran, describe_native, known_rewrites, run_runner
+from torchpkg.runner.process import Options, Reply, RunnerProcess, describe_native
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE, Launcher
 from torchpkg.system.cache import scratch
@@ -23,7 +21,7 @@ from torchpkg.tuning.precisions import layers_to_keep, worst_error
 from torchpkg.tuning.search import DEFAULT, Limits, Outcome, Search, TrialFailure
 from torchpkg.tuning.settings_space import Aim, Settings, settings_of, settings_space
 from torchpkg.tuning.space import Config, Space, key_of
-from torchpkg.tuning.trial_process import input_identity, run_trial
+from torchpkg.tuning.trial_process import input_identity, trial_runner
 
 _LEAST_TIMEOUT_SECONDS = 60
 _DATASET_SECONDS = 86400
@@ -48,11 +46,16 @@ class ModelRequest:
     launcher: Launcher = HERE
 
     @property
-    def arguments(self) -> list[str]:
-        repeated = [f"--input={spec}" for spec in self.inputs] + [f"--load-library={path}" for path in self.libraries]
-        repeated += [f"--first-of={self.dataset}"] if self.dataset else []
-        repeated += [f"--mode={self.mode}"] if self.mode else []
-        return [os.fspath(self.model.absolute()), f"--method={self.method}", f"--seed={self.seed}", *repeated]
+    def options(self) -> dict[str, object]:
+        return {
+            "model": self.model.absolute(),
+            "method": self.method,
+            "seed": self.seed,
+            "input": list(self.inputs),
+            "load-library": list(self.libraries),
+            "first-of": self.dataset,
+            "mode": self.mode,
+        }
 
 
 @dataclass(frozen=True)
@@ -61,11 +64,6 @@ class TunedModel:
     settings: Settings  # the default's, unless the best is surely faster
     document: dict[str, Any]
     kept_in_fp32: dict[str, list[str]]
-
-
-def _answer_of(ran: Ran) -> list[Any]:
-    """Strings are in the report alone."""
-    return [*ran.outputs, *(each["value"] for each in ran.report["outputs"] if isinstance(each.get("value"), str))]
 
 
 def _require_within(error: float, most: float) -> None:
@@ -82,29 +80,38 @@ class _Model:
         self._errors: dict[str, float] = {}
         self._measured: set[str] = set()
         started = time.monotonic()
-        self._expected = _answer_of(self._plain())
+        self._expected = self._plain("run")
         judges_error = request.max_error is not None and not request.dataset
         require_judgeable(self._expected, request.model.name, needs_scale=judges_error)
         self._timeout = max(_LEAST_TIMEOUT_SECONDS, 100 * (time.monotonic() - started) + 2 * request.trial_seconds)
-        again = self._plain("--bench", "--warmup=1", "--iterations=1")
-        if not strict_agreement(_answer_of(again), self._expected).agrees:
+        again = self._plain("run-and-bench", warmup=1, iterations=1)
+        if not strict_agreement(again, self._expected).agrees:
             raise InputError(
                 "The model's answer changes from one call to the next, so a trial's cannot be checked.",
                 "Export it without its random operators or its state.",
             )
 
-    def _plain(self, *more: str) -> Ran:
-        return self._run(self._request.sdks[0], "--optimize=none", *more, exact=True)
+    def _plain(self, command: str, **options: object) -> Any:
+        request = self._request
+        with RunnerProcess(request.sdks[0], request.launcher, exact=True) as runner:
+            return runner.open({**request.options, "optimize": "none"}).request(command, options).value
 
-    def _run(self, sdk: Sdk, *more: str, exact: bool = False) -> Ran:
-        return run_runner(sdk, [*self._request.arguments, *more], launcher=self._request.launcher, exact=exact)
+    def _optimization(self, sdk: Sdk, rewrites: Sequence[str]) -> Any:
+        with RunnerProcess(sdk, self._request.launcher) as runner:
+            runner.open({**self._request.options, "rewrites": ",".join(rewrites)})
+            return runner.request("run").report["optimization"]
+
+    def _evaluate(self, options: Options) -> dict[str, Any]:
+        request = self._request
+        with RunnerProcess(request.sdks[0], request.launcher) as runner:
+            runner.open({**request.options, **options})
+            return {"dataset": runner.request("dataset").report, **runner.request("run").report}
 
     def usable_rewrites(self, sdk: Sdk, known: Sequence[str]) -> set[str]:
         """Where two could serve a layer only one is applied, so ours and oneDNN's are probed apart."""
         theirs = [name for name in known if name.startswith("onednn")]
         probes = (theirs, [name for name in known if name not in theirs])
-        runs = (self._run(sdk, f"--rewrites={','.join(names)}") for names in probes)
-        applied = {name for ran in runs for name in ran.report["optimization"]["applied"]}
+        applied = {name for names in probes for name in self._optimization(sdk, names)["applied"]}
         if self._request.max_error is not None and "int8-conv" in known and applied & {"packed-conv", "winograd"}:
             applied.add("int8-conv")
         return applied
@@ -112,8 +119,7 @@ class _Model:
     def spare_layers(self, space: Space, known: Sequence[str], seconds: float) -> None:
         request = self._request
         if request.dataset and request.max_error is not None:
-            run = partial(self._run, request.sdks[0])
-            self.kept = layers_to_keep(run, space, known, request.dataset, request.max_error, seconds)
+            self.kept = layers_to_keep(self._evaluate, space, known, request.dataset, request.max_error, seconds)
 
     def settings_of(self, config: Config) -> Settings:
         settings = settings_of(config, self._request.sdks)
@@ -121,11 +127,11 @@ class _Model:
             settings.options["keep-fp32"] = kept
         return settings
 
-    def _trial(self, settings: Settings, more: Sequence[str], timeout: float) -> Ran:
-        with scratch() as folder:
+    def _trial(self, settings: Settings, command: str, options: Options, timeout: float) -> Reply:
+        """Through a configuration file, as the result will be used."""
+        with scratch() as folder, trial_runner(settings.sdk, timeout, self._request.launcher) as runner:
             (folder / "trial.json").write_bytes(encode(config_document(settings, self._cpu)))
-            arguments = [*self._request.arguments, *more, f"--config={folder / 'trial.json'}"]
-            return run_trial(settings.sdk, arguments, timeout, self._request.launcher)
+            return runner.open({**self._request.options, **options, "config": folder / "trial.json"}).request(command)
 
     def _error_on_dataset(self, config: Config) -> float:
         """Trials that differ only in rounding share one run, until one of them comes up again as a finalist."""
@@ -133,8 +139,9 @@ class _Model:
         self._measured.add(key_of(config))
         key = key_of(config if is_finalist else {name: config[name] for name in _LOSSY_KNOBS if name in config})
         if key not in self._errors:
-            ran = self._trial(self.settings_of(config), [f"--dataset={self._request.dataset}"], _DATASET_SECONDS)
-            self._errors[key] = worst_error(ran.report)
+            options = {"dataset": self._request.dataset}
+            reply = self._trial(self.settings_of(config), "dataset", options, _DATASET_SECONDS)
+            self._errors[key] = worst_error(reply.report)
         return self._errors[key]
 
     def prepare(self, config: Config) -> None:
@@ -142,21 +149,20 @@ class _Model:
 
     def measure(self, config: Config) -> float:
         request, settings = self._request, self.settings_of(config)
-        bench = ["--bench", f"--warmup={_WARMUP_CALLS}", f"--duration={request.trial_seconds}"]
-        ran = self._trial(settings, bench, self._timeout)
-        if "rewrites" in settings.options and (dropped := ran.report["optimization"]["dropped"]):
+        bench = {"warmup": _WARMUP_CALLS, "duration": request.trial_seconds}
+        report, answer = self._trial(settings, "run-and-bench", bench, self._timeout)
+        if "rewrites" in settings.options and (dropped := report["optimization"]["dropped"]):
             raise TrialFailure("wrong", f"the runner dropped {dropped[0]['name']}: {dropped[0]['reason']}")
-        answer = _answer_of(ran)
         if config.get("precision", "fp32") != "fp32":
             error = self._error_on_dataset(config) if request.dataset else relative_error(answer, self._expected)
             _require_within(error, request.max_error or 0)
-        elif "packed-quantized" in ran.report["optimization"]["applied"]:
+        elif "packed-quantized" in report["optimization"]["applied"]:
             _require_within(relative_error(answer, self._expected), _MOST_QUANTISED_ERROR)
         elif not (verdict := strict_agreement(answer, self._expected)).agrees:
             raise TrialFailure("wrong", verdict.detail)
         if request.aim == "throughput":
-            return 1000 / float(ran.report["throughput_per_s"])
-        return float(ran.report["latency_ms"][request.aim])
+            return 1000 / float(report["throughput_per_s"])
+        return float(report["latency_ms"][request.aim])
 
 
 def tune_model(
@@ -164,13 +170,13 @@ def tune_model(
 ) -> TunedModel:
     """`started`, by time.monotonic(), is when the budget began to run."""
     launcher = request.launcher
-    launcher.expect(request.sdks, request.arguments)
+    launcher.expect(request.sdks, request.options)
     here, *_ = described = [describe_native(sdk, "Tune", launcher) for sdk in request.sdks]
     cpu, model_hash = here["cpu"], sha256(request.model)
     with launcher.alone():
         with step(f"Running {request.model.name} as it is, and finding the rewrites that apply"):
             model = _Model(request, cpu)
-            known = [name for name in known_rewrites(here) if all(name in known_rewrites(each) for each in described)]
+            known = [name for name in here["known_rewrites"] if all(name in it["known_rewrites"] for it in described)]
             applied = {name for sdk in request.sdks for name in model.usable_rewrites(sdk, known)}
         lowers_precision = request.max_error is not None
         space = settings_space(request.sdks, applied, cpu["cores"], request.aim, lowers_precision, launcher.system)

@@ -12,7 +12,7 @@ from typing import Any
 
 from torchpkg import _native
 from torchpkg.errors import InputError
-from torchpkg.runner.process import Ran
+from torchpkg.runner.process import Options
 from torchpkg.system import process
 from torchpkg.system.cache import scratch
 from torchpkg.system.progress import log, step
@@ -26,20 +26,25 @@ _MOST_GROUPS = 32
 Evaluate = Callable[[Path, Sequence[str]], dict[str, Any]]
 
 
-def worst_error(report: dict[str, Any]) -> float:
-    error = report["dataset"]["max_relative_error"]
+def worst_error(accuracy: dict[str, Any]) -> float:
+    error = accuracy["max_relative_error"]
     return math.inf if error is None else float(error)
 
 
 def layers_to_keep(
-    run: Callable[..., Ran], space: Space, rewrites: Sequence[str], dataset: Path, max_error: float, seconds: float
+    run: Callable[[Options], dict[str, Any]],
+    space: Space,
+    rewrites: Sequence[str],
+    dataset: Path,
+    max_error: float,
+    seconds: float,
 ) -> dict[str, list[str]]:
-    """For each precision of the space that needs some. `run` takes more arguments for the runner."""
+    """For each precision of the space that needs some. `run` gives the runner's report with those options."""
 
     def evaluate(kind: str, samples: Path, kept: Sequence[str]) -> dict[str, Any]:
         allowed = ",".join(name for name in rewrites if name != "int8-conv" or name == kind)
-        options = [f"--precision={kind.removesuffix('-conv')}", f"--rewrites={allowed}", f"--dataset={samples}"]
-        return run(*options, *([f"--keep-fp32={','.join(kept)}"] if kept else [])).report
+        options = {"precision": kind.removesuffix("-conv"), "rewrites": allowed, "dataset": samples}
+        return run({**options, "keep-fp32": ",".join(kept) or None})
 
     kinds = [name for name in RUNNER_PRECISIONS if name in space.knobs.get("precision", ())]
     kinds += ["int8-conv"] if "int8" in space.knobs.get("conv", ()) else []
@@ -50,7 +55,8 @@ def layers_to_keep(
             with step(f"Running the data set in {kind}"):
                 layers = _Sparing(partial(evaluate, kind), dataset, max_error).layers(share)
         except InputError:
-            run(f"--dataset={dataset}")  # a bad sample fails here too; a precision that does not apply, in its trials
+            # A bad sample fails here too. A precision that does not apply fails in its trials.
+            run({"dataset": dataset})
             continue
         if layers:
             log.info("In %s, these stay in fp32: %s", kind, ", ".join(layers))
@@ -77,7 +83,7 @@ class _Sparing:
         whole = self.evaluate(self.dataset, [])
         lowered = [layer["name"] for layer in whole["optimization"]["layers"] if _is_lowered(layer["kernel"])]
         names = list(dict.fromkeys(name for name in lowered if name and "," not in name))
-        if worst_error(whole) <= self.max_error or len(names) < 2:
+        if worst_error(whole["dataset"]) <= self.max_error or len(names) < 2:
             return []
         with scratch() as few:
             for number, each in enumerate(whole["dataset"]["worst"][:_SAMPLES_FOR_RANKING]):
@@ -88,7 +94,7 @@ class _Sparing:
             return [name for group in groups[:count] for name in group]
 
         def suffices(count: int) -> bool:
-            return worst_error(self.evaluate(self.dataset, first(count))) <= self.max_error
+            return worst_error(self.evaluate(self.dataset, first(count))["dataset"]) <= self.max_error
 
         count = bisect.bisect_left(range(len(groups)), True, lo=1, key=suffices)
         return first(count) if count < len(groups) else []
@@ -97,7 +103,7 @@ class _Sparing:
         """Each group is tried alone in the lower precision. Neighbours share a group when time is short."""
 
         def loss(group: Sequence[str]) -> float:
-            return worst_error(self.evaluate(few, [name for name in names if name not in group]))
+            return worst_error(self.evaluate(few, [name for name in names if name not in group])["dataset"])
 
         started = time.monotonic()
         self.evaluate(few, [])

@@ -1,11 +1,12 @@
 """A trial's run of the runner."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from torchpkg.errors import BoardError, TorchpkgError
 from torchpkg.runner.files_named import with_files_replaced
-from torchpkg.runner.process import Ran, run_runner
+from torchpkg.runner.process import RunnerProcess
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE, Launcher
 from torchpkg.system.files import sha256
@@ -13,9 +14,12 @@ from torchpkg.system.process import TimedOut
 from torchpkg.tuning.search import TrialFailure
 
 
-def run_trial(sdk: Sdk, arguments: Sequence[str | Path], timeout: float, launcher: Launcher = HERE) -> Ran:
+@contextmanager
+def trial_runner(sdk: Sdk, timeout: float, launcher: Launcher = HERE) -> Iterator[RunnerProcess]:
+    """A fresh process, whose errors are the trial's failure."""
     try:
-        return run_runner(sdk, arguments, launcher=launcher, timeout=timeout)
+        with RunnerProcess(sdk, launcher, timeout=timeout) as runner:
+            yield runner
     except TimedOut as error:
         raise TrialFailure("hung", f"no answer in {timeout:.0f} s") from error
     except BoardError:

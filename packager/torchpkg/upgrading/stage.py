@@ -98,7 +98,9 @@ def _take_over(sdk: Sdk, root: Path) -> dict[str, Path]:
         # A licence may be written again, and a moved header has its mode set. Neither must reach the old SDK.
         shutil.copyfile(sdk.path / name, root / place)
         originals[place] = sdk.path / name
-        originals |= {str(new): sdk.path / old for new, old in zip(Path(place).parents, Path(name).parents[:-1], strict=False)}
+        originals |= {
+            str(new): sdk.path / old for new, old in zip(Path(place).parents, Path(name).parents[:-1], strict=False)
+        }
     return originals
 
 

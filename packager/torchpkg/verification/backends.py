@@ -33,7 +33,7 @@ def load_backends(sdk: Sdk, launcher: Launcher) -> list[Check]:
     checks = []
     for backend in sdk.manifest.backends:
         arguments = ["--load-library", str(sdk.path / backend.library), "--operator", "aten::relu", "--input", "1"]
-        ran = launcher.run_runner(sdk, [*arguments, "--optimize", "none"], without=LOADER_VARIABLES, timeout=600)
+        ran = launcher.run_command(sdk, [*arguments, "--optimize", "none"], without=LOADER_VARIABLES, timeout=600)
         failures = (Failure(backend.library, f"does not load:\n{ran.tail}", _REBUILD),) if ran.status != 0 else ()
         checks.append(Check(f"backend {backend.name}", failures, "every symbol resolves"))
     return checks

@@ -9,7 +9,7 @@ from onnx.reference import ReferenceEvaluator
 
 from torchpkg.errors import BoardError, InputError, TorchpkgError
 from torchpkg.runner.answers import agreement, leaves, require_judgeable
-from torchpkg.runner.api import IsolatedRunner, Runner
+from torchpkg.runner.process import RunnerProcess
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher
 from torchpkg.verification.report import Check, Failure
@@ -19,19 +19,19 @@ _EXPORT = "Export the same model with torch.onnx.export(model.eval(), example, '
 
 def check_model(
     sdk: Sdk,
-    cpu: str | None,
+    launcher: Launcher,
     model: Path,
     onnx_file: Path | None,
     inputs: Sequence[str],
-    board: Launcher | None = None,
     mode: str | None = None,
 ) -> list[Check]:
     graph = _load(onnx_file) if onnx_file else None
     try:
         # Plain libtorch: it is the SDK that is being checked, not the runner's rewrites.
-        with IsolatedRunner(model, sdk, board, optimize="none", emulate=cpu, mode=mode) as runner:
+        with RunnerProcess(sdk, launcher) as runner:
+            runner.open({"model": model, "optimize": "none", "mode": mode})
             arguments = _arguments(runner, inputs, graph)
-            answer = runner.run(*arguments)
+            answer = runner.run(arguments)
     except (InputError, BoardError):
         raise
     except TorchpkgError as error:
@@ -62,9 +62,9 @@ def _graph_inputs(graph: onnx.ModelProto) -> list[onnx.ValueInfoProto]:
     return [each for each in graph.graph.input if each.name not in weights]
 
 
-def _arguments(runner: Runner, inputs: Sequence[str], graph: onnx.ModelProto | None) -> tuple[Any, ...]:
+def _arguments(runner: RunnerProcess, inputs: Sequence[str], graph: onnx.ModelProto | None) -> Any:
     try:
-        return runner.example_inputs(inputs)
+        return runner.request("inputs", {"input": inputs}).value
     except InputError:
         if inputs or graph is None:
             raise
@@ -72,7 +72,8 @@ def _arguments(runner: Runner, inputs: Sequence[str], graph: onnx.ModelProto | N
     tensors = [each.type.tensor_type for each in _graph_inputs(graph)]
     shapes = ["x".join(str(dim.dim_value or 1) for dim in tensor.shape.dim) or "scalar" for tensor in tensors]
     types = [onnx.helper.tensor_dtype_to_np_dtype(tensor.elem_type or onnx.TensorProto.FLOAT) for tensor in tensors]
-    return runner.example_inputs([f"{shape}:{dtype}" for shape, dtype in zip(shapes, types, strict=True)])
+    specs = [f"{shape}:{dtype}" for shape, dtype in zip(shapes, types, strict=True)]
+    return runner.request("inputs", {"input": specs}).value
 
 
 def _evaluate(graph: onnx.ModelProto, path: Path, arguments: tuple[Any, ...]) -> Any:

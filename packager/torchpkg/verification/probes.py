@@ -16,7 +16,7 @@ _TIMEOUT_SECONDS = 600
 def run_probes(sdk: Sdk, launcher: Launcher) -> list[Check]:
     try:
         arguments = ["--self-test", "--json"]
-        finished = launcher.run_runner(sdk, arguments, without=LOADER_VARIABLES, timeout=_TIMEOUT_SECONDS)
+        finished = launcher.run_command(sdk, arguments, without=LOADER_VARIABLES, timeout=_TIMEOUT_SECONDS)
     except BoardError:
         raise  # no fault of the SDK
     except TorchpkgError as error:

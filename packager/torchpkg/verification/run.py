@@ -117,7 +117,7 @@ def verify(
             skipped = (Check(name, detail="the runner failed", skipped=True) for name in ("probes", "consumer"))
             return Report((*on_files.checks, runner, *skipped))
         if board and on_files.passed:
-            board.expect([sdk], [*([model.absolute()] if model else []), *(f"--input={spec}" for spec in inputs)])
+            board.expect([sdk], {"model": model, "input": inputs})
             on_files = Report((*on_files.checks, *_check_copy(sdk, board)))
         if not on_files.passed:
             # Code that is not what the manifest describes is never run.
@@ -139,10 +139,8 @@ def verify(
         if model is not None:
             from torchpkg.verification.model import check_model  # NumPy and ONNX are slow to import
 
-            if board is None:
-                launcher_for(sdk, cpu=cpu, offline=offline)  # fetches what the runner needs, or refuses to
             with step(f"Running {model.name}"):
-                on_model = check_model(sdk, cpu, model, onnx, inputs, board, mode)
+                on_model = check_model(sdk, launcher, model, onnx, inputs, mode)
         with step(
             doing + (f" as {launcher.cpu}, under QEMU" if launcher.cpu else f" on {board.host}" if board else "")
         ):
