@@ -29,7 +29,7 @@ from torchpkg.cli.common import host_option, reporting, table
 from torchpkg.comparison.ratios import LEAST_ROUNDS, speedup
 from torchpkg.estimation.kernels import PRECISIONS
 from torchpkg.remote.board import Board
-from torchpkg.remote.visit import visiting
+from torchpkg.remote.session import open_session
 from torchpkg.runner.answers import agreement, relative_error
 from torchpkg.runner.process import RunnerProcess, describe_native
 from torchpkg.sdk.launch import HERE, Launcher
@@ -139,10 +139,10 @@ def main(host: str | None, folders: list[str], names: list[str], rounds: int, no
         sdks = [torchpkg.Sdk.open(folder) for folder in folders] or [torchpkg.build(default)]
         with step("Exporting the models"):
             models = [workload(name, full_size=False) for name in names]
-        visit = stack.enter_context(visiting(host)) if host else None
-        launcher = Board(visit) if visit else HERE
+        session = stack.enter_context(open_session(host)) if host else None
+        launcher = Board(session) if session else HERE
         launcher.expect(sdks, [model.script for model in models])
-        peer = None if no_peer or parse_version(launcher.glibc) < LEAST_GLIBC else Peer(launcher, visit)
+        peer = None if no_peer or parse_version(launcher.glibc) < LEAST_GLIBC else Peer(launcher, session)
         with launcher.alone():
             report = check(sdks, models, launcher, peer, rounds)
         write_atomically(output / "claims.json", json.dumps(report, indent=2).encode())

@@ -16,7 +16,7 @@ from support.sdks import edit_manifest, linked_copy
 from support.sshd import eventually, serving
 from torchpkg import TorchpkgError
 from torchpkg.estimation.chip import load_chip
-from torchpkg.remote import visit
+from torchpkg.remote import session
 from torchpkg.system.arch import Arch, host_arch
 from torchpkg.system.process import TimedOut
 
@@ -175,14 +175,14 @@ def test_a_lost_connection_is_called_that(measuring, board):
 
 
 def test_a_board_that_hears_nothing_stops_the_work_and_that_is_a_lost_connection(board, monkeypatch):
-    monkeypatch.setattr(visit, "_BEAT_SECONDS", 600)
-    monkeypatch.setattr(visit, "_SILENCE_SECONDS", 1)
-    with visit.visiting("board") as there, pytest.raises(TorchpkgError, match="was lost"):
+    monkeypatch.setattr(session, "_BEAT_SECONDS", 600)
+    monkeypatch.setattr(session, "_SILENCE_SECONDS", 1)
+    with session.open_session("board") as there, pytest.raises(TorchpkgError, match="was lost"):
         there.run(["sleep", "600"], "", timeout=60)
 
 
-def test_a_program_that_hangs_is_stopped_there_and_the_visit_goes_on(board):
-    with visit.visiting("board") as there:
+def test_a_program_that_hangs_is_stopped_there_and_the_session_goes_on(board):
+    with session.open_session("board") as there:
         with pytest.raises(TimedOut):
             there.run(["sleep", "600"], "", timeout=2)
         eventually(lambda: b"sleep\x00600\x00" not in board.processes(), 10)

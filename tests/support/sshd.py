@@ -37,7 +37,7 @@ class Board:
         return {path.name: path.stat().st_ino for path in self.cache.glob("files/*")}
 
     def processes(self):
-        """Those that a visit has started, and that still run."""
+        """Those that a session has started, and that still run."""
         found = []
         for entry in Path("/proc").glob("[0-9]*"):
             try:

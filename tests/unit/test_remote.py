@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from torchpkg.remote.parcel import parcel_of
+from torchpkg.remote.file_set import file_set_of
 from torchpkg.remote.ssh import as_one_line, ssh_to
 from torchpkg.runner.files_named import with_files_replaced
 from torchpkg.runner.options import map_options
@@ -62,8 +62,8 @@ def test_an_input_without_a_file_is_left_as_it_is(spec):
 def test_a_large_file_that_is_rewritten_with_its_old_size_and_time_gets_a_new_name():
     path = Path("model.pt")
     path.write_bytes(bytes(9 << 20))
-    first, before = parcel_of(path, {"m": path}), path.stat()
-    assert parcel_of(path, {"m": path}).key == first.key
+    first, before = file_set_of(path, {"m": path}), path.stat()
+    assert file_set_of(path, {"m": path}).key == first.key
     path.write_bytes(b"1" + bytes((9 << 20) - 1))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert parcel_of(path, {"m": path}).key != first.key
+    assert file_set_of(path, {"m": path}).key != first.key

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from torchpkg.errors import InputError
-from torchpkg.remote.visit import Visit
+from torchpkg.remote.session import SshSession
 from torchpkg.runner.files_read import OUTPUT_FILE, files_of_option, outputs_in
 from torchpkg.runner.options import map_options
 from torchpkg.system.files import real_path
@@ -42,11 +42,11 @@ def _is_sample(file: Path, dataset: Path) -> bool:
     return inside.suffix in (".npy", ".npz") and not any(part.startswith(".") for part in inside.parts)
 
 
-def fetch_results(visit: Visit, results: str, places: Mapping[str, Path]) -> None:
+def fetch_results(session: SshSession, results: str, places: Mapping[str, Path]) -> None:
     """Only the files that a runner writes are taken, so a board cannot choose where they go."""
     folder = shlex.quote(results)
     with (
-        visit.printed_by(f"(cd {folder} && tar -cf - .)\nrm -rf {folder}") as printed,
+        session.printed_by(f"(cd {folder} && tar -cf - .)\nrm -rf {folder}") as printed,
         tarfile.open(fileobj=printed, mode="r:") as archive,
     ):
         members = {os.path.normpath(member.name): member for member in archive}

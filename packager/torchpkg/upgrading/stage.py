@@ -31,8 +31,7 @@ def stage(sdk: Sdk, root: Path, *, offline: bool = False, jobs: int | None = Non
     """
     old, toolchain = sdk.manifest, _toolchain_of(sdk.manifest, offline)
     originals = _take_over(sdk, root)
-    has_adapter = f"lib/{ADAPTER}" in old.files
-    needed = read_elf(sdk.path / "lib" / ADAPTER).needed if has_adapter else ()
+    needed = read_elf(sdk.path / "lib" / ADAPTER).needed if f"lib/{ADAPTER}" in old.files else ()
     owned = add_own_parts(
         root,
         toolchain,

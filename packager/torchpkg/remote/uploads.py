@@ -5,8 +5,8 @@ from pathlib import Path
 
 from torchpkg.errors import InputError
 from torchpkg.remote import store
-from torchpkg.remote.parcel import Parcel, parcel_of
-from torchpkg.remote.visit import Visit
+from torchpkg.remote.file_set import FileSet, file_set_of
+from torchpkg.remote.session import SshSession
 from torchpkg.runner.files_named import arrays_in, with_files_replaced, with_its_libraries
 from torchpkg.runner.files_read import outputs_in
 from torchpkg.runner.options import names_a_file
@@ -32,14 +32,14 @@ def _read_from(folder: Path, option: str) -> dict[str, Path]:
     return files
 
 
-class Luggage:
-    def __init__(self, visit: Visit) -> None:
-        self._visit = visit
-        self._sdks: dict[Path, Parcel] = {}
+class Uploads:
+    def __init__(self, session: SshSession) -> None:
+        self._session = session
+        self._sdks: dict[Path, FileSet] = {}
         self._places: dict[tuple[str, str], str] = {}
         self._names: dict[str, str] = {}  # a path on the board -> what the user calls it
-        self._to_keep: dict[str, Parcel] = {}
-        self._to_lend: dict[str, Parcel] = {}
+        self._for_cache: dict[str, FileSet] = {}
+        self._for_session: dict[str, FileSet] = {}
         self._sent: set[str] = set()
 
     def add_sdk(self, sdk: Sdk) -> None:
@@ -47,15 +47,15 @@ class Luggage:
             names = [*(name for name in sdk.manifest.files if not name.startswith(_NOT_FOR_RUNNING)), MANIFEST_PATH]
             if absent := [name for name in names if ".." in Path(name).parts or not (sdk.path / name).is_file()]:
                 raise sdk.changed_error(absent[0])
-            self._sdks[sdk.path] = parcel_of(sdk.path, {name: sdk.path / name for name in names})
-            self._add(self._sdks[sdk.path], is_passing=False)
+            self._sdks[sdk.path] = file_set_of(sdk.path, {name: sdk.path / name for name in names})
+            self._add(self._sdks[sdk.path], is_temporary=False)
         self._names[self.folder_of(sdk)] = str(sdk.path)
 
-    def parcel_of(self, sdk: Sdk) -> Parcel:
+    def file_set_of(self, sdk: Sdk) -> FileSet:
         return self._sdks[sdk.path]
 
     def folder_of(self, sdk: Sdk) -> str:
-        return f"{self._visit.facts['cache']}/{store.folder_of(self._sdks[sdk.path])}"
+        return f"{self._session.facts['cache']}/{store.folder_of(self._sdks[sdk.path])}"
 
     def add_option(self, name: str, value: str) -> str:
         """The value that the option has on the board."""
@@ -68,21 +68,24 @@ class Luggage:
         return sorted(self._names.items(), key=lambda pair: -len(pair[0]))
 
     def send(self) -> None:
-        for waiting, deliver in ((self._to_keep, store.keep), (self._to_lend, store.lend)):
+        for waiting, deliver in (
+            (self._for_cache, store.upload_to_cache),
+            (self._for_session, store.upload_for_session),
+        ):
             if waiting:
-                deliver(self._visit, list(waiting.values()))
+                deliver(self._session, list(waiting.values()))
                 self._sent |= set(waiting)
                 waiting.clear()
 
     def _add_named(self, option: str, text: str) -> str:
         path = Path(text)
-        for folder, parcel in self._sdks.items():
+        for folder, file_set in self._sdks.items():
             if (
                 option == "load-library"
                 and path.is_relative_to(folder)
-                and str(path.relative_to(folder)) in parcel.files
+                and str(path.relative_to(folder)) in file_set.files
             ):
-                return f"{store.folder_of(parcel)}/{path.relative_to(folder)}"
+                return f"{store.folder_of(file_set)}/{path.relative_to(folder)}"
         if (option, text) in self._places and not is_scratch(path):
             return self._places[option, text]
         if not path.is_file() and not path.is_dir():
@@ -93,12 +96,12 @@ class Luggage:
         else:
             files = with_its_libraries(path) if option == "load-library" else {path.name: path}
             inside = f"/{next(iter(files))}"
-        place = self._add(parcel_of(path, files), is_passing=is_scratch(path)) + inside
+        place = self._add(file_set_of(path, files), is_temporary=is_scratch(path)) + inside
         self._places[option, text], self._names[place] = place, os.fspath(text)
         return place
 
-    def _add(self, parcel: Parcel, *, is_passing: bool) -> str:
-        folder = f"{self._visit.work}/{store.folder_of(parcel)}" if is_passing else store.folder_of(parcel)
+    def _add(self, file_set: FileSet, *, is_temporary: bool) -> str:
+        folder = f"{self._session.work}/{store.folder_of(file_set)}" if is_temporary else store.folder_of(file_set)
         if folder not in self._sent:
-            (self._to_lend if is_passing else self._to_keep)[folder] = parcel
+            (self._for_session if is_temporary else self._for_cache)[folder] = file_set
         return folder

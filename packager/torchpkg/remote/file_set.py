@@ -16,7 +16,7 @@ _LEAST_BYTES_TO_REMEMBER = 8 << 20
 
 
 @dataclass(frozen=True)
-class Parcel:
+class FileSet:
     title: str
     files: Mapping[str, Path]  # by their names in its folder on the board
     hashes: Mapping[str, str]
@@ -26,7 +26,7 @@ class Parcel:
         return digest_of(sorted(self.hashes.items()))[:32]
 
 
-def parcel_of(origin: Path, files: Mapping[str, Path]) -> Parcel:
+def file_set_of(origin: Path, files: Mapping[str, Path]) -> FileSet:
     """Hashing a large model takes seconds, so a file that the system shows as untouched keeps its last hash."""
     record = cache_folder() / "hashes" / digest_of(str(origin.absolute()))[:32]
     known: dict[str, str] = {}
@@ -39,7 +39,7 @@ def parcel_of(origin: Path, files: Mapping[str, Path]) -> Parcel:
     is_large = sum(state.st_size for state in states.values()) >= _LEAST_BYTES_TO_REMEMBER
     if fresh != known and is_large and not is_scratch(origin):
         write_atomically(record, msgspec.json.encode(fresh))
-    return Parcel(origin.name, files, hashes)
+    return FileSet(origin.name, files, hashes)
 
 
 def _stamp(state: os.stat_result) -> str:

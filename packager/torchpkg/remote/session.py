@@ -1,4 +1,4 @@
-"""One command's stay on a board: what the machine is, and running shell code there. visit.sh is the other end."""
+"""One command's SSH session with a board: the machine's facts, and shell code run there. See session.sh too."""
 
 import itertools
 import os
@@ -24,7 +24,7 @@ MAKE_ROOM = "Free some, or run `torchpkg clean --host {}`, or name another folde
 _BEAT_SECONDS, _SILENCE_SECONDS, _LEAVING_SECONDS = 5, 60, 5
 _SSH_FAILED, _KILLED_BY_SIGNAL = 255, 128
 _SYSTEM_FILE = re.compile(r"/(proc|sys)(/\w+)+")
-# A job is on record while it runs, so that the visit's end can stop it. On ARM, oneDNN leaves a map for perf.
+# A job is on record while it runs, so that the session's end can stop it. On ARM, oneDNN leaves a map for perf.
 _JOB = """exec 3<&0
 {command} <&3 3<&- &
 record={work}/jobs/{number}.$!
@@ -36,7 +36,7 @@ rm -f "$record" /tmp/perf-$!.map
 exit $((status == 255 ? 1 : status))"""
 
 
-class Visit:
+class SshSession:
     def __init__(self, host: str, ssh: Ssh, folder: Path) -> None:
         self.host, self._ssh, self._folder = host, ssh, folder
         self.system = folder / "system"  # a copy of the few files of /proc and /sys that describe a machine
@@ -49,7 +49,7 @@ class Visit:
 
     @property
     def work(self) -> str:
-        """Within the cache, where every call starts. It is gone when the visit ends."""
+        """Within the cache, where every call starts. It is gone when the session ends."""
         return self.facts["work"]
 
     def shell(self, script: str, *, feed: Callable[[IO[bytes]], None] | None = None) -> str:
@@ -127,7 +127,7 @@ class Visit:
         return BoardError(f"{cause}:\n{said}" if said else f"{cause}.", cure, "connection")
 
     def _last_words(self, otherwise: str = "") -> str:
-        """Those of the first connection, and of visit.sh."""
+        """Those of the first connection, and of session.sh."""
         return process.Finished(0, "", (self._folder / "errors").read_text(errors="replace") or otherwise).tail
 
     def _line(self, script: str) -> bytes:
@@ -235,9 +235,9 @@ def _beat(connection: socket.socket, ended: threading.Event) -> None:
 
 
 @contextmanager
-def visiting(host: str) -> Iterator[Visit]:
+def open_session(host: str) -> Iterator[SshSession]:
     # Not in the cache or TMPDIR: a socket's path may have only 107 bytes.
     with tempfile.TemporaryDirectory(prefix="torchpkg-", dir="/tmp") as folder:
-        visit = Visit(host, ssh_to(host, Path(folder, "ssh")), Path(folder))
-        with visit.lasting():
-            yield visit
+        session = SshSession(host, ssh_to(host, Path(folder, "ssh")), Path(folder))
+        with session.lasting():
+            yield session
