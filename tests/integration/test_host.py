@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +16,13 @@ from support.commands import DIGIT, ROOT, SCRIPTS, run, torchpkg, torchpkg_json
 from support.sdks import edit_manifest, linked_copy
 from support.sshd import eventually, serving
 from torchpkg import TorchpkgError
+from torchpkg.errors import BoardError
 from torchpkg.estimation.chip import load_chip
 from torchpkg.remote import session
+from torchpkg.remote.board import board_at
+from torchpkg.runner.process import RunnerProcess
 from torchpkg.system.arch import Arch, host_arch
-from torchpkg.system.process import TimedOut
+from torchpkg.system.process import OutOfTime, TimedOut, until
 
 MODEL = DIGIT / "digit.pt"
 ODD = "-a 'b\" $(touch hit) `touch hit`; *\\ 数\n!"
@@ -187,6 +191,22 @@ def test_a_program_that_hangs_is_stopped_there_and_the_session_goes_on(board):
             there.run(["sleep", "600"], "", timeout=2)
         eventually(lambda: b"sleep\x00600\x00" not in board.processes(), 10)
         assert there.run(["sh", "-c", "kill -SEGV $$"], "", timeout=60).status == -signal.SIGSEGV
+
+
+def test_so_is_a_runner_that_does_not_answer_and_a_lost_connection_is_no_crash(board, native_sdk):
+    def is_running():
+        return any(line.endswith(b"--serve-stdio\0") for line in board.processes())
+
+    with board_at("board") as there:
+        runner = RunnerProcess(native_sdk, there).open({"model": MODEL, "threads": 1})
+        assert is_running()
+        with pytest.raises(OutOfTime), until(time.monotonic() + 0.5):
+            runner.request("bench", {"duration": 600})
+        eventually(lambda: not is_running(), 10)
+        runner = RunnerProcess(native_sdk, there).open({"model": MODEL, "threads": 1})
+        board.drop_connections()
+        with pytest.raises(BoardError, match="was lost"):
+            runner.request("run")
 
 
 def test_a_second_user_waits_for_the_first(measuring, board, native_sdk, tmp_path):

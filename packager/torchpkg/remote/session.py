@@ -1,4 +1,4 @@
-"""One command's SSH session with a board: the machine's facts, and shell code run there. See session.sh too."""
+"""One command's SSH session with a board: its facts, and shell code run there. session.sh is the other end."""
 
 import itertools
 import os
