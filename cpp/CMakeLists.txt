@@ -45,8 +45,10 @@ else()
   set(instruction_sets kernels/isa/x86_64)
 endif()
 
+add_subdirectory(third_party)
 torchrun_part(common common)
 torchrun_part(reader model/reader)
+target_link_libraries(torchrun_reader PUBLIC torchrun_zlib)
 torchrun_part(kernels kernels kernels/check ${instruction_sets})
 target_compile_options(torchrun_kernels PRIVATE -fopenmp -ffp-contract=fast -fno-math-errno)
 

@@ -6,10 +6,10 @@
 
 #include <future>
 
+#include "model/reader/json_limits.h"
 #include "model/reader/zip.h"
 
 namespace caffe2::serialize {
-class PyTorchStreamReader;
 class ReadAdapterInterface;
 }  // namespace caffe2::serialize
 
@@ -21,8 +21,7 @@ class Archive : public Zip {
 
   c10::Storage ReadStorage(const std::string& name) const;
   std::string ReadText(const std::string& name) const;
-  // The same, but text that is past the limits on a program is not unpacked.
-  std::string ReadJson(const std::string& name) const;
+  exported::CheckedJson ReadJson(const std::string& name) const;
   std::vector<std::string> NamesLike(std::string_view prefix, std::string_view suffix) const;
   // For libtorch's readers. It must not be read after this archive is gone.
   std::shared_ptr<caffe2::serialize::ReadAdapterInterface> Adapter() const;
@@ -32,13 +31,9 @@ class Archive : public Zip {
   std::future<uint32_t> Check() const;
 
  private:
-  class Inflating;
-
   const Member& Find(const std::string& name) const;
   void CheckTextSize(const std::string& name) const;
   uint32_t CheckMembers(bool of_weights, uint32_t so_far) const;
-
-  mutable std::shared_ptr<caffe2::serialize::PyTorchStreamReader> inflater_;
 };
 
 }  // namespace torchrun

@@ -1,7 +1,5 @@
 #include "model/samples.h"
 
-#include <caffe2/serialize/inline_container.h>
-
 #include <sstream>
 
 #include "common/npy.h"
@@ -16,18 +14,7 @@ constexpr char kSaveSample[] = "Save it again with numpy.savez(), with an array 
 
 std::string BytesOfMember(const Zip& archive, const Zip::Member& member) {
   if (member.size > kMostArrayBytes) throw BadInput(archive.path() + " holds an array of over 1 GiB.", "Split it.");
-  std::string bytes(member.size, '\0');
-  if (member.is_compressed) {
-    try {
-      std::istringstream alone(archive.AsPyTorchArchive(member, "array"));
-      const auto [data, size] = caffe2::serialize::PyTorchStreamReader(&alone).getRecord("array");
-      bytes.assign(static_cast<const char*>(data.get()), size);
-    } catch (const c10::Error&) {
-      throw Damaged(archive.path(), "an array cannot be unpacked");
-    }
-  } else {
-    archive.Read(member, bytes.data());
-  }
+  std::string bytes = archive.Read(member);
   if (Crc32(bytes) != member.crc) throw Damaged(archive.path(), "the checksum of an array is wrong");
   return bytes;
 }
@@ -43,7 +30,7 @@ std::vector<NamedArray> ReadNpz(const std::string& path) {
   std::map<uint64_t, NamedArray> by_place;
   for (const auto& [name, member] : archive.members()) {
     std::istringstream stream(BytesOfMember(archive, member));
-    by_place[member.header_offset] = {name.substr(0, name.rfind(".npy")), ReadNpy(stream, name + " in " + path)};
+    by_place[*member.offset] = {name.substr(0, name.rfind(".npy")), ReadNpy(stream, name + " in " + path)};
   }
   if (by_place.empty()) throw BadInput(path + " holds no array.", kSaveSample);
   std::vector<NamedArray> arrays;

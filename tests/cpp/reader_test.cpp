@@ -17,38 +17,42 @@ namespace {
 
 const std::string kDecoder =
     std::filesystem::path(__FILE__).parent_path() / "../data/exported/2.9.1/decoder-decomposed.pt2";
+const std::string kScript = std::filesystem::path(__FILE__).parent_path() / "../../examples/digit/digit.pt";
 
 int FuzzRounds(int usual) {
   const char* factor = std::getenv("TORCHRUN_FUZZ_FACTOR");
   return usual * static_cast<int>(ParseInteger(factor ? factor : "").value_or(1));
 }
 
-std::string Member(const Zip& zip, const std::string& name) {
-  std::string bytes(zip.members().at(name).size, '\0');
-  zip.Read(zip.members().at(name), bytes.data());
-  return bytes;
-}
+std::string Member(const Zip& zip, const std::string& name) { return zip.Read(zip.members().at(name)); }
+
+Program ProgramOf(const std::string& text) { return ReadProgram(CheckedJson(text, "m"), "m"); }
 
 TEST(Crc32, IsTheStandardOneHoweverTheBytesAreSplit) {
   EXPECT_EQ(Crc32("123456789"), 0xCBF43926);
+  EXPECT_EQ(Crc32({}, 7), 7u);
   std::mt19937 random(1);
   for (int i = 0; i < 300; ++i) {
     std::string bytes(random() % 100, '\0');
     uint32_t one_by_one = 0;
-    for (char& byte : bytes) byte = static_cast<char>(random()), one_by_one = Crc32({&byte, 1}, one_by_one);
+    for (char& byte : bytes) {
+      byte = static_cast<char>(random());
+      one_by_one = Crc32({&byte, 1}, one_by_one);
+    }
     const size_t cut = random() % (bytes.size() + 1);
     EXPECT_EQ(Crc32(bytes.substr(cut), Crc32(bytes.substr(0, cut))), one_by_one);
   }
 }
 
-TEST(Zip, ASpoiltArchiveIsRefusedOrItsMembersAreAsTheyWere) {
-  const Zip whole(kDecoder);
+void ExpectSpoiltCopiesToBeRefusedOrRight(const std::string& archive) {
+  const Zip whole(archive);
   std::map<uint32_t, std::string> contents;
   for (const auto& [name, member] : whole.members()) {
     ASSERT_EQ(whole.CrcOf(member), member.crc) << name;
-    contents[member.crc] = Member(whole, name);
+    contents[member.crc] = whole.Read(member);
+    ASSERT_EQ(Crc32(contents[member.crc]), member.crc) << name;
   }
-  const std::string original = *ReadText(kDecoder), path = testing::TempDir() + Format("spoilt%d.zip", getpid());
+  const std::string original = *ReadText(archive), path = testing::TempDir() + Format("spoilt%d.zip", getpid());
   std::mt19937 random(2);
   int refused = 0;
   for (int i = 0; i < FuzzRounds(600); ++i) {
@@ -63,8 +67,8 @@ TEST(Zip, ASpoiltArchiveIsRefusedOrItsMembersAreAsTheyWere) {
     try {
       const Zip zip(path);
       for (const auto& [name, member] : zip.members()) {
-        if (!member.is_compressed && member.crc != 0 && zip.CrcOf(member) == member.crc) {
-          EXPECT_TRUE(Member(zip, name) == contents[member.crc]);
+        if (member.crc != 0 && zip.CrcOf(member) == member.crc) {
+          EXPECT_TRUE(zip.Read(member) == contents[member.crc]);
         }
       }
     } catch (const Error&) {
@@ -75,8 +79,32 @@ TEST(Zip, ASpoiltArchiveIsRefusedOrItsMembersAreAsTheyWere) {
   EXPECT_GT(refused, 100);
 }
 
+TEST(Zip, ASpoiltArchiveIsRefusedOrItsMembersAreAsTheyWere) { ExpectSpoiltCopiesToBeRefusedOrRight(kDecoder); }
+
+TEST(Zip, ASpoiltCompressedMemberIsRefusedOrAsItWas) {
+  const Zip zip(kScript);
+  const auto is_compressed = [](const auto& entry) { return entry.second.is_compressed; };
+  ASSERT_TRUE(std::any_of(zip.members().begin(), zip.members().end(), is_compressed));
+  ExpectSpoiltCopiesToBeRefusedOrRight(kScript);
+}
+
+TEST(Zip, AMemberThatInflatesToLessThanItsSizeIsRefused) {
+  const Zip zip(kScript);
+  int compressed = 0;
+  for (const auto& [name, member] : zip.members()) {
+    if (!member.is_compressed) continue;
+    Zip::Member longer = member, cut = member;
+    ++longer.size;
+    cut.stored_size /= 2;
+    EXPECT_THROW(zip.Read(longer), Error) << name;
+    EXPECT_THROW(zip.CrcOf(cut), Error) << name;
+    ++compressed;
+  }
+  EXPECT_GT(compressed, 0);
+}
+
 TEST(Program, IsReadAndItsLayersArePutBackTogether) {
-  Program program = ReadProgram(Member(Zip(kDecoder), "models/model.json"), "m");
+  Program program = ProgramOf(Member(Zip(kDecoder), "models/model.json"));
   EXPECT_EQ(program.signature.names, std::vector<std::string>{"ids"});
   Recompose(program.graph);
   std::map<std::string, int> counts;
@@ -101,7 +129,7 @@ TEST(Program, SpoiltTextIsReadOrRefused) {
     const auto [from, count] = piece(text);
     text.replace(at, length, original.substr(from, count));
     try {
-      Program program = ReadProgram(text, "m");
+      Program program = ProgramOf(text);
       Recompose(program.graph);
       ++read;
     } catch (const Error&) {
@@ -128,7 +156,7 @@ TEST(Program, NestingHasALimit) {
               empty + "]}]",
           "[]", "m"),
       Error);
-  EXPECT_THROW(ReadProgram(std::string(200'000, '[') + std::string(200'000, ']'), "m"), Error);
+  EXPECT_THROW(ProgramOf(std::string(200'000, '[') + std::string(200'000, ']')), Error);
 }
 
 std::optional<double> ValueOf(const std::string& text) {
@@ -232,7 +260,7 @@ TEST(Pickle, GivesTheExamplesTensorAndASpoiltOneNothingOfAnotherShape) {
   std::ofstream(path, std::ios::binary) << Member(outer, "data/sample_inputs/model.pt");
   const std::string pickle = Member(Zip(path), "data.pkl");
   std::filesystem::remove(path);
-  const Signature signature = ReadProgram(Member(outer, "models/model.json"), "m").signature;
+  const Signature signature = ProgramOf(Member(outer, "models/model.json")).signature;
   const LeafShapes shapes = {std::vector<int64_t>{2, 7}};
   const PickledTensor tensor = FindPickledTensors(pickle, signature, shapes).value().at(0);
   EXPECT_EQ(std::tuple(tensor.storage, tensor.offset, tensor.strides), std::tuple("0", 0, std::vector<int64_t>{7, 1}));

@@ -38,6 +38,7 @@ def test_the_manifest_describes_the_default_sdk(arm_sdk):
         "gcc-runtime",
         "torchpkg",
         "nlohmann-json",
+        "zlib",
     }
     assert "2.5.1 for arm64" in torchpkg("info", arm_sdk).stdout
 

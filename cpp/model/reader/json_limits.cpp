@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <istream>
 #include <nlohmann/json.hpp>
 
 #include "model/reader/program.h"
@@ -12,6 +13,8 @@ namespace {
 constexpr size_t kMostValues = 100'000'000;
 constexpr int kMostJsonDepth = 16 * kMostDepth;  // a graph within a graph takes some eight levels
 constexpr size_t kParsedBytesPerValue = 128;
+// Shorter text can hold neither too many operators nor too many values, and is not looked at.
+constexpr size_t kLeastCheckedBytes = 4 << 20;
 
 class ValueCounter final : public nlohmann::json::json_sax_t {
  public:
@@ -65,12 +68,13 @@ class ValueCounter final : public nlohmann::json::json_sax_t {
   int depth_ = 0;
 };
 
+// `unread_bytes` is the memory that the text itself has yet to take.
 template <typename Text>
-void CountValues(Text& text, const std::string& path) {
+void CheckLimits(Text& text, const std::string& path, size_t unread_bytes) {
   ValueCounter counter(path);
   nlohmann::json::sax_parse(text, &counter);
   // A parse that runs out of memory aborts the process, since freeing its half-made document allocates too.
-  const size_t bytes = counter.parsed_bytes() + 1;
+  const size_t bytes = counter.parsed_bytes() + unread_bytes + 1;
   void* const room = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (room == MAP_FAILED) throw std::bad_alloc();
   munmap(room, bytes);
@@ -78,10 +82,17 @@ void CountValues(Text& text, const std::string& path) {
 
 }  // namespace
 
-void CheckJsonLimits(std::istream& text, const std::string& path) { CountValues(text, path); }
+CheckedJson::CheckedJson(std::string text, const std::string& path) : text_(std::move(text)) {
+  if (text_.size() >= kLeastCheckedBytes) CheckLimits(text_, path, /*unread_bytes=*/0);
+}
 
-void CheckJsonLimits(const std::string& text, const std::string& path) {
-  if (text.size() >= kLeastCheckedJsonBytes) CountValues(text, path);
+CheckedJson::CheckedJson(const Zip& zip, const Zip::Member& member) {
+  if (member.size >= kLeastCheckedBytes) {
+    const auto pieces = zip.Stream(member);
+    std::istream text(pieces.get());
+    CheckLimits(text, zip.path(), member.size);
+  }
+  text_ = zip.Read(member);
 }
 
 }  // namespace torchrun::exported

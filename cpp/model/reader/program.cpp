@@ -3,7 +3,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "model/reader/json_limits.h"
 #include "model/reader/zip.h"
 
 namespace torchrun::exported {
@@ -19,9 +18,9 @@ class Reader {
  public:
   explicit Reader(const std::string& path) : path_(path) {}
 
+  // For JSON that is held in a string of other JSON.
   Document Parse(const std::string& text, bool throws = true) const {
-    CheckJsonLimits(text, path_);
-    return Document::parse(text, nullptr, throws);
+    return Document::parse(CheckedJson(text, path_).text(), nullptr, throws);
   }
 
   Program ReadProgram(const Document& document) {
@@ -284,12 +283,12 @@ size_t Tree::Leaves() const {
   return count;
 }
 
-Program ReadProgram(const std::string& json, const std::string& path) {
-  return Guarded(path, [&](Reader reader) { return reader.ReadProgram(reader.Parse(json)); });
+Program ReadProgram(const CheckedJson& json, const std::string& path) {
+  return Guarded(path, [&](Reader reader) { return reader.ReadProgram(Document::parse(json.text())); });
 }
 
-std::map<std::string, Weight> ReadWeights(const std::string& json, const std::string& path) {
-  return Guarded(path, [&](Reader reader) { return reader.ReadWeights(reader.Parse(json)); });
+std::map<std::string, Weight> ReadWeights(const CheckedJson& json, const std::string& path) {
+  return Guarded(path, [&](Reader reader) { return reader.ReadWeights(Document::parse(json.text())); });
 }
 
 Signature ReadSignature(const std::string& in, const std::string& out, const std::string& path) {

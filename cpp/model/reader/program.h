@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/error.h"
+#include "model/reader/json_limits.h"
 
 namespace torchrun::exported {
 
@@ -115,8 +116,8 @@ struct Weight {
 };
 
 // `path` is for messages. Each throws only Error.
-Program ReadProgram(const std::string& json, const std::string& path);
-std::map<std::string, Weight> ReadWeights(const std::string& json, const std::string& path);
+Program ReadProgram(const CheckedJson& json, const std::string& path);
+std::map<std::string, Weight> ReadWeights(const CheckedJson& json, const std::string& path);
 // Of two specifications in pytree's JSON.
 Signature ReadSignature(const std::string& in, const std::string& out, const std::string& path);
 

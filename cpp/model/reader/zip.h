@@ -1,9 +1,11 @@
-// The directory and checksums of a zip archive. libtorch's reader gives neither, and checks no checksum.
+// The members of a zip archive, through zlib. libtorch's reader gives neither their directory nor their checksums.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
+#include <streambuf>
 #include <string>
 #include <string_view>
 
@@ -15,10 +17,13 @@ namespace torchrun {
 uint32_t Crc32(std::string_view bytes, uint32_t so_far = 0);
 Error Damaged(const std::string& path, const std::string& detail);
 
+// Several threads may read members at once.
 class Zip {
  public:
   struct Member {
-    uint64_t header_offset, size, stored_size;
+    std::string name;
+    std::optional<uint64_t> offset;  // of its data; none if its header is garbled, or its compression is unknown
+    uint64_t size, stored_size;
     uint32_t crc;
     bool is_compressed;
   };
@@ -33,21 +38,16 @@ class Zip {
   const std::map<std::string, Member>& members() const { return members_; }
   bool Has(const std::string& name) const { return members_.count(name); }
 
-  // These two take a member that is not compressed.
+  // Writes the member's `size` bytes, inflated if need be. It does not check their checksum.
   void Read(const Member& member, void* to) const;
+  std::string Read(const Member& member) const;
+  // These two hold only a piece at a time: a member may be a thousand times the size of the file.
+  std::unique_ptr<std::streambuf> Stream(const Member& member) const;
   uint32_t CrcOf(const Member& member) const;
-  // An archive with that member alone, as it is stored, in the layout that libtorch's reader inflates. Under 4 GiB.
-  std::string AsPyTorchArchive(const Member& member, const std::string& name) const;
 
  private:
-  void ReadAt(uint64_t offset, void* to, uint64_t size) const;
-  std::string BytesAt(uint64_t offset, uint64_t size) const;
-  std::string ReadDirectory() const;
-  uint64_t DataOffset(const Member& member) const;
-
   const std::string path_;
   const std::shared_ptr<const HeldFile> file_;
-  const uint64_t size_;
   std::map<std::string, Member> members_;
 };
 

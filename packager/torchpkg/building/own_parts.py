@@ -49,5 +49,6 @@ def add_own_parts(
     owned = {
         known_component("torchpkg", "torchpkg", VERSION): [*PRODUCTS, *for_blas],
         known_component("nlohmann-json", "torchpkg", "3.12.0"): [RUNNER_PROGRAM, RUNNER_LIBRARY],
+        known_component("zlib", "torchpkg", "1.3.2"): [RUNNER_PROGRAM, RUNNER_LIBRARY],
     }
     return owned | ({gcc_runtime_of(toolchain): runtime_files} if runtime_files else {})

@@ -33,6 +33,7 @@ _KNOWN_LICENSES = {
     "nlohmann-json": "MIT",
     "openblas": "BSD-3-Clause",
     "torchpkg": "MIT",
+    "zlib": "Zlib",
 }
 _KNOWN_LIBRARIES = {
     r"libarm_compute": "acl",
