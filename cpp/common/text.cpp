@@ -71,7 +71,10 @@ std::optional<std::string> ReadText(const std::string& path) {
   if (!file) return std::nullopt;
   std::ostringstream content;
   content << file.rdbuf();
-  return content.str();
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  std::string text = content.str();
+  if (StartsWith(text, kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  return text;
 }
 
 }  // namespace torchrun

@@ -20,7 +20,7 @@ bool EndsWith(std::string_view text, std::string_view suffix);
 std::optional<int64_t> ParseInteger(std::string_view text);
 std::optional<double> ParseReal(const std::string& text);
 
-// The content of a file, or nothing if it cannot be read.
+// The content of a file, without a byte-order mark, or nothing if it cannot be read.
 std::optional<std::string> ReadText(const std::string& path);
 
 }  // namespace torchrun

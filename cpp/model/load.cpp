@@ -86,7 +86,6 @@ torch::jit::Module FromScript(const Settings& settings, c10::Device device) {
   const bool fits = std::filesystem::file_size(settings.script, unreadable) <= kMostScriptBytes;
   auto source = fits ? ReadText(settings.script) : std::nullopt;
   if (!source) throw BadInput("Cannot read the script " + settings.script + ".", "Name a text file of up to 1 MiB.");
-  if (StartsWith(*source, "\xEF\xBB\xBF")) source->erase(0, 3);
   source->erase(std::remove(source->begin(), source->end(), '\r'), source->end());
   torch::jit::Module module = EmptyModule();
   for (const std::string& weight : settings.weights) {

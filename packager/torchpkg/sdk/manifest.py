@@ -1,6 +1,5 @@
 """The manifest: what an SDK or a bundle is, where it came from, and the hash of each file."""
 
-import codecs
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -138,7 +137,7 @@ def read_manifest(path: Path) -> Manifest:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than {MAX_BYTES >> 20} MiB.", rebuild)
     try:
-        document = msgspec.json.decode(path.read_bytes().removeprefix(codecs.BOM_UTF8))
+        document = msgspec.json.decode(path.read_text(encoding="utf-8-sig"))
         return msgspec.convert(with_checked_format(document, path, FORMAT), Manifest)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{path} is damaged: {error}.", rebuild) from error

@@ -1,4 +1,4 @@
-"""JSON and TOML files that users write."""
+"""Files that users write: JSON, TOML and source code."""
 
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,15 @@ import msgspec
 from torchpkg.errors import InputError
 
 MAX_BYTES = 4 << 20
+
+
+def decode_source(content: bytes) -> str:
+    """Without a byte-order mark. Comments may be in any encoding: `encode_source` gives their bytes back."""
+    return content.decode("utf-8-sig", "surrogateescape")
+
+
+def encode_source(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
 
 
 def read_document(path: Path, advice: str) -> Any:

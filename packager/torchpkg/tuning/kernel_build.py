@@ -1,5 +1,6 @@
 """Compiles a kernel's variants: against the SDK, or by the user's script. The user's folder is not written to."""
 
+import codecs
 import os
 import re
 from collections.abc import Sequence
@@ -16,12 +17,13 @@ from torchpkg.system.cache import is_offline
 from torchpkg.system.process import TimedOut
 from torchpkg.system.progress import step
 from torchpkg.system.toolchain import build_environment
+from torchpkg.system.user_files import decode_source, encode_source
 from torchpkg.tuning.search import TrialFailure
 
 _COMPILE_SECONDS = 600
 _FLAGS = ("-O3", "-DNDEBUG", "-fopenmp", "-fPIC", "-ffp-contract=fast")
 # The #include <...> lines at the top, before anything that could change their meaning.
-_LEADING = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|//[^\r\n]*|#[ \t]*include[ \t]*<[^>\r\n]+>)*")
+_LEADING = re.compile(r"(?:\s|//[^\r\n]*|#[ \t]*include[ \t]*<[^>\r\n]+>)*", re.ASCII)
 
 
 class KernelBuilder:
@@ -33,11 +35,11 @@ class KernelBuilder:
 
     def precompile_headers(self, content: bytes) -> None:
         """libtorch's headers take most of a variant's compile, and are the same for all."""
-        leading = _LEADING.match(content)
-        if self._cxx is None or not leading or not re.search(rb"<(ATen|c10|torch)/", leading[0]):
+        leading = _LEADING.match(decode_source(content))
+        if self._cxx is None or not leading or not re.search(r"<(ATen|c10|torch)/", leading[0]):
             return
         header = self._folder / "leading.h"
-        header.write_bytes(leading[0] + b"\n")
+        header.write_bytes(encode_source(leading[0] + "\n"))
         with step("Precompiling libtorch's headers"):
             command = [self._cxx, *self._compile_flags(), "-x", "c++-header", header, "-o", f"{header}.gch"]
             if process.run(command, check=False, env=build_environment()).status == 0:
@@ -89,8 +91,8 @@ class KernelBuilder:
 def _interpreter(script: Path) -> list[str]:
     """msKL gives every script to bash. One that names another interpreter gets that."""
     with script.open("rb") as file:
-        start = file.read(4096).replace(b"\xef\xbb\xbf", b"\r", 1)
+        start = file.read(4096)
     first = os.fsdecode(start.partition(b"\n")[0])
-    if b"\r" in start:
+    if b"\r" in start or codecs.BOM_UTF8 in start:  # bash would take either as part of a command
         raise InputError(f"{script} has Windows line ends or a byte-order mark.", "Save it with LF, and without one.")
     return first[2:].split(maxsplit=1) if first.startswith("#!") else ["bash"]
