@@ -49,7 +49,9 @@ Json Evaluate(Session& session, const Settings& settings) {
   if (!settings.dataset) throw BadInput("No data set was named.", "Give the option dataset.", code::kBadOption);
   const std::vector<std::string> samples = ListSamples(*settings.dataset);
   Settings plain = settings;
-  plain.optimize = "none", plain.precision = "fp32", plain.device = "";
+  plain.optimize = "none";
+  plain.precision = "fp32";
+  plain.device = "";
   const std::unique_ptr<Session> reference = session.OpenAgain(plain);
   Accuracy accuracy(settings);
   const WithoutGradients no_gradients(session.model());

@@ -10,8 +10,7 @@ namespace {
 constexpr int64_t kQueryBlock = 48;
 
 // Whole heads come first, since each task packs its head's right sides again.
-Grid GridOfHeads(const Context& context, const ProductKernel& kernel, int64_t heads, int64_t rows,
-                 int64_t work_per_row) {
+Grid GridOfHeads(const Context& context, const GemmKernel& kernel, int64_t heads, int64_t rows, int64_t work_per_row) {
   const int64_t unit = heads >= 4 * context.threads ? rows : kernel.tile_rows;
   return {context.threads, {heads, 1, INT64_MAX, rows}, {rows, unit}, heads * (rows + kWorkPerNumber) * work_per_row};
 }
@@ -26,20 +25,20 @@ bool IsFinite(const Context& context, const Panels& panels) {
 bool AttendToBlock(const Context& context, const Attention& a, int64_t batch, int64_t head, Range queries,
                    const Panels& keys, const Panels& values, Out scores, float* output) {
   const int64_t count = Size(queries), seen = a.is_causal ? std::min(a.keys, queries.end) : a.keys;
-  Product scoring{Rows::Of({a.query.At(batch, head, queries.begin), a.query.position_step}, count), keys, scores};
+  Gemm scoring{Rows::Of({a.query.At(batch, head, queries.begin), a.query.position_stride}, count), keys, scores};
   scoring.right.columns = keys.padded_columns;  // the scores have room for the padding
   scoring.columns = std::min(keys.padded_columns, RoundUp(seen, keys.kernel->panel_columns));
   Multiply(context, scoring);
   SoftmaxRow row = a.softmax;
   for (int64_t i = 0; i < count; ++i) {
-    row.input = row.output = scores.data + i * scores.step;
+    row.input = row.output = scores.data + i * scores.stride;
     row.count = a.is_causal ? std::min(seen, queries.begin + i + 1) : seen;
     row.mask = a.mask.At(batch, head, queries.begin + i);
     context.vectors->softmax_row(row);
     std::fill(row.output + row.count, row.output + seen, 0.f);
   }
   const Out rows{output + head * a.value_features, a.heads * a.value_features};
-  Product mixing{Rows::Of(AsInput(scores), count), values, At(rows, batch * a.queries + queries.begin, 0)};
+  Gemm mixing{Rows::Of(AsInput(scores), count), values, At(rows, batch * a.queries + queries.begin, 0)};
   mixing.depth.end = seen;
   Multiply(context, mixing);
   // With finite values, whatever went wrong has spoilt its whole row.
@@ -51,7 +50,7 @@ bool AttendToBlock(const Context& context, const Attention& a, int64_t batch, in
 
 }  // namespace
 
-bool Attend(const Context& context, const ProductKernel& kernel, const Attention& a, float* output) {
+bool Attend(const Context& context, const GemmKernel& kernel, const Attention& a, float* output) {
   const Panels key_shape = Panels::Of(kernel, 1, a.features, a.keys);
   const Panels value_shape = Panels::Of(kernel, 1, a.keys, a.value_features);
   const int64_t key_floats = key_shape.bytes() / sizeof(float), value_floats = value_shape.bytes() / sizeof(float);
@@ -71,8 +70,8 @@ bool Attend(const Context& context, const ProductKernel& kernel, const Attention
       const int64_t batch = number / a.heads, head = number % a.heads;
       if (number == own_heads.begin || head % a.heads_per_key == 0) {
         const int64_t shared = head / a.heads_per_key;
-        PackMatrix(alone, a.key.At(batch, shared, 0), a.key.feature_step, a.key.position_step, keys);
-        PackMatrix(alone, a.value.At(batch, shared, 0), a.value.position_step, a.value.feature_step, values);
+        PackMatrix(alone, a.key.At(batch, shared, 0), a.key.feature_stride, a.key.position_stride, keys);
+        PackMatrix(alone, a.value.At(batch, shared, 0), a.value.position_stride, a.value.feature_stride, values);
         if (!IsFinite(alone, keys) || !IsFinite(alone, values)) is_finite = false;
       }
       for (int64_t first = queries.begin; first < queries.end; first += kQueryBlock) {
@@ -84,7 +83,7 @@ bool Attend(const Context& context, const ProductKernel& kernel, const Attention
   return is_finite;
 }
 
-void MultiplyHeads(const Context& context, const ProductKernel& kernel, const HeadProducts& p, float* output) {
+void MultiplyHeads(const Context& context, const GemmKernel& kernel, const HeadProducts& p, float* output) {
   const Panels shape = Panels::Of(kernel, 1, p.depth, p.columns);
   const int64_t heads = p.batches * p.heads, own = RoundUp(shape.bytes() / sizeof(float), 16);
   const Grid grid = GridOfHeads(context, kernel, heads, p.rows, p.depth * p.columns);
@@ -95,8 +94,8 @@ void MultiplyHeads(const Context& context, const ProductKernel& kernel, const He
     right.data = reinterpret_cast<char*>(scratch.data() + worker * own);
     for (int64_t number = own_heads.begin; number < own_heads.end; ++number) {
       const int64_t batch = number / p.heads, head = number % p.heads;
-      PackMatrix(alone, p.right.At(batch, head, 0), p.right.position_step, p.right.feature_step, right);
-      const Rows left = Rows::Of({p.left.At(batch, head, rows.begin), p.left.position_step}, Size(rows));
+      PackMatrix(alone, p.right.At(batch, head, 0), p.right.position_stride, p.right.feature_stride, right);
+      const Rows left = Rows::Of({p.left.At(batch, head, rows.begin), p.left.position_stride}, Size(rows));
       Multiply(alone, {left, right, At(Out{output, p.columns}, number * p.rows + rows.begin, 0)});
     }
   });

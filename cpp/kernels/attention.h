@@ -1,17 +1,17 @@
 // softmax(scale * query key^T, masked) value, and the products of two activations that other attention has. All fp32.
 #pragma once
 
-#include "kernels/product.h"
+#include "kernels/gemm.h"
 
 namespace torchrun::kernels {
 
 // A [batch][head][position][feature] tensor.
 struct Heads {
   const float* data = nullptr;
-  int64_t batch_step = 0, head_step = 0, position_step = 0, feature_step = 1;
+  int64_t batch_stride = 0, head_stride = 0, position_stride = 0, feature_stride = 1;
 
   const float* At(int64_t batch, int64_t head, int64_t position) const {
-    return data ? data + batch * batch_step + head * head_step + position * position_step : nullptr;
+    return data ? data + batch * batch_stride + head * head_stride + position * position_stride : nullptr;
   }
 };
 
@@ -26,7 +26,7 @@ struct Attention {
 
 // The output is [batch][position][head][feature]. False if it, the key or the value has a NaN or an infinity: which
 // queries those reach depends on the order of the work.
-bool Attend(const Context& context, const ProductKernel& kernel, const Attention& attention, float* output);
+bool Attend(const Context& context, const GemmKernel& kernel, const Attention& attention, float* output);
 
 // For each batch and head, rows x depth times depth x columns. The left side's features are adjacent.
 struct HeadProducts {
@@ -35,6 +35,6 @@ struct HeadProducts {
 };
 
 // The output is dense.
-void MultiplyHeads(const Context& context, const ProductKernel& kernel, const HeadProducts& products, float* output);
+void MultiplyHeads(const Context& context, const GemmKernel& kernel, const HeadProducts& products, float* output);
 
 }  // namespace torchrun::kernels

@@ -1,7 +1,7 @@
-// Convolutions and linear layers as products, in the precision of their weights.
+// Convolutions and linear layers as GEMMs, in the precision of their weights.
 #pragma once
 
-#include "kernels/product.h"
+#include "kernels/gemm.h"
 
 namespace torchrun::kernels {
 
@@ -10,13 +10,13 @@ struct Quantisation {
   enum Kind {
     kEachImage,  // by its own least and greatest value; a linear layer's images are its rows
     kWhole,      // by those of the whole input, as in libtorch's dynamically quantised operators
-    kFixed,      // by `step` and `zero`, as in its statically quantised ones
+    kFixed,      // by `scale` and `zero_point`, as in its statically quantised ones
   };
 
   Kind kind = kEachImage;
   int levels = 255;  // at most
-  float step = 1;
-  int zero = 0;  // from 0 to 255
+  float scale = 1;
+  int zero_point = 0;  // from 0 to 255
 };
 
 // The output has a row for each pixel. False if a kernel that scales its input met a NaN or an infinity: that image's

@@ -11,15 +11,15 @@ using FourIndices = int __attribute__((vector_size(16)));
 void TransposeFour(In from, Out to) {
   Four a, b, c, d;
   std::memcpy(&a, from.data, sizeof a);
-  std::memcpy(&b, from.data + from.step, sizeof b);
-  std::memcpy(&c, from.data + 2 * from.step, sizeof c);
-  std::memcpy(&d, from.data + 3 * from.step, sizeof d);
+  std::memcpy(&b, from.data + from.stride, sizeof b);
+  std::memcpy(&c, from.data + 2 * from.stride, sizeof c);
+  std::memcpy(&d, from.data + 3 * from.stride, sizeof d);
   const auto low = [](Four x, Four y) { return __builtin_shuffle(x, y, FourIndices{0, 4, 1, 5}); };
   const auto high = [](Four x, Four y) { return __builtin_shuffle(x, y, FourIndices{2, 6, 3, 7}); };
   const Four columns[] = {low(low(a, c), low(b, d)), high(low(a, c), low(b, d)), low(high(a, c), high(b, d)),
                           high(high(a, c), high(b, d))};
 #pragma GCC unroll 4
-  for (int i = 0; i < 4; ++i) std::memcpy(to.data + i * to.step, &columns[i], sizeof a);
+  for (int i = 0; i < 4; ++i) std::memcpy(to.data + i * to.stride, &columns[i], sizeof a);
 }
 
 }  // namespace
@@ -30,13 +30,13 @@ void Transpose(In from, int64_t rows, int64_t columns, Out to) {
   for (int64_t band = 0; band < whole_columns; band += kBand) {
     for (int64_t i = 0; i < whole_rows; i += 4) {
       for (int64_t j = band; j < std::min(band + kBand, whole_columns); j += 4)
-        TransposeFour({from.data + i * from.step + j, from.step}, {to.data + j * to.step + i, to.step});
+        TransposeFour({from.data + i * from.stride + j, from.stride}, {to.data + j * to.stride + i, to.stride});
     }
   }
   for (int64_t i = whole_columns == columns ? whole_rows : 0; i < rows; ++i) {
 #pragma GCC unroll 4
     for (int64_t j = i < whole_rows ? whole_columns : 0; j < columns; ++j)
-      std::memcpy(to.data + j * to.step + i, from.data + i * from.step + j, sizeof(float));
+      std::memcpy(to.data + j * to.stride + i, from.data + i * from.stride + j, sizeof(float));
   }
 }
 
@@ -44,15 +44,16 @@ void CopyPixels(const Context& context, const Image& image, int64_t line, Range 
   const float* from = image.images == 1 ? image.Pixel(0, line, pixels.begin)
                                         : image.Pixel(line / image.height, line % image.height, pixels.begin);
   const int64_t count = Size(pixels), channels = image.channels;
-  if (image.channel_step == 1 && image.x_step == channels && to.step == channels) {
+  if (image.channel_stride == 1 && image.x_stride == channels && to.stride == channels) {
     std::memcpy(to.data, from, count * channels * sizeof(float));
-  } else if (image.channel_step == 1) {
-    context.vectors->activate({from, image.x_step}, to, count, channels, {});
-  } else if (image.x_step == 1) {
-    Transpose({from, image.channel_step}, channels, count, to);
+  } else if (image.channel_stride == 1) {
+    context.vectors->activate({from, image.x_stride}, to, count, channels, {});
+  } else if (image.x_stride == 1) {
+    Transpose({from, image.channel_stride}, channels, count, to);
   } else {
     for (int64_t x = 0; x < count; ++x) {
-      for (int64_t c = 0; c < channels; ++c) to.data[x * to.step + c] = from[x * image.x_step + c * image.channel_step];
+      for (int64_t c = 0; c < channels; ++c)
+        to.data[x * to.stride + c] = from[x * image.x_stride + c * image.channel_stride];
     }
   }
 }
@@ -67,7 +68,7 @@ void CopyImage(const Context& context, const Image& image, Out to) {
 }
 
 Image WithAdjacentChannels(const Context& context, const Image& image, Floats& storage) {
-  if (image.channel_step == 1) return image;
+  if (image.channel_stride == 1) return image;
   storage = Floats(context, image.pixels() * image.channels);
   CopyImage(context, image, {storage.data(), image.channels});
   return Image::Dense(storage.data(), image.images, image.height, image.width, image.channels);

@@ -8,19 +8,19 @@ namespace torchrun::kernels {
 struct Image {
   const float* data;
   int64_t images, height, width, channels;
-  int64_t image_step, y_step, x_step, channel_step = 1;
+  int64_t image_stride, y_stride, x_stride, channel_stride = 1;
 
   static Image Dense(const float* data, int64_t images, int64_t height, int64_t width, int64_t channels) {
     return {data, images, height, width, channels, height * width * channels, width * channels, channels};
   }
   // Each row is an image of one pixel.
   static Image OfRows(In rows, int64_t count, int64_t columns) {
-    return {rows.data, count, 1, 1, columns, rows.step, rows.step, rows.step};
+    return {rows.data, count, 1, 1, columns, rows.stride, rows.stride, rows.stride};
   }
 
   int64_t pixels() const { return images * height * width; }
   const float* Pixel(int64_t image, int64_t y, int64_t x) const {
-    return data + image * image_step + y * y_step + x * x_step;
+    return data + image * image_stride + y * y_stride + x * x_stride;
   }
 };
 

@@ -22,7 +22,7 @@ std::vector<Extremes> ExtremesOfImages(const Context& context, const Image& inpu
       for (int64_t part = parts.begin; part < parts.end; ++part) {
         const int64_t y = pieces == 1 ? part : part / pieces, first = (part - y * pieces) * kPiecePixels;
         const int64_t count = std::min(kPiecePixels, input.width - first);
-        const int64_t together = input.x_step == input.channels ? count : 1;
+        const int64_t together = input.x_stride == input.channels ? count : 1;
         for (int64_t x = first; x < first + count; x += together)
           Widen(found[image * each + part],
                 context.vectors->extremes(input.Pixel(image, y, x), together * input.channels));
@@ -43,12 +43,12 @@ std::vector<Extremes> ExtremesOfImages(const Context& context, const Image& inpu
 Operand::Operand(const Context& context, const Image& given, const Window& window, const Weights& weights,
                  const Quantisation& quantisation)
     : weights_(weights) {
-  const ProductKernel& kernel = weights.kernel();
-  if (!kernel.encode && !window.is_padded() && given.channel_step == 1) {
+  const GemmKernel& kernel = weights.kernel();
+  if (!kernel.encode && !window.is_padded() && given.channel_stride == 1) {
     data_ = reinterpret_cast<const char*>(given.data);
-    image_step_ = given.image_step * sizeof(float);
-    y_step_ = given.y_step * sizeof(float);
-    x_step_ = given.x_step * sizeof(float);
+    image_stride_ = given.image_stride * sizeof(float);
+    y_stride_ = given.y_stride * sizeof(float);
+    x_stride_ = given.x_stride * sizeof(float);
     return;
   }
   Floats transposed;
@@ -56,10 +56,10 @@ Operand::Operand(const Context& context, const Image& given, const Window& windo
   if (kernel.scaling != Scaling::kNone) ChooseEncodings(context, input, quantisation);
   const int64_t top = window.y.before, left = window.x.before;
   const int64_t height = top + input.height + window.y.after, width = left + input.width + window.x.after;
-  x_step_ = weights.panels().groups * weights.padded_channels() * kernel.number_bytes;
-  y_step_ = width * x_step_;
-  image_step_ = height * y_step_;
-  memory_ = context.allocate(input.images * image_step_);
+  x_stride_ = weights.panels().groups * weights.padded_channels() * kernel.number_bytes;
+  y_stride_ = width * x_stride_;
+  image_stride_ = height * y_stride_;
+  memory_ = context.allocate(input.images * image_stride_);
   char* const data = static_cast<char*>(memory_.get());
   data_ = data;
 
@@ -71,50 +71,55 @@ Operand::Operand(const Context& context, const Image& given, const Window& windo
       const bool is_inside = y >= top && y < top + input.height;
       const int64_t first = is_inside ? std::clamp(left, own.begin, own.end) : own.end;
       const int64_t end = std::clamp(left + input.width, first, own.end);
-      char* const to = data + line * y_step_;
-      if (own.begin < first) std::memset(to + own.begin * x_step_, encoding.zero, (first - own.begin) * x_step_);
-      if (end < own.end) std::memset(to + end * x_step_, encoding.zero, (own.end - end) * x_step_);
+      char* const to = data + line * y_stride_;
+      if (own.begin < first)
+        std::memset(to + own.begin * x_stride_, encoding.zero_point, (first - own.begin) * x_stride_);
+      if (end < own.end) std::memset(to + end * x_stride_, encoding.zero_point, (own.end - end) * x_stride_);
       if (first < end && kernel.encode) {
-        EncodePixels(input.Pixel(image, y - top, first - left), input.x_step, end - first, encoding,
-                     to + first * x_step_);
+        EncodePixels(input.Pixel(image, y - top, first - left), input.x_stride, end - first, encoding,
+                     to + first * x_stride_);
       } else if (first < end) {
         CopyPixels(context, input, image * input.height + y - top, {first - left, end - left},
-                   {reinterpret_cast<float*>(to + first * x_step_), input.channels});
+                   {reinterpret_cast<float*>(to + first * x_stride_), input.channels});
       }
-      if (++y == height) y = 0, ++image;
+      if (++y == height) {
+        y = 0;
+        ++image;
+      }
     }
   });
 }
 
-void Operand::EncodePixels(const float* from, int64_t from_step, int64_t count, const Encoding& encoding,
+void Operand::EncodePixels(const float* from, int64_t from_stride, int64_t count, const Encoding& encoding,
                            char* to) const {
-  const ProductKernel& kernel = weights_.kernel();
+  const GemmKernel& kernel = weights_.kernel();
   const int64_t groups = weights_.panels().groups, channels = weights_.channels(), padded = weights_.padded_channels();
-  if (channels == padded && from_step == groups * channels) return kernel.encode(from, count * from_step, encoding, to);
+  if (channels == padded && from_stride == groups * channels)
+    return kernel.encode(from, count * from_stride, encoding, to);
   if (channels == padded) {
     for (int64_t x = 0; x < count; ++x)
-      kernel.encode(from + x * from_step, groups * channels, encoding, to + x * x_step_);
+      kernel.encode(from + x * from_stride, groups * channels, encoding, to + x * x_stride_);
     return;
   }
-  std::memset(to, 0, count * x_step_);  // the weights are 0 there, but a NaN would survive them
+  std::memset(to, 0, count * x_stride_);  // the weights are 0 there, but a NaN would survive them
   for (int64_t x = 0; x < count; ++x) {
     for (int64_t group = 0; group < groups; ++group, to += padded * kernel.number_bytes)
-      kernel.encode(from + x * from_step + group * channels, channels, encoding, to);
+      kernel.encode(from + x * from_stride + group * channels, channels, encoding, to);
   }
 }
 
 void Operand::ChooseEncodings(const Context& context, const Image& input, const Quantisation& quantisation) {
-  const ProductKernel& kernel = weights_.kernel();
+  const GemmKernel& kernel = weights_.kernel();
   const bool is_affine = kernel.scaling == Scaling::kAffine;
   const float levels = std::min(quantisation.levels, kernel.highest_left - kernel.lowest_left);
   scales_.reserve(input.images);
   encodings_.reserve(input.images);
-  const auto add = [&](float step, float zero, int64_t count) {
-    const int stored_zero = is_affine ? static_cast<int>(zero) + kernel.lowest_left : 0;
-    scales_.insert(scales_.end(), count, {step, static_cast<float>(-stored_zero)});
-    encodings_.insert(encodings_.end(), count, {1 / step, -zero, levels - zero, stored_zero});
+  const auto add = [&](float scale, float zero_point, int64_t count) {
+    const int stored_zero_point = is_affine ? static_cast<int>(zero_point) + kernel.lowest_left : 0;
+    scales_.insert(scales_.end(), count, {scale, static_cast<float>(-stored_zero_point)});
+    encodings_.insert(encodings_.end(), count, {1 / scale, -zero_point, levels - zero_point, stored_zero_point});
   };
-  if (quantisation.kind == Quantisation::kFixed) return add(quantisation.step, quantisation.zero, input.images);
+  if (quantisation.kind == Quantisation::kFixed) return add(quantisation.scale, quantisation.zero_point, input.images);
 
   std::vector<Extremes> extremes = ExtremesOfImages(context, input);
   if (quantisation.kind == Quantisation::kWhole) {
@@ -122,18 +127,18 @@ void Operand::ChooseEncodings(const Context& context, const Image& input, const 
     extremes.resize(1);
   }
   const int64_t count = extremes.size() == 1 ? input.images : 1;
-  // libtorch takes no step below fp16's least normal number.
-  const double least_step = quantisation.kind == Quantisation::kWhole ? 6.1e-5 : 1e-30;
+  // libtorch takes no scale below fp16's least normal number.
+  const double least_scale = quantisation.kind == Quantisation::kWhole ? 6.1e-5 : 1e-30;
   for (const auto [least, greatest] : extremes) {
     const double range = double{greatest} - least;
     if (!std::isfinite(range)) {
       is_in_range_ = false;
       add(NAN, 0, count);  // comes back as NaN through its scale, and spoils no other image
     } else if (is_affine) {
-      const double step = std::max(range / levels, least_step);
-      add(step, std::nearbyint(-least / step), count);
+      const double scale = std::max(range / levels, least_scale);
+      add(scale, std::nearbyint(-least / scale), count);
     } else {
-      add(std::max<double>(std::max(-least, greatest) / kernel.highest_left, least_step), 0, count);
+      add(std::max<double>(std::max(-least, greatest) / kernel.highest_left, least_scale), 0, count);
     }
   }
 }

@@ -10,24 +10,24 @@ class Operand {
   Operand(const Context& context, const Image& input, const Window& window, const Weights& weights,
           const Quantisation& quantisation);
 
-  // Steps are in bytes.
+  // Strides are in bytes.
   const char* data() const { return data_; }
-  int64_t image_step() const { return image_step_; }
-  int64_t y_step() const { return y_step_; }
-  int64_t x_step() const { return x_step_; }
+  int64_t image_stride() const { return image_stride_; }
+  int64_t y_stride() const { return y_stride_; }
+  int64_t x_stride() const { return x_stride_; }
   // One for each image, if the kernel scales.
   const Scale* scales() const { return scales_.empty() ? nullptr : scales_.data(); }
   bool is_in_range() const { return is_in_range_; }
 
  private:
   void ChooseEncodings(const Context& context, const Image& input, const Quantisation& quantisation);
-  void EncodePixels(const float* from, int64_t from_step, int64_t count, const Encoding& encoding, char* to) const;
+  void EncodePixels(const float* from, int64_t from_stride, int64_t count, const Encoding& encoding, char* to) const;
 
   const Weights& weights_;
   bool is_in_range_ = true;
   Memory memory_;
   const char* data_;
-  int64_t image_step_, y_step_, x_step_;
+  int64_t image_stride_, y_stride_, x_stride_;
   std::vector<Scale> scales_;
   std::vector<Encoding> encodings_;
 };

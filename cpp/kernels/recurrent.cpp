@@ -1,4 +1,4 @@
-// The inputs of all steps make one large product. Only the hidden state's is done step by step.
+// The inputs of all time steps make one large GEMM. Only the hidden state's is done step by step.
 #include "kernels/recurrent.h"
 
 namespace torchrun::kernels {
@@ -67,7 +67,7 @@ bool Recur(const Context& context, const Recurrence& layer, const Sequences& s) 
   bool is_in_range = Linear(context, s.input, s.rows, layer.input, all_inputs, {}, layer.quantisation);
 
   for (size_t i = 0; i < s.steps.size(); ++i) {
-    const Step step = s.steps[s.backwards ? s.steps.size() - 1 - i : i];
+    const TimeStep step = s.steps[s.backwards ? s.steps.size() - 1 - i : i];
     const Out from_input{At(all_inputs, step.first, 0).data, s.spacing * width};
     // A GRU's reset gate stands between its two products.
     const Epilogue sum{{}, layer.cell == Cell::kGru ? In{} : AsInput(from_input)};
@@ -81,7 +81,7 @@ bool Recur(const Context& context, const Recurrence& layer, const Sequences& s) 
                              units.Of(hidden));
                  });
     if (layer.projection) Linear(context, AsInput(unprojected), step.count, *layer.projection, hidden);
-    const Out output{At(s.output, step.first, 0).data, s.spacing * s.output.step};
+    const Out output{At(s.output, step.first, 0).data, s.spacing * s.output.stride};
     context.vectors->activate(AsInput(hidden), output, step.count, layer.output_size(), {});
   }
   return is_in_range;

@@ -21,8 +21,9 @@ struct Recurrence {
   int64_t output_size() const { return hidden.inputs(); }
 };
 
-// The rows of the input and the output that make one step. Sequences are sorted, longest first, and `count` still run.
-struct Step {
+// The rows of the input and the output that make one time step.
+// Sequences are sorted, longest first, and `count` still run.
+struct TimeStep {
   int64_t first, count;
 };
 
@@ -31,7 +32,7 @@ struct Sequences {
   Out output;
   int64_t rows;
   int64_t spacing;  // between the rows of one step
-  const std::vector<Step>& steps;
+  const std::vector<TimeStep>& steps;
   bool backwards;
   float *hidden, *cells;  // the state, with a row for each sequence; only an LSTM has cells
 };

@@ -28,7 +28,7 @@ void Map(const Context& context, const Elementwise& e, float* output) {
                    const int64_t outer = first / e.rows, row = first % e.rows, width = Size(columns);
                    rows = std::min(own.end - first, e.rows - row);
                    const auto block = [&](const Stacked& x) {
-                     return At(In{x.data + outer * x.outer_step, x.row_step}, row, columns.begin);
+                     return At(In{x.data + outer * x.outer_stride, x.row_stride}, row, columns.begin);
                    };
                    const Out y = At(Out{output, e.columns}, first, columns.begin);
                    In x = block(e.input);
@@ -44,7 +44,7 @@ bool LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, 
                float epsilon, float* output) {
   std::atomic<bool> is_in_range{true};
   ForEachRow(context, rows, rows * columns * kWorkPerNumber, [&](int64_t row) {
-    const float* x = input.data + row * input.step;
+    const float* x = input.data + row * input.stride;
     if (!context.vectors->normalise(x, weight, bias, epsilon, output + row * columns, columns)) is_in_range = false;
   });
   return is_in_range;
@@ -63,16 +63,17 @@ void Softmax(const Context& context, const float* input, int64_t outer, int64_t 
   });
 }
 
-void Quantise(const Context& context, const float* input, int64_t count, float step, int zero, uint8_t* output) {
-  const Encoding encoding{1 / step, 0.f - zero, 255.f - zero, zero};
+void Quantise(const Context& context, const float* input, int64_t count, float scale, int zero_point, uint8_t* output) {
+  const Encoding encoding{1 / scale, 0.f - zero_point, 255.f - zero_point, zero_point};
   ForEachBlock(context, {count, kRowUnit}, {1}, count * kWorkPerNumber, [&](Range own, Range) {
     context.vectors->encode_bytes(input + own.begin, Size(own), encoding, output + own.begin);
   });
 }
 
-void Dequantise(const Context& context, const uint8_t* input, int64_t count, float step, int zero, float* output) {
+void Dequantise(const Context& context, const uint8_t* input, int64_t count, float scale, int zero_point,
+                float* output) {
   ForEachBlock(context, {count, kRowUnit}, {1}, count * kWorkPerNumber, [&](Range own, Range) {
-    context.vectors->decode_bytes(input + own.begin, Size(own), zero, step, output + own.begin);
+    context.vectors->decode_bytes(input + own.begin, Size(own), zero_point, scale, output + own.begin);
   });
 }
 

@@ -1,14 +1,14 @@
 // Operators that pass over their input once or twice.
 #pragma once
 
-#include "kernels/product.h"
+#include "kernels/gemm.h"
 
 namespace torchrun::kernels {
 
-// [outer][row][column], with adjacent columns. A step of 0 repeats.
+// [outer][row][column], with adjacent columns. A stride of 0 repeats.
 struct Stacked {
   const float* data = nullptr;
-  int64_t outer_step = 0, row_step = 0;
+  int64_t outer_stride = 0, row_stride = 0;
 };
 
 // activation(input * factor + addend), where `factor` and `addend` may have no data.
@@ -27,7 +27,8 @@ bool LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, 
 void Softmax(const Context& context, const float* input, int64_t outer, int64_t count, int64_t inner, float* output);
 
 // Between floats and libtorch's quint8.
-void Quantise(const Context& context, const float* input, int64_t count, float step, int zero, uint8_t* output);
-void Dequantise(const Context& context, const uint8_t* input, int64_t count, float step, int zero, float* output);
+void Quantise(const Context& context, const float* input, int64_t count, float scale, int zero_point, uint8_t* output);
+void Dequantise(const Context& context, const uint8_t* input, int64_t count, float scale, int zero_point,
+                float* output);
 
 }  // namespace torchrun::kernels

@@ -15,14 +15,18 @@ void SlideOver(const Context& context, const Image& given, const Window& window,
   const int64_t pixels = input.images * height * width;
   const auto run = [&](Range own, Range channels) {
     WindowStrip strip = whole;
-    strip.line_step = down.dilation * input.y_step;
-    strip.x_step = input.x_step, strip.width = input.width;
-    strip.across = across.taps, strip.stride = across.stride, strip.dilation = across.dilation;
+    strip.line_stride = down.dilation * input.y_stride;
+    strip.x_stride = input.x_stride;
+    strip.width = input.width;
+    strip.across = across.taps;
+    strip.stride = across.stride;
+    strip.dilation = across.dilation;
     strip.padding = across.before;
     strip.channels = Size(channels);
     if (whole.bias) strip.bias += channels.begin;
     strip.clamps = epilogue.clamps() && !epilogue.adds_early();
-    strip.low = epilogue.activation.low, strip.high = epilogue.activation.high;
+    strip.low = epilogue.activation.low;
+    strip.high = epilogue.activation.high;
     int64_t line = own.begin / width, image = line / height, y = line % height;
     for (; line * width < own.end; ++line) {
       const int64_t top = y * down.stride - down.before;
@@ -45,7 +49,10 @@ void SlideOver(const Context& context, const Image& given, const Window& window,
           context.vectors->activate(AsInput(done), done, count, strip.channels, epilogue.activation);
       }
       Finish(context, epilogue, done, first, channels.begin, count, strip.channels);
-      if (++y == height) y = 0, ++image;
+      if (++y == height) {
+        y = 0;
+        ++image;
+      }
     }
   };
   // Pixels are cut first, at the ends of lines where there are enough.

@@ -1,7 +1,7 @@
 // Windows that treat each channel alone: depthwise convolution and pooling.
 #pragma once
 
-#include "kernels/product.h"
+#include "kernels/gemm.h"
 
 namespace torchrun::kernels {
 

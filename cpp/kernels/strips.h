@@ -1,5 +1,6 @@
 // The contract between the code that blocks, packs and threads, which is the same on every CPU, and the functions that
-// are compiled for one instruction set. Each of those works on one strip of the output, on the calling thread.
+// are compiled for one instruction set. Each of those micro-kernels works on one strip of the output, on the
+// calling thread.
 #pragma once
 
 #include <cstdint>
@@ -10,11 +11,11 @@ struct Range {
   int64_t begin, end;
 };
 
-// Rows of adjacent numbers. A step of 0 repeats one row.
+// Rows of adjacent numbers. A stride of 0 repeats one row.
 template <typename Number>
 struct Strided {
   Number* data = nullptr;
-  int64_t step = 0;
+  int64_t stride = 0;
 };
 using In = Strided<const float>;
 using Out = Strided<float>;
@@ -41,15 +42,15 @@ struct Activation {
   float slope = 0;                         // of leaky ReLU and ELU
 };
 
-// A stored number is round(x * factor), within `low` and `high`, plus `zero`. Only whole numbers use the last three.
+// A stored number is round(x * factor), within `low` and `high`, plus `zero_point`. Floats use `factor` alone.
 struct Encoding {
   float factor = 1, low = 0, high = 0;
-  int zero = 0;
+  int zero_point = 0;
 };
 
-// The way back: x = (stored + offset) * step. In that order, a row of zeros gives exactly 0.
+// The way back: x = (stored + offset) * scale. In that order, a row of zeros gives exactly 0.
 struct Scale {
-  float step = 1, offset = 0;
+  float scale = 1, offset = 0;
 };
 
 using Encode = void (*)(const float* from, int64_t count, const Encoding& encoding, void* to);
@@ -60,13 +61,13 @@ struct Run {
 };
 
 // output = clamp(start + left x panel + residual), for some rows and part of the depth.
-struct ProductStrip {
+struct GemmStrip {
   const char* const* rows;
   int64_t row_count;
   const Run* runs;
   int64_t run_count;
   const char* panel;  // may be read up to kPanelSlack bytes past its end
-  int64_t columns;    // a multiple of the kernel's column_step
+  int64_t columns;    // a multiple of the kernel's column_multiple
   In start, residual;
   Out output;
   bool clamps;
@@ -86,16 +87,17 @@ enum class Scaling {
   kAffine,  // the same for columns; a row's least and greatest values become the lowest and the highest number
 };
 
+// A GEMM micro-kernel, and the layout that it reads. The depth is GEMM's K.
 // A panel holds `panel_columns` columns: for each `interleave` numbers of the depth, those of every column in turn.
-struct ProductKernel {
-  void (*multiply)(const ProductStrip&);
+struct GemmKernel {
+  void (*multiply)(const GemmStrip&);
   Encode encode;  // null where floats are used as they are
   int number_bytes, interleave;
-  int depth_step, column_step;  // the depth and the columns are padded to these
+  int depth_multiple, column_multiple;  // the depth and the columns are padded to these
   int tile_rows, panel_columns, slice_depth;
   Scaling scaling = Scaling::kNone;
   int lowest_left = 0, highest_left = 0, highest_weight = 0;
-  bool pairs_in_16_bits = false;  // overflows if two weights of one step are both -128
+  bool pairs_in_16_bits = false;  // overflows if the two weights whose products it adds are both -128
 };
 
 // A window that slides along one line of a channels-last image.
@@ -104,7 +106,7 @@ struct WindowStrip {
 
   Kind kind;
   const float* input;  // the first pixel of the window's first line inside the image
-  int64_t lines, line_step, x_step, width;
+  int64_t lines, line_stride, x_stride, width;
   int64_t across, stride, dilation, padding;
   Range pixels;
   int64_t channels;
@@ -169,7 +171,7 @@ struct VectorKernels {
   void (*transform_output)(const OutputPatch&);
   Extremes (*extremes)(const float* x, int64_t count);
   Encode encode_bytes;
-  void (*decode_bytes)(const uint8_t* from, int64_t count, int zero, float step, float* to);
+  void (*decode_bytes)(const uint8_t* from, int64_t count, int zero_point, float scale, float* to);
 };
 
 }  // namespace torchrun::kernels

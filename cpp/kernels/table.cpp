@@ -7,38 +7,39 @@ namespace torchrun::kernels {
 // Weak, since a file is left out on another architecture, and where the compiler is older than its instructions.
 #define TORCHRUN_WEAK extern __attribute__((weak, visibility("hidden")))
 TORCHRUN_WEAK const VectorKernels kNeonVectors, kAvx512Vectors, kAvx2Vectors;
-TORCHRUN_WEAK const ProductKernel kNeonFp32, kNeonFp16, kNeonRoundedFp16, kNeonBfmmla, kNeonRoundedBf16, kNeonSmmla,
+TORCHRUN_WEAK const GemmKernel kNeonFp32, kNeonFp16, kNeonRoundedFp16, kNeonBfmmla, kNeonRoundedBf16, kNeonSmmla,
     kNeonSdot, kNeonWidening, kAvx512Fp32, kAvx2Fp32, kAvx2RoundedFp16, kAvx512Bf16, kAvx2RoundedBf16, kAvx512Vnni,
     kAvx2Int8;
 
 namespace {
 
 constexpr const char* kPrecisionNames[] = {"fp32", "fp16", "bf16", "int8"};
-constexpr Operation kProduct = Operation::kProduct, kVectors = Operation::kVectors;
+constexpr Operation kGemm = Operation::kGemm, kVectors = Operation::kVectors;
 constexpr Precision kFp32 = Precision::kFp32, kFp16 = Precision::kFp16, kBf16 = Precision::kBf16,
                     kInt8 = Precision::kInt8;
 
 // clang-format off
 const Kernel kTable[] = {
+    // name, operation, precision, needs, blocking, gemm, vectors
     {"neon",              kVectors, kFp32, "asimd",       nullptr, nullptr, &kNeonVectors},
-    {"neon-fp32",         kProduct, kFp32, "asimd",       &kNeonFp32Blocking,     &kNeonFp32},
-    {"neon-fp16",         kProduct, kFp16, "asimdhp",     &kNeonFp16Blocking,     &kNeonFp16},
-    {"neon-rounded-fp16", kProduct, kFp16, "asimd",       &kNeonFp32Blocking,     &kNeonRoundedFp16},
-    {"neon-bfmmla",       kProduct, kBf16, "bf16",        &kNeonBfmmlaBlocking,   &kNeonBfmmla},
-    {"neon-rounded-bf16", kProduct, kBf16, "asimd",       &kNeonFp32Blocking,     &kNeonRoundedBf16},
-    {"neon-smmla",        kProduct, kInt8, "i8mm",        &kNeonSmmlaBlocking,    &kNeonSmmla},
-    {"neon-sdot",         kProduct, kInt8, "asimddp",     &kNeonSdotBlocking,     &kNeonSdot},
-    {"neon-widening",     kProduct, kInt8, "asimd",       &kNeonWideningBlocking, &kNeonWidening},
+    {"neon-fp32",         kGemm, kFp32, "asimd",       &kNeonFp32Blocking,     &kNeonFp32},
+    {"neon-fp16",         kGemm, kFp16, "asimdhp",     &kNeonFp16Blocking,     &kNeonFp16},
+    {"neon-rounded-fp16", kGemm, kFp16, "asimd",       &kNeonFp32Blocking,     &kNeonRoundedFp16},
+    {"neon-bfmmla",       kGemm, kBf16, "bf16",        &kNeonBfmmlaBlocking,   &kNeonBfmmla},
+    {"neon-rounded-bf16", kGemm, kBf16, "asimd",       &kNeonFp32Blocking,     &kNeonRoundedBf16},
+    {"neon-smmla",        kGemm, kInt8, "i8mm",        &kNeonSmmlaBlocking,    &kNeonSmmla},
+    {"neon-sdot",         kGemm, kInt8, "asimddp",     &kNeonSdotBlocking,     &kNeonSdot},
+    {"neon-widening",     kGemm, kInt8, "asimd",       &kNeonWideningBlocking, &kNeonWidening},
 
     {"avx512",            kVectors, kFp32, "avx512bw",    nullptr, nullptr, &kAvx512Vectors},
     {"avx2",              kVectors, kFp32, "avx2",        nullptr, nullptr, &kAvx2Vectors},
-    {"avx512-fp32",       kProduct, kFp32, "avx512bw",    &kAvx512Fp32Blocking,   &kAvx512Fp32},
-    {"avx2-fp32",         kProduct, kFp32, "avx2",        &kAvx2Fp32Blocking,     &kAvx2Fp32},
-    {"avx2-rounded-fp16", kProduct, kFp16, "avx2",        &kAvx2Fp32Blocking,     &kAvx2RoundedFp16},
-    {"avx512-bf16",       kProduct, kBf16, "avx512_bf16", &kAvx512Bf16Blocking,   &kAvx512Bf16},
-    {"avx2-rounded-bf16", kProduct, kBf16, "avx2",        &kAvx2Fp32Blocking,     &kAvx2RoundedBf16},
-    {"avx512-vnni",       kProduct, kInt8, "avx512_vnni", &kAvx512VnniBlocking,   &kAvx512Vnni},
-    {"avx2-int8",         kProduct, kInt8, "avx2",        &kAvx2Int8Blocking,     &kAvx2Int8},
+    {"avx512-fp32",       kGemm, kFp32, "avx512bw",    &kAvx512Fp32Blocking,   &kAvx512Fp32},
+    {"avx2-fp32",         kGemm, kFp32, "avx2",        &kAvx2Fp32Blocking,     &kAvx2Fp32},
+    {"avx2-rounded-fp16", kGemm, kFp16, "avx2",        &kAvx2Fp32Blocking,     &kAvx2RoundedFp16},
+    {"avx512-bf16",       kGemm, kBf16, "avx512_bf16", &kAvx512Bf16Blocking,   &kAvx512Bf16},
+    {"avx2-rounded-bf16", kGemm, kBf16, "avx2",        &kAvx2Fp32Blocking,     &kAvx2RoundedBf16},
+    {"avx512-vnni",       kGemm, kInt8, "avx512_vnni", &kAvx512VnniBlocking,   &kAvx512Vnni},
+    {"avx2-int8",         kGemm, kInt8, "avx2",        &kAvx2Int8Blocking,     &kAvx2Int8},
 };
 // clang-format on
 
@@ -77,7 +78,7 @@ const std::vector<Kernel>& UsableKernels() {
   static const std::vector<Kernel> usable = [] {
     std::vector<Kernel> found;
     for (const Kernel& kernel : kTable) {
-      if ((kernel.product || kernel.vectors) && CpuHas(kernel.needs)) found.push_back(kernel);
+      if ((kernel.gemm || kernel.vectors) && CpuHas(kernel.needs)) found.push_back(kernel);
     }
     return found;
   }();

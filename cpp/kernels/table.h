@@ -19,7 +19,7 @@ std::optional<Precision> PrecisionNamed(std::string_view name);
 constexpr int64_t kLeastNarrowGroup = 8;
 
 enum class Operation {
-  kProduct,  // serves linear layers, convolutions, recurrent layers and attention
+  kGemm,     // serves linear layers, convolutions, recurrent layers and attention
   kVectors,  // depthwise convolutions, pooling, norms, softmax, activations and arithmetic
 };
 
@@ -28,12 +28,12 @@ struct Kernel {
   Operation operation;
   Precision precision;
   const char* needs;         // a CPU feature, as /proc/cpuinfo names it
-  const Blocking* blocking;  // of a product
-  const ProductKernel* product = nullptr;
+  const Blocking* blocking;  // of a GEMM
+  const GemmKernel* gemm = nullptr;
   const VectorKernels* vectors = nullptr;
 
   // Whether it only rounds to its precision, and then computes in fp32.
-  bool only_rounds() const { return precision != Precision::kFp32 && product->number_bytes == sizeof(float); }
+  bool only_rounds() const { return precision != Precision::kFp32 && gemm->number_bytes == sizeof(float); }
 };
 
 // Of both architectures, whether or not their code is in this library.

@@ -14,10 +14,10 @@ constexpr int64_t Size(Range range) { return range.end - range.begin; }
 
 template <typename Number>
 Strided<Number> At(Strided<Number> rows, int64_t row, int64_t column) {
-  return {rows.data ? rows.data + row * rows.step + column : nullptr, rows.step};
+  return {rows.data ? rows.data + row * rows.stride + column : nullptr, rows.stride};
 }
 
-inline In AsInput(Out rows) { return {rows.data, rows.step}; }
+inline In AsInput(Out rows) { return {rows.data, rows.stride}; }
 
 using Memory = std::shared_ptr<void>;
 
@@ -54,7 +54,7 @@ struct Axis {
 
 // Work is counted in multiply-adds. Reading and writing one number costs about this many.
 constexpr int64_t kWorkPerNumber = 16;
-constexpr int64_t kRowsPerWeightLoad = 4;  // with fewer rows, a product's time goes to loading the weights
+constexpr int64_t kRowsPerWeightLoad = 4;  // with fewer rows, a GEMM's time goes to loading the weights
 constexpr int64_t kLeastWorkToShare = 1 << 18, kLeastTaskWork = 1 << 14;
 
 class Grid {

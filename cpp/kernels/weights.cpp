@@ -21,21 +21,21 @@ void Interleave(const void* from, int64_t columns, int64_t units, void* to) {
 
 }  // namespace
 
-void PackMatrix(const Context& context, const float* matrix, int64_t depth_step, int64_t column_step,
+void PackMatrix(const Context& context, const float* matrix, int64_t depth_stride, int64_t column_stride,
                 const Panels& to) {
   for (int64_t column = 0; column < to.columns; column += to.kernel->panel_columns) {
     const int64_t width = to.WidthAt(column), columns = std::min(width, to.columns - column);
     auto* panel = reinterpret_cast<float*>(to.At(0, column, 0));
     if (columns < width) std::fill_n(panel, to.depth * width, 0.f);
-    const Image line{matrix + column * column_step, 1, 1, to.depth, columns, 0, 0, depth_step, column_step};
+    const Image line{matrix + column * column_stride, 1, 1, to.depth, columns, 0, 0, depth_stride, column_stride};
     CopyPixels(context, line, 0, {0, to.depth}, {panel, width});
   }
 }
 
-Weights::Weights(const Context& context, const ProductKernel& kernel, const Image& filters, const float* bias,
-                 int64_t groups, const float* steps)
+Weights::Weights(const Context& context, const GemmKernel& kernel, const Image& filters, const float* bias,
+                 int64_t groups, const float* scales)
     : channels_(filters.channels),
-      padded_channels_(RoundUp(channels_, kernel.depth_step)),
+      padded_channels_(RoundUp(channels_, kernel.depth_multiple)),
       panels_(Panels::Of(kernel, groups, filters.height * filters.width * padded_channels_, filters.images / groups)),
       memory_(context.allocate(panels_.bytes())),
       bias_(groups * panels_.padded_columns),
@@ -43,7 +43,10 @@ Weights::Weights(const Context& context, const ProductKernel& kernel, const Imag
       sums_(scales_.size()) {
   panels_.data = static_cast<char*>(memory_.get());
   panels_.bias = bias_.data();
-  if (kernel.scaling != Scaling::kNone) panels_.scales = scales_.data(), panels_.sums = sums_.data();
+  if (kernel.scaling != Scaling::kNone) {
+    panels_.scales = scales_.data();
+    panels_.sums = sums_.data();
+  }
   for (int64_t group = 0; bias && group < groups; ++group)
     std::copy_n(bias + group * panels_.columns, panels_.columns, &bias_[group * panels_.padded_columns]);
 
@@ -54,14 +57,14 @@ Weights::Weights(const Context& context, const ProductKernel& kernel, const Imag
   grid.Run(context, [&](Range own_groups, Range own_panels, int worker) {
     for (int64_t group = own_groups.begin; group < own_groups.end; ++group) {
       for (int64_t panel = own_panels.begin; panel < own_panels.end; ++panel)
-        PackPanel(context, filters, steps, group, panel * kernel.panel_columns, scratch.data() + worker * own);
+        PackPanel(context, filters, scales, group, panel * kernel.panel_columns, scratch.data() + worker * own);
     }
   });
 }
 
-void Weights::PackPanel(const Context& context, const Image& filters, const float* steps, int64_t group, int64_t column,
-                        float* scratch) {
-  const ProductKernel& k = kernel();
+void Weights::PackPanel(const Context& context, const Image& filters, const float* scales, int64_t group,
+                        int64_t column, float* scratch) {
+  const GemmKernel& k = kernel();
   const int64_t depth = panels_.depth, width = panels_.WidthAt(column), row_bytes = depth * k.number_bytes;
   float* const values = scratch;
   char* const rows = reinterpret_cast<char*>(scratch + depth);
@@ -74,7 +77,7 @@ void Weights::PackPanel(const Context& context, const Image& filters, const floa
     Image filter = filters;
     filter.data = filters.Pixel(number, 0, 0);
     filter.images = 1;
-    if (filter.y_step == filter.width * filter.x_step) filter.width *= std::exchange(filter.height, 1);
+    if (filter.y_stride == filter.width * filter.x_stride) filter.width *= std::exchange(filter.height, 1);
     const Out taps{k.encode ? values : reinterpret_cast<float*>(row), padded_channels_};
     for (int64_t y = 0; y < filter.height; ++y)
       CopyPixels(context, filter, y, {0, filter.width}, At(taps, y * filter.width, 0));
@@ -85,7 +88,7 @@ void Weights::PackPanel(const Context& context, const Image& filters, const floa
       const auto [least, greatest] = context.vectors->extremes(values, depth);
       // A filter with a NaN or an infinity gives NaN, through its scale.
       const float peak = std::max({-least, greatest, 1e-30f}) + 0 * (least + greatest);
-      scales_[place] = steps ? steps[number] : peak / k.highest_weight;
+      scales_[place] = scales ? scales[number] : peak / k.highest_weight;
       encoding.factor = 1 / scales_[place];
     }
     k.encode(values, depth, encoding, row);
@@ -100,14 +103,14 @@ void Weights::PackPanel(const Context& context, const Image& filters, const floa
 }
 
 bool Weights::WouldOverflow() const {
-  const ProductKernel& k = kernel();
+  const GemmKernel& k = kernel();
   for (int64_t group = 0; k.pairs_in_16_bits && group < panels_.groups; ++group) {
     for (int64_t column = 0; column < panels_.columns; column += k.panel_columns) {
       const int64_t half = panels_.WidthAt(column) * k.interleave;
-      for (int64_t at = 0; at < panels_.depth; at += k.depth_step) {
-        const auto* step = reinterpret_cast<const int8_t*>(panels_.At(group, column, at));
+      for (int64_t at = 0; at < panels_.depth; at += k.depth_multiple) {
+        const auto* block = reinterpret_cast<const int8_t*>(panels_.At(group, column, at));
         for (int64_t i = 0; i < half; ++i) {
-          if (step[i] == -128 && step[half + i] == -128) return true;
+          if (block[i] == -128 && block[half + i] == -128) return true;
         }
       }
     }

@@ -1,4 +1,4 @@
-// The right side of a product, laid out once as a kernel reads it.
+// The right side of a GEMM, packed once as a micro-kernel reads it.
 #pragma once
 
 #include <vector>
@@ -9,14 +9,14 @@ namespace torchrun::kernels {
 
 // For each group, the panels of a depth x columns matrix. Only the last panel can be narrower than the kernel's.
 struct Panels {
-  const ProductKernel* kernel;
+  const GemmKernel* kernel;
   int64_t groups, depth, columns, padded_columns;
   char* data = nullptr;
   // padded_columns of each for each group, or none.
   const float *bias = nullptr, *scales = nullptr, *sums = nullptr;
 
-  static Panels Of(const ProductKernel& kernel, int64_t groups, int64_t depth, int64_t columns) {
-    return {&kernel, groups, depth, columns, RoundUp(columns, kernel.column_step)};
+  static Panels Of(const GemmKernel& kernel, int64_t groups, int64_t depth, int64_t columns) {
+    return {&kernel, groups, depth, columns, RoundUp(columns, kernel.column_multiple)};
   }
 
   int64_t bytes() const { return groups * padded_columns * depth * kernel->number_bytes + kPanelSlack; }
@@ -28,17 +28,18 @@ struct Panels {
 };
 
 // For a kernel of floats, and one group.
-void PackMatrix(const Context& context, const float* matrix, int64_t depth_step, int64_t column_step, const Panels& to);
+void PackMatrix(const Context& context, const float* matrix, int64_t depth_stride, int64_t column_stride,
+                const Panels& to);
 
 class Weights {
  public:
-  // Each image of `filters` makes one output channel. `steps`, where they were quantised already, has each filter's.
-  Weights(const Context& context, const ProductKernel& kernel, const Image& filters, const float* bias, int64_t groups,
-          const float* steps = nullptr);
+  // Each image of `filters` makes one output channel. `scales`, where they were quantised already, has each filter's.
+  Weights(const Context& context, const GemmKernel& kernel, const Image& filters, const float* bias, int64_t groups,
+          const float* scales = nullptr);
   Weights(Weights&&) = default;
 
   const Panels& panels() const { return panels_; }
-  const ProductKernel& kernel() const { return *panels_.kernel; }
+  const GemmKernel& kernel() const { return *panels_.kernel; }
   int64_t outputs() const { return panels_.groups * panels_.columns; }
   int64_t inputs() const { return panels_.groups * channels_; }
   // Of one group.
@@ -48,7 +49,7 @@ class Weights {
   bool WouldOverflow() const;
 
  private:
-  void PackPanel(const Context& context, const Image& filters, const float* steps, int64_t group, int64_t column,
+  void PackPanel(const Context& context, const Image& filters, const float* scales, int64_t group, int64_t column,
                  float* scratch);
 
   int64_t channels_, padded_channels_;

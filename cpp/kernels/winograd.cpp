@@ -1,5 +1,5 @@
 // Each 6x6 patch is transformed, multiplied point by point with the transformed filters, which over
-// the channels is 36 matrix products, and transformed back into 4x4 outputs.
+// the channels is 36 GEMMs, and transformed back into 4x4 outputs.
 //
 // The transforms mix a patch's pixels, so a NaN, or the rounding error of a huge value, would reach outputs whose
 // window does not hold it. Such a patch is computed again, directly.
@@ -11,9 +11,9 @@
 namespace torchrun::kernels {
 namespace {
 
-constexpr int64_t kPoints = Winograd::kPatchPoints, kChannelUnit = Winograd::kChannelStep;
-// Where the weights fit in L2, each task takes a few patches through all three steps. Otherwise threads share each
-// step.
+constexpr int64_t kPoints = Winograd::kPatchPoints, kChannelUnit = Winograd::kChannelMultiple;
+// Where the weights fit in L2, each task takes a few patches through all three stages. Otherwise threads share
+// each stage.
 constexpr int64_t kMostWeightsForOwnPatches = 36 * 80 * 128, kOwnPatches = 12, kBytesForOwnPatches = 256 << 10;
 constexpr int64_t kBytesForSharedPatches = 4 << 20, kLeastSharedPatches = 48;
 
@@ -53,16 +53,16 @@ class Patches {
 
   int64_t count() const { return input_.images * down_ * across_; }
   int64_t ScratchFor(int64_t count) const {
-    return kPoints * (PointStep(count, input_.channels) + PointStep(count, points_.columns)) +
+    return kPoints * (PointStride(count, input_.channels) + PointStride(count, points_.columns)) +
            RoundUp(count * parts() * sizeof(PatchEnergy) / sizeof(float), kChannelUnit);
   }
 
   void Run(const Context& context, Range patches, float* scratch) const {
     const int64_t count = Size(patches), channels = input_.channels, filters = points_.columns;
-    const Out inputs{scratch, PointStep(count, channels)};
-    const Out outputs{scratch + kPoints * inputs.step, PointStep(count, filters)};
+    const Out inputs{scratch, PointStride(count, channels)};
+    const Out outputs{scratch + kPoints * inputs.stride, PointStride(count, filters)};
     // Threads may share a patch's channels, so each part has a place.
-    auto* const energies = reinterpret_cast<PatchEnergy*>(outputs.data + kPoints * outputs.step);
+    auto* const energies = reinterpret_cast<PatchEnergy*>(outputs.data + kPoints * outputs.stride);
     bool is_split = false;
     ForEachPatch(context, patches, channels, [&](int64_t i, const Place& place, Range own) {
       PatchEnergy* const first = energies + i * parts() + own.begin / kChannelUnit;
@@ -70,10 +70,10 @@ class Patches {
       if (Size(own) < channels) std::fill_n(first + 1, Size(own) / kChannelUnit - 1, PatchEnergy{});
       if (i == 0 && own.begin == 0) is_split = Size(own) < channels;
     });
-    Product product{Rows::Of({inputs.data, channels}, count), points_, {outputs.data, filters}};
-    product.left.group_step = inputs.step * sizeof(float);
-    product.output_group_step = outputs.step;
-    Multiply(context, product);
+    Gemm gemm{Rows::Of({inputs.data, channels}, count), points_, {outputs.data, filters}};
+    gemm.left.group_stride = inputs.stride * sizeof(float);
+    gemm.output_group_stride = outputs.stride;
+    Multiply(context, gemm);
     ForEachPatch(context, patches, filters, [&](int64_t i, const Place& place, Range own) {
       Scatter(context, place, own, AsInput(At(outputs, 0, i * filters + own.begin)));
     });
@@ -122,7 +122,7 @@ class Patches {
   }
 
   // The extra line keeps the 36 points from sharing a set of the cache.
-  static int64_t PointStep(int64_t count, int64_t channels) { return (count * channels) | kChannelUnit; }
+  static int64_t PointStride(int64_t count, int64_t channels) { return (count * channels) | kChannelUnit; }
 
   template <typename Work>
   void ForEachPatch(const Context& context, Range patches, int64_t channels, const Work& work) const {
@@ -132,8 +132,14 @@ class Patches {
                    Place place = PlaceOf(patches.begin + own.begin);
                    for (int64_t i = own.begin; i < own.end; ++i) {
                      work(i, place, own_channels);
-                     if ((place.x += 4) >= width_) place.x = 0, place.y += 4;
-                     if (place.y >= height_) place.y = 0, ++place.image;
+                     if ((place.x += 4) >= width_) {
+                       place.x = 0;
+                       place.y += 4;
+                     }
+                     if (place.y >= height_) {
+                       place.y = 0;
+                       ++place.image;
+                     }
                    }
                  });
   }
@@ -144,11 +150,11 @@ class Patches {
     const int64_t first = std::max<int64_t>(0, -left), end = input_.width - left;
     for (int64_t i = 0; i < 6; ++i) {
       const bool has_line = top + i >= 0 && top + i < input_.height;
-      const int64_t line = place.image * input_.image_step + (top + i) * input_.y_step + channels.begin;
+      const int64_t line = place.image * input_.image_stride + (top + i) * input_.y_stride + channels.begin;
 #pragma GCC unroll 6
       for (int64_t j = 0; j < 6; ++j) {
         const bool is_inside = has_line & (j >= first) & (j < end);
-        pixels[6 * i + j] = is_inside ? input_.data + (line + (left + j) * input_.x_step) : zeros_.data();
+        pixels[6 * i + j] = is_inside ? input_.data + (line + (left + j) * input_.x_stride) : zeros_.data();
       }
     }
     for (int i = 0; i < 4; ++i) {
@@ -174,7 +180,7 @@ class Patches {
       const int64_t pixel = (place.image * height_ + place.y + y) * width_ + place.x;
       Rows rows = Rows::Of({copy + 6 * y * channels, channels}, std::min<int64_t>(4, width_ - place.x));
       rows.run_length = 3 * channels;
-      rows.down_step = 6 * rows.x_step;
+      rows.down_stride = 6 * rows.x_stride;
       Epilogue epilogue = epilogue_;
       epilogue.residual = At(epilogue.residual, pixel, 0);
       Multiply(context, {rows, direct_, At(output_, pixel, 0), epilogue});

@@ -2,16 +2,16 @@
 // See Lavin and Gray, "Fast Algorithms for Convolutional Neural Networks", 2015.
 #pragma once
 
-#include "kernels/product.h"
+#include "kernels/gemm.h"
 
 namespace torchrun::kernels {
 
 class Winograd {
  public:
   static constexpr int64_t kPatchPoints = 36;
-  static constexpr int64_t kChannelStep = 16;  // whole vectors, on every CPU
+  static constexpr int64_t kChannelMultiple = 16;  // whole vectors, on every CPU
 
-  static bool SuitsWidth(int64_t count) { return count >= kChannelStep && count % kChannelStep == 0; }
+  static bool SuitsWidth(int64_t count) { return count >= kChannelMultiple && count % kChannelMultiple == 0; }
   static bool Suits(const Window& window, int64_t channels, int64_t filters) {
     const auto is_plain = [](const Span& span) { return span.taps == 3 && span.stride == 1 && span.dilation == 1; };
     return is_plain(window.y) && is_plain(window.x) && SuitsWidth(channels) && SuitsWidth(filters);

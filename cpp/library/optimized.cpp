@@ -114,8 +114,8 @@ void Optimized::Call(const std::string& name, Stack& stack, const std::function<
 void Optimized::CallInTurn(const Method& method, c10::ivalue::Object& self, Stack& stack,
                            const std::function<void()>& plain) {
   const Rewritten* rewritten = RewrittenOf(method.name());
-  // The model's own function takes the state in any layout, and finds its attributes in a twin too. But its
-  // code for training was dropped, by the flags of that time.
+  // Rewritten methods may leave the state in another memory layout, which only `method.function()` accepts. But its
+  // branches on `training` were settled when the model was optimised, so it serves only while those flags are the same.
   const auto call_plain = [&] {
     rewrites_state_&& TrainingFlagsOf(self) == flags_ ? method.function().run(stack) : plain();
   };

@@ -36,7 +36,8 @@ class Method {
   bool leaves_traces() const;
   bool differentiates() const { return differentiates_; }
 
-  // For a state that rewritten methods share, and may leave in another layout than plain ones would.
+  // Turns the method's read-only views into reshapes. A rewritten method may leave the shared state in another memory
+  // layout, such as channels-last, on which a view would fail.
   void TakeAnyLayout();
 
   // `self` and the arguments. Those that the method might write to, or keep, are copies, except in a guest.

@@ -24,11 +24,12 @@ class Model {
   const std::string& saved_by() const { return loaded_.saved_by; }
   uint32_t checksum() const { return loaded_.checksum; }
   bool is_machine_code() const { return IsMachineCode(loaded_.module); }
-  // Whether it is such a module. It then writes to its caller's own arguments, and leaves the process as it is.
+  // Whether it is a module that a user's program passed in, and not one that was loaded here. A guest's methods write
+  // to the caller's own arguments, not to copies, and the process's settings stay as its program left them.
   bool is_guest() const { return is_guest_; }
   const std::vector<Warning>& warnings() const { return loaded_.warnings; }
   const State& state() const { return state_; }
-  // Whether any method does. No tensor of such a model may be made in inference mode.
+  // Whether any method computes gradients. No tensor of such a model may be made in inference mode.
   bool differentiates() const { return differentiates_; }
 
   const std::map<std::string, Method>& methods() const { return methods_; }

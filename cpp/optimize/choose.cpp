@@ -54,7 +54,7 @@ class Chooser {
   Choice Choose() {
     for (const Names& rewrites : settings_.rewrites.empty() ? Candidates() : std::vector<Names>{settings_.rewrites}) {
       std::optional<FrozenModel> frozen = TryToFreeze();
-      if (frozen) Try(*frozen, rewrites);
+      if (frozen) Try(std::move(*frozen), rewrites);
       if (!frozen || choice_.variant || lowers_precision_ || is_out_of_memory_) break;
     }
     if (lowers_precision_ && !choice_.variant) {
@@ -86,11 +86,11 @@ class Chooser {
     }
   }
 
-  void Try(const FrozenModel& frozen, const Names& rewrites) {
+  void Try(FrozenModel&& frozen, const Names& rewrites) {
     std::string name = Join(rewrites, ",");
     const auto drop = [&](const std::string& reason) { choice_.dropped.push_back({name, reason}); };
     try {
-      auto variant = std::make_unique<Variant>(method_, frozen, rewrites, precision_, settings_.keep_fp32);
+      auto variant = std::make_unique<Variant>(method_, std::move(frozen), rewrites, precision_, settings_.keep_fp32);
       name = Join(variant->applied(), ",");
       if (!tried_.insert(name).second) return;
       if (lowers_precision_ && !Has(variant->applied(), settings_.precision))
@@ -131,7 +131,7 @@ class Chooser {
 
   void WarnOfPrecision() {
     const std::string& name = settings_.precision;
-    const kernels::Kernel& kernel = *kernels::Select(kernels::Operation::kProduct, precision_);
+    const kernels::Kernel& kernel = *kernels::Select(kernels::Operation::kGemm, precision_);
     const auto& layers = choice_.census.layers;
     if (!choice_.comparison.same_structure()) {
       choice_.warnings.push_back(
@@ -186,7 +186,9 @@ double Race(const Method& method, const Variant& variant, const Stack& arguments
     runner.Call(arguments);
     return NowMs() - start;
   };
-  time_call(method), time_call(method);  // libtorch optimises during its first three calls
+  // libtorch optimises during its first three calls.
+  time_call(method);
+  time_call(method);
   // Calls alternate, so that noise falls on both.
   std::vector<double> ratios;
   for (const double start = NowMs();

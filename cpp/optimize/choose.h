@@ -37,8 +37,12 @@ c10::IValue Observe(const Method& method, const Runner& runner, const Stack& arg
   const Stack copies = method.model().is_guest() ? DeepCopy(arguments) : Stack();
   c10::IValue answer = runner.Call(method.model().is_guest() ? copies : arguments);
   Stack changed = method.model().state().Contents();
-  for (const c10::IValue& copy : copies)
-    MapTensors(copy, [&](const at::Tensor& each) { return changed.emplace_back(each), each; });
+  for (const c10::IValue& copy : copies) {
+    MapTensors(copy, [&](const at::Tensor& each) {
+      changed.emplace_back(each);
+      return each;
+    });
+  }
   return c10::ivalue::Tuple::create(std::move(answer), c10::ivalue::Tuple::create(std::move(changed)));
 }
 

@@ -45,7 +45,7 @@ FrozenModel::FrozenModel(const Method& method)
   FoldIntoConvolutions(graph);
 }
 
-Variant::Variant(const Method& method, const FrozenModel& frozen, const Names& rewrites, kernels::Precision precision,
+Variant::Variant(const Method& method, FrozenModel&& frozen, const Names& rewrites, kernels::Precision precision,
                  const Names& keep_fp32)
     : method_(method),
       frozen_self_(frozen.module._ivalue()),

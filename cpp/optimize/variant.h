@@ -16,7 +16,6 @@ namespace torchrun {
 class Site;
 
 // A method with its weights as constants, and batch norms folded into them. Its state stays the model's own.
-// It serves one Variant.
 struct FrozenModel {
   explicit FrozenModel(const Method& method);
 
@@ -24,13 +23,16 @@ struct FrozenModel {
   std::shared_ptr<torch::jit::Graph> graph;
 };
 
+// One method, ready to call, with its frozen graph rewritten: layers stand in for the operators that they match.
+// It does not check its own answers, as Choose does. The method must outlive it.
 class Variant {
  public:
-  Variant(const Method& method, const FrozenModel& frozen, const Names& rewrites, kernels::Precision precision,
+  // Rewrites the graph of `frozen` in place, so each Variant needs a FrozenModel of its own.
+  Variant(const Method& method, FrozenModel&& frozen, const Names& rewrites, kernels::Precision precision,
           const Names& keep_fp32);
   ~Variant();
 
-  // Those that found something to do, and the precision if it is a lower one and did.
+  // The rewrites that found something to do, and the precision if it is a lower one and did.
   const Names& applied() const { return applied_; }
   const Names& kept_in_fp32() const { return kept_in_fp32_; }
   c10::IValue Call(const Stack& arguments) const;

@@ -21,7 +21,8 @@ double Metric(const std::string& metric, const Shape& shape, std::vector<T> actu
   ours.Add({TORCHRUN_TENSOR, dtype, rank, shape.data(), actual.data(), 0, 0});
   theirs.Add({TORCHRUN_TENSOR, dtype, rank, shape.data(), expected.data(), 0, 0});
   Settings settings;
-  settings.metric = metric, settings.class_axes = class_axes;
+  settings.metric = metric;
+  settings.class_axes = class_axes;
   Accuracy accuracy(settings);
   accuracy.Add("sample", {4}, ours, theirs);
   return accuracy.Describe()["value"];

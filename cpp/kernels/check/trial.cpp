@@ -45,17 +45,17 @@ Image Trial::AnyImage(int64_t images, int64_t height, int64_t width, int64_t cha
   const auto gap = [&] { return OneIn(3) ? Between(1, 5) : 0; };
   Image image{nullptr, images, height, width, channels, 0, 0, 0};
   if (OneIn(4)) {
-    image.x_step = OneIn(4) ? 2 : 1;
-    image.y_step = width * image.x_step + gap();
-    image.channel_step = height * image.y_step;
-    image.image_step = channels * image.channel_step;
+    image.x_stride = OneIn(4) ? 2 : 1;
+    image.y_stride = width * image.x_stride + gap();
+    image.channel_stride = height * image.y_stride;
+    image.image_stride = channels * image.channel_stride;
   } else {
-    image.x_step = channels + gap();
-    image.y_step = width * image.x_step + gap();
-    image.image_step = height * image.y_step;
+    image.x_stride = channels + gap();
+    image.y_stride = width * image.x_stride + gap();
+    image.image_stride = height * image.y_stride;
   }
-  image.data = Numbers((images - 1) * image.image_step + (height - 1) * image.y_step + (width - 1) * image.x_step +
-                           (channels - 1) * image.channel_step + 1,
+  image.data = Numbers((images - 1) * image.image_stride + (height - 1) * image.y_stride +
+                           (width - 1) * image.x_stride + (channels - 1) * image.channel_stride + 1,
                        size);
   return image;
 }
@@ -70,13 +70,13 @@ Activation Trial::AnyActivation() {
 }
 
 Epilogue Trial::AnyEpilogue(int64_t rows, int64_t columns) {
-  const int64_t step = columns + Between(0, 2);
-  return {AnyActivation(), OneIn(2) ? In{Numbers((rows - 1) * step + columns), step} : In{}, OneIn(2)};
+  const int64_t stride = columns + Between(0, 2);
+  return {AnyActivation(), OneIn(2) ? In{Numbers((rows - 1) * stride + columns), stride} : In{}, OneIn(2)};
 }
 
 Out Trial::AnyOutput(int64_t rows, int64_t columns) {
-  const int64_t step = columns + (OneIn(2) ? Between(1, 3) : 0);
-  return {Unwritten((rows - 1) * step + columns), step};
+  const int64_t stride = columns + (OneIn(2) ? Between(1, 3) : 0);
+  return {Unwritten((rows - 1) * stride + columns), stride};
 }
 
 void Trial::Describe(const char* operation, std::initializer_list<int64_t> sizes) {
@@ -124,7 +124,7 @@ double Activated(const Activation& activation, double x) {
 }
 
 int Check(const Kernel& kernel, int rounds, unsigned seed) {
-  const std::vector<Case> cases = kernel.product ? ProductCases(kernel) : VectorCases();
+  const std::vector<Case> cases = kernel.gemm ? GemmCases(kernel) : VectorCases();
   for (int round = 0; round < rounds; ++round) {
     for (const Case check : cases) {
       Trial trial(kernel, seed + round);

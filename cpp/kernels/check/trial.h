@@ -4,7 +4,7 @@
 #include <random>
 #include <string>
 
-#include "kernels/product.h"
+#include "kernels/gemm.h"
 #include "kernels/table.h"
 
 namespace torchrun::kernels {
@@ -41,7 +41,7 @@ class Trial {
   void ExpectRows(Out output, int64_t rows, int64_t columns, const Epilogue& epilogue, const Function& expected) const {
     for (int64_t i = 0; i < rows; ++i) {
       for (int64_t j = 0; j < columns; ++j) ExpectFinished(At(output, i, j), expected(i, j), epilogue, i, j);
-      for (int64_t j = columns; i + 1 < rows && j < output.step; ++j) Expect(*At(output, i, j).data, kUnwritten, 0);
+      for (int64_t j = columns; i + 1 < rows && j < output.stride; ++j) Expect(*At(output, i, j).data, kUnwritten, 0);
     }
   }
 
@@ -62,7 +62,7 @@ double Activated(const Activation& activation, double x);
 
 // The cases. Each checks one random instance.
 using Case = void (*)(Trial&);
-std::vector<Case> ProductCases(const Kernel& kernel);
+std::vector<Case> GemmCases(const Kernel& kernel);
 std::vector<Case> VectorCases();
 void CheckWinograd(Trial& trial);
 

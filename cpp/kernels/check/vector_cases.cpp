@@ -22,7 +22,7 @@ int64_t VisitWindow(const Image& input, const Pooling& p, int64_t pixel, int64_t
       counted +=
           y >= -p.counted_y && y < input.height + p.counted_y && x >= -p.counted_x && x < input.width + p.counted_x;
       if (y >= 0 && y < input.height && x >= 0 && x < input.width)
-        visit(double{input.Pixel(pixel / width / height, y, x)[channel * input.channel_step]}, i, j);
+        visit(double{input.Pixel(pixel / width / height, y, x)[channel * input.channel_stride]}, i, j);
     }
   }
   return counted;
@@ -62,7 +62,10 @@ void CheckPooling(Trial& t) {
     if (pooling.averages) span->dilation = 1;
     span->before = span->after = std::min(span->before, span->taps / 2);
   }
-  if (t.OneIn(2)) pooling.counted_y = pooling.window.y.before, pooling.counted_x = pooling.window.x.before;
+  if (t.OneIn(2)) {
+    pooling.counted_y = pooling.window.y.before;
+    pooling.counted_x = pooling.window.x.before;
+  }
   const Image input = ImageFor(t, "pooling", pooling.window);
   if (t.OneIn(2)) *const_cast<float*>(input.Pixel(0, 0, t.Between(0, input.width - 1))) = NAN;
   const int64_t pixels = OutputPixels(input, pooling.window);
@@ -99,32 +102,35 @@ void CheckElementwise(Trial& t) {
   Elementwise e{t.Between(1, 3), t.Between(1, is_long ? 2 : 40), t.Between(1, is_long ? 6000 : 70), {}};
   t.Describe("arithmetic", {e.outer, e.rows, e.columns});
   const auto operand = [&] {
-    const int64_t row_step = t.OneIn(3) ? 0 : e.columns + t.Between(0, 1);
-    const int64_t outer_step = t.OneIn(3) ? 0 : std::max(e.rows * row_step, e.columns);
-    return Stacked{t.Numbers((e.outer - 1) * outer_step + (e.rows - 1) * row_step + e.columns), outer_step, row_step};
+    const int64_t row_stride = t.OneIn(3) ? 0 : e.columns + t.Between(0, 1);
+    const int64_t outer_stride = t.OneIn(3) ? 0 : std::max(e.rows * row_stride, e.columns);
+    return Stacked{t.Numbers((e.outer - 1) * outer_stride + (e.rows - 1) * row_stride + e.columns), outer_stride,
+                   row_stride};
   };
-  e.input = operand(), e.factor = t.OneIn(2) ? operand() : Stacked{}, e.addend = t.OneIn(2) ? operand() : Stacked{};
+  e.input = operand();
+  e.factor = t.OneIn(2) ? operand() : Stacked{};
+  e.addend = t.OneIn(2) ? operand() : Stacked{};
   e.activation = t.AnyActivation();
   const Out output{t.Unwritten(e.outer * e.rows * e.columns), e.columns};
   Map(t.context(), e, output.data);
   t.ExpectRows(output, e.outer * e.rows, e.columns, {e.activation}, [&](int64_t row, int64_t column) {
     const auto at = [&](const Stacked& x, double neutral) {
-      return x.data ? x.data[row / e.rows * x.outer_step + row % e.rows * x.row_step + column] : neutral;
+      return x.data ? x.data[row / e.rows * x.outer_stride + row % e.rows * x.row_stride + column] : neutral;
     };
     return Trial::Expected{at(e.input, 0) * at(e.factor, 1) + at(e.addend, 0), 0};
   });
 }
 
 void CheckLayerNorm(Trial& t) {
-  const int64_t rows = t.Between(1, 5), columns = t.Between(1, 200), step = columns + t.Between(0, 2);
+  const int64_t rows = t.Between(1, 5), columns = t.Between(1, 200), stride = columns + t.Between(0, 2);
   t.Describe("a layer norm", {rows, columns});
-  float* input = t.Numbers((rows - 1) * step + columns);
+  float* input = t.Numbers((rows - 1) * stride + columns);
   for (int64_t j = 0; j < columns; ++j) input[j] += 100;
   const float *weight = t.Numbers(columns), *bias = t.Numbers(columns);
   float* output = t.Unwritten(rows * columns);
-  LayerNorm(t.context(), {input, step}, rows, columns, weight, bias, 1e-3f, output);
+  LayerNorm(t.context(), {input, stride}, rows, columns, weight, bias, 1e-3f, output);
   for (int64_t i = 0; i < rows; ++i) {
-    const float* x = input + i * step;
+    const float* x = input + i * stride;
     const double mean = std::accumulate(x, x + columns, 0.0) / columns;
     double variance = 0;
     for (int64_t j = 0; j < columns; ++j) variance += (x[j] - mean) * (x[j] - mean) / columns;
@@ -163,23 +169,23 @@ void CheckUpsampling(Trial& t) {
   t.ExpectRows(output, input.pixels() * down * across, input.channels, {}, [&](int64_t pixel, int64_t channel) {
     const int64_t line = pixel / width / down;
     const float* from = input.Pixel(line / input.height, line % input.height, pixel % width / across);
-    return Trial::Expected{from[channel * input.channel_step], 0};
+    return Trial::Expected{from[channel * input.channel_stride], 0};
   });
 }
 
 void CheckQuantising(Trial& t) {
   const int64_t count = t.Between(1, 150);
-  const int zero = t.Between(0, 255);
+  const int zero_point = t.Between(0, 255);
   t.Describe("quantising", {count});
   float *input = t.Numbers(count, 50), *output = t.Unwritten(count);
-  input[0] = 0.125f;  // half a step
+  input[0] = 0.125f;  // half the scale, so a tie
   const Memory memory = t.context().allocate(count);
   auto* bytes = static_cast<uint8_t*>(memory.get());
-  Quantise(t.context(), input, count, 0.25f, zero, bytes);
-  Dequantise(t.context(), bytes, count, 0.25f, zero, output);
+  Quantise(t.context(), input, count, 0.25f, zero_point, bytes);
+  Dequantise(t.context(), bytes, count, 0.25f, zero_point, output);
   for (int64_t i = 0; i < count; ++i) {
-    t.Expect(bytes[i], std::clamp<double>(std::nearbyint(input[i] * 4) + zero, 0, 255), 0);
-    t.Expect(output[i], (bytes[i] - zero) * 0.25, 0);
+    t.Expect(bytes[i], std::clamp<double>(std::nearbyint(input[i] * 4) + zero_point, 0, 255), 0);
+    t.Expect(output[i], (bytes[i] - zero_point) * 0.25, 0);
   }
 }
 

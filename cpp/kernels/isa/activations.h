@@ -75,7 +75,7 @@ TORCHRUN_INLINE Vec HardSwish(Vec x) { return x * Clamp(x + 3, Vec{}, Splat(6)) 
 
 template <typename Function>
 __attribute__((noinline)) void MapRows(In x, Out y, int64_t rows, int64_t columns, Function function) {
-  for (; rows > 0; --rows, x.data += x.step, y.data += y.step)
+  for (; rows > 0; --rows, x.data += x.stride, y.data += y.stride)
     Fill(y.data, columns, [&](int64_t at, auto extent) TORCHRUN_LAMBDA { return function(Load(x.data + at, extent)); });
 }
 

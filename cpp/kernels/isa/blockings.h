@@ -1,4 +1,4 @@
-// How each product kernel cuts a matrix. The kernels, their table and `torchpkg estimate` all read it here.
+// How each GEMM micro-kernel cuts a matrix. The micro-kernels, their table and `torchpkg estimate` all read it here.
 #pragma once
 
 namespace torchrun::kernels {
@@ -9,7 +9,7 @@ struct Blocking {
 };
 
 // clang-format off
-inline constexpr Blocking
+inline constexpr Blocking  // number_bytes, tile_rows, panel_columns, slice_depth, multiply_adds
     kNeonFp32Blocking     {4, 4, 16,  384,  4},
     kNeonFp16Blocking     {2, 8, 16,  256,  8},
     kNeonBfmmlaBlocking   {2, 6, 16,  768, 16},

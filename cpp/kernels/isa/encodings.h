@@ -35,16 +35,16 @@ inline void EncodeBytes(const float* from, int64_t count, const Encoding& given,
   EncodeWith(from, count, to, [encoding = given](Vec x) TORCHRUN_LAMBDA {
     // Adding 1.5 * 2^23 rounds to the even whole number, and leaves it in the low bits.
     const Vec rounded = Clamp(x * encoding.factor, Splat(encoding.low), Splat(encoding.high)) + 12582912.f;
-    return LowBytes(As<IntVec>(rounded) + encoding.zero);
+    return LowBytes(As<IntVec>(rounded) + encoding.zero_point);
   });
 }
 
-inline void DecodeBytes(const uint8_t* from, int64_t count, int zero, float step, float* to) {
+inline void DecodeBytes(const uint8_t* from, int64_t count, int zero_point, float scale, float* to) {
 #ifdef __aarch64__
   for (; count >= 8; count -= 8, from += 8, to += 8) {
-    const auto numbers = As<int16x8_t>(vsubl_u8(vld1_u8(from), vdup_n_u8(zero)));
-    Store(to, vcvtq_f32_s32(vmovl_s16(vget_low_s16(numbers))) * step);
-    Store(to + kLanes, vcvtq_f32_s32(vmovl_high_s16(numbers)) * step);
+    const auto numbers = As<int16x8_t>(vsubl_u8(vld1_u8(from), vdup_n_u8(zero_point)));
+    Store(to, vcvtq_f32_s32(vmovl_s16(vget_low_s16(numbers))) * scale);
+    Store(to + kLanes, vcvtq_f32_s32(vmovl_high_s16(numbers)) * scale);
   }
 #endif
   Fill(to, count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA {
@@ -57,7 +57,7 @@ inline void DecodeBytes(const uint8_t* from, int64_t count, int zero, float step
 #else
     const IntVec numbers = As<IntVec>(vmovl_u16(vget_low_u16(vmovl_u8(Read<uint8x8_t>(bytes)))));
 #endif
-    return __builtin_convertvector(numbers - zero, Vec) * step;
+    return __builtin_convertvector(numbers - zero_point, Vec) * scale;
   });
 }
 
@@ -72,7 +72,7 @@ void EncodeRounded(const float* from, int64_t count, const Encoding&, void* to) 
   });
 }
 
-constexpr ProductKernel WithEncoding(ProductKernel kernel, Encode encode) {
+constexpr GemmKernel WithEncoding(GemmKernel kernel, Encode encode) {
   kernel.encode = encode;
   return kernel;
 }

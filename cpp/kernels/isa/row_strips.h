@@ -8,7 +8,7 @@ namespace {
 
 template <char kOperator>
 void Combine(In a, In b, Out y, int64_t rows, int64_t columns) {
-  for (; rows > 0; --rows, a.data += a.step, b.data += b.step, y.data += y.step) {
+  for (; rows > 0; --rows, a.data += a.stride, b.data += b.stride, y.data += y.stride) {
     Fill(y.data, columns, [&](int64_t at, auto extent) TORCHRUN_LAMBDA {
       const Vec left = Load(a.data + at, extent), right = Load(b.data + at, extent);
       return kOperator == '+' ? left + right : kOperator == '-' ? left - right : left * right;
@@ -87,15 +87,15 @@ inline void SoftmaxOfRow(const SoftmaxRow& given) {
 inline void SoftmaxOfColumns(In x, Out y, int64_t rows, int64_t columns) {
   const auto down = [&](int64_t at, auto extent) {
     Vec peak = Splat(-kInfinity), sum = {};
-    for (int64_t i = 0; i < rows; ++i) peak = Larger(peak, Load(x.data + i * x.step + at, extent));
+    for (int64_t i = 0; i < rows; ++i) peak = Larger(peak, Load(x.data + i * x.stride + at, extent));
     for (int64_t i = 0; i < rows; ++i) {
-      const Vec weight = ExpOfNegative(Load(x.data + i * x.step + at, extent) - peak);
-      Store(y.data + i * y.step + at, weight, extent);
+      const Vec weight = ExpOfNegative(Load(x.data + i * x.stride + at, extent) - peak);
+      Store(y.data + i * y.stride + at, weight, extent);
       sum += weight;
     }
     const Vec factor = 1 / sum;
     for (int64_t i = 0; i < rows; ++i)
-      Store(y.data + i * y.step + at, Load(y.data + i * y.step + at, extent) * factor, extent);
+      Store(y.data + i * y.stride + at, Load(y.data + i * y.stride + at, extent) * factor, extent);
   };
   int64_t at = 0;
   for (; at + kLanes <= columns; at += kLanes) down(at, Whole{});

@@ -1,4 +1,4 @@
-// Everything but the products, for the instruction set of the file that includes this.
+// Everything but GEMM, for the instruction set of the file that includes this.
 #pragma once
 
 #include "kernels/isa/encodings.h"

@@ -20,18 +20,19 @@ TORCHRUN_INLINE void SlideTile(const WindowStrip& s, int64_t x, Range across, fl
     TORCHRUN_UNROLL
     for (int i = 0; i < kPixels; ++i) found[i][j] = start;
   }
-  const int64_t pixel_step = s.stride * s.x_step, tap_step = s.dilation * s.x_step;
-  int64_t line = (x * s.stride - s.padding + across.begin * s.dilation) * s.x_step + channel;
-  int64_t line_weights = across.begin * s.weights.step + channel;
-  for (int64_t lines = s.lines; lines > 0; --lines, line += s.line_step, line_weights += s.across * s.weights.step) {
+  const int64_t pixel_stride = s.stride * s.x_stride, tap_stride = s.dilation * s.x_stride;
+  int64_t line = (x * s.stride - s.padding + across.begin * s.dilation) * s.x_stride + channel;
+  int64_t line_weights = across.begin * s.weights.stride + channel;
+  for (int64_t lines = s.lines; lines > 0;
+       --lines, line += s.line_stride, line_weights += s.across * s.weights.stride) {
     const float *tap = s.input + line, *weights = kKind == WindowStrip::kConvolve ? s.weights.data + line_weights : tap;
     Vec subtotals[kPixels][kVectors] = {};  // or the sum over a whole image would drift
-    for (int64_t left = across.end - across.begin; left > 0; --left, tap += tap_step, weights += s.weights.step) {
+    for (int64_t left = across.end - across.begin; left > 0; --left, tap += tap_stride, weights += s.weights.stride) {
       TORCHRUN_UNROLL
       for (int i = 0; i < kPixels; ++i) {
         TORCHRUN_UNROLL
         for (int j = 0; j < kVectors; ++j) {
-          const Vec value = Load(tap + i * pixel_step + j * kLanes, extent);
+          const Vec value = Load(tap + i * pixel_stride + j * kLanes, extent);
           if constexpr (kKind == WindowStrip::kConvolve) found[i][j] += value * Load(weights + j * kLanes, extent);
           if constexpr (kKind == WindowStrip::kMaximum) found[i][j] = Larger(found[i][j], value);
           if constexpr (kKind == WindowStrip::kAverage) subtotals[i][j] += value;
@@ -49,7 +50,7 @@ TORCHRUN_INLINE void SlideTile(const WindowStrip& s, int64_t x, Range across, fl
     for (int j = 0; j < kVectors; ++j) {
       if constexpr (kKind == WindowStrip::kConvolve) found[i][j] = Clamp(found[i][j], low, high);
       if constexpr (kKind == WindowStrip::kAverage) found[i][j] /= divisor;  // so that the mean of ones is 1
-      Store(s.output.data + (x + i) * s.output.step + channel + j * kLanes, found[i][j], extent);
+      Store(s.output.data + (x + i) * s.output.stride + channel + j * kLanes, found[i][j], extent);
     }
   }
 }

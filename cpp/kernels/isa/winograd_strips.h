@@ -42,7 +42,7 @@ inline PatchEnergy TransformInput(const InputPatch& given) {
     for (int x = 0; x < 6; ++x) {
       TransformInputLine(half + 6 * x, line, 1);
       TORCHRUN_UNROLL
-      for (int y = 0; y < 6; ++y) Store(patch.points.data + (6 * y + x) * patch.points.step + channel, line[y]);
+      for (int y = 0; y < 6; ++y) Store(patch.points.data + (6 * y + x) * patch.points.stride + channel, line[y]);
     }
   }
   Vec central[4] = {};
@@ -63,7 +63,7 @@ inline void TransformOutput(const OutputPatch& given) {
     TORCHRUN_UNROLL
     for (int x = 0; x < 6; ++x) {
       TORCHRUN_UNROLL
-      for (int y = 0; y < 6; ++y) line[y] = Load(patch.points.data + (6 * y + x) * patch.points.step + channel);
+      for (int y = 0; y < 6; ++y) line[y] = Load(patch.points.data + (6 * y + x) * patch.points.stride + channel);
       TransformOutputLine(line, half + x, 6);
     }
     const Vec bias = Load(patch.bias + channel);
@@ -74,8 +74,8 @@ inline void TransformOutput(const OutputPatch& given) {
         if (x == patch.pixels) break;
         const int64_t pixel = y * patch.width + x;
         Vec sum = line[x] + bias;
-        if (patch.residual.data) sum += Load(patch.residual.data + pixel * patch.residual.step + channel);
-        Store(patch.output.data + pixel * patch.output.step + channel, patch.clamps ? Clamp(sum, low, high) : sum);
+        if (patch.residual.data) sum += Load(patch.residual.data + pixel * patch.residual.stride + channel);
+        Store(patch.output.data + pixel * patch.output.stride + channel, patch.clamps ? Clamp(sum, low, high) : sum);
       }
     }
   }

@@ -95,7 +95,8 @@ void RemoveUnpacked(const Archive& archive, const std::string& library) {
   std::vector<std::string> loaded;
   dl_iterate_phdr(
       [](dl_phdr_info* each, size_t, void* names) {
-        return static_cast<std::vector<std::string>*>(names)->emplace_back(each->dlpi_name), 0;
+        static_cast<std::vector<std::string>*>(names)->emplace_back(each->dlpi_name);
+        return 0;
       },
       &loaded);
   const auto newest = std::find_if(loaded.rbegin(), loaded.rend(),

@@ -195,9 +195,13 @@ class Formula::Parser {
   void Expression(int least_binding) {
     if (++depth_ > kMostNesting) throw NotUnderstood();
     if (Take("not")) {
-      Number(0), Expression(kNotBinding), terms_.push_back({Spelt("==")});
+      Number(0);
+      Expression(kNotBinding);
+      terms_.push_back({Spelt("==")});
     } else if (Take("-")) {
-      Number(0), Expression(kSignBinding), terms_.push_back({Spelt("-")});
+      Number(0);
+      Expression(kSignBinding);
+      terms_.push_back({Spelt("-")});
     } else {
       Operand();
     }

@@ -250,8 +250,10 @@ class Reader {
     Tree tree{document["type"] == "builtins.list" ? Tree::kList : Tree::kTuple};
     for (const Document& child : List(document.at("children_spec")))
       tree.children.push_back(ReadTree(child, depth + 1));
-    if (auto keys = KeysIn(document.at("context"), tree.children.size()))
-      tree.kind = Tree::kDict, tree.keys = std::move(*keys);
+    if (auto keys = KeysIn(document.at("context"), tree.children.size())) {
+      tree.kind = Tree::kDict;
+      tree.keys = std::move(*keys);
+    }
     return tree;
   }
 

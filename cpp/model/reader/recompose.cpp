@@ -87,7 +87,8 @@ class Recomposer {
   void Replace(Step& step, const char* name, std::vector<std::pair<std::string, Argument>> inputs) {
     for (const auto& input : step.inputs) Use(input.second, -1);
     for (const auto& input : inputs) Use(input.second, 1);
-    step.target = Aten(name), step.inputs = std::move(inputs);
+    step.target = Aten(name);
+    step.inputs = std::move(inputs);
     step.outputs.resize(1);
   }
 

@@ -23,8 +23,8 @@ struct AttentionArguments {
 
 kernels::Heads HeadsOf(const at::Tensor& tensor) {
   const int64_t rank = tensor.dim();
-  const auto step = [&](int64_t axis) { return tensor.size(axis) == 1 ? 0 : tensor.stride(axis); };
-  return {DataOf(tensor), rank > 2 ? step(0) : 0, rank > 3 ? step(1) : 0, step(-2), tensor.stride(-1)};
+  const auto stride = [&](int64_t axis) { return tensor.size(axis) == 1 ? 0 : tensor.stride(axis); };
+  return {DataOf(tensor), rank > 2 ? stride(0) : 0, rank > 3 ? stride(1) : 0, stride(-2), tensor.stride(-1)};
 }
 
 // As floats of the scores' shape, with adjacent keys. Undefined for an unusual one.
@@ -80,12 +80,12 @@ bool Attend(Call& call, const AttentionArguments& given) {
   if (mask.defined()) a.mask = HeadsOf(mask);
   a.softmax.mask_fills = given.meaning == Mask::kHides;
 
-  const kernels::Kernel& kernel = *kernels::Select(kernels::Operation::kProduct);
+  const kernels::Kernel& kernel = *kernels::Select(kernels::Operation::kGemm);
   call.Serve("packed_attention", kernel.name);
   const int64_t width = a.heads * a.value_features;
   shape.back() = a.value_features;
   call.outputs = {rank == 4 ? NewFloats(shape, {a.queries * width, a.value_features, width, 1}) : NewFloats(shape)};
-  return kernels::Attend(call.context, *kernel.product, a, DataOf(call.outputs[0]));
+  return kernels::Attend(call.context, *kernel.gemm, a, DataOf(call.outputs[0]));
 }
 
 // With the inputs of scaled_dot_product_attention.
@@ -136,14 +136,14 @@ bool MultiplyActivations(Call& call, bool needs_three_axes) {
       given->size(-2) < kLeastRowsToPack || (needs_three_axes && (rank != 3 || right->size(0) != given->size(0))) ||
       !at::is_expandable_to(right->sizes().slice(0, rank - 2), given->sizes().slice(0, rank - 2)))
     return false;
-  const kernels::Kernel& kernel = *kernels::Select(kernels::Operation::kProduct);
+  const kernels::Kernel& kernel = *kernels::Select(kernels::Operation::kGemm);
   call.Serve("packed_matmul", kernel.name);
   const at::Tensor left = given->stride(-1) == 1 ? *given : given->contiguous();
   at::DimVector shape(left.sizes());
   shape.back() = right->size(-1);
   call.outputs = {NewFloats(shape)};
   kernels::MultiplyHeads(
-      call.context, *kernel.product,
+      call.context, *kernel.gemm,
       {HeadsOf(left), HeadsOf(*right), shape[0], rank == 4 ? shape[1] : 1, left.size(-2), left.size(-1), shape.back()},
       DataOf(call.outputs[0]));
   return true;
@@ -159,7 +159,10 @@ void MatchWrittenOut(Editor& editor, Node* product) {
   Chain chain{{product},
               {product->input(adds_mask), product->input(1 + adds_mask), nullptr, nullptr, nullptr, nullptr}};
   Value *&value = chain.inputs[2], *&mask = chain.inputs[3], *&scale = chain.inputs[4], *&fill = chain.inputs[5];
-  if (adds_mask) mask = product->input(0), scale = product->input(4);
+  if (adds_mask) {
+    mask = product->input(0);
+    scale = product->input(4);
+  }
   WrittenOut layer;
   Node* next = editor.Next(chain);
   const auto scores_are_first = [&] { return next->input(0) == chain.nodes.back()->output(); };
@@ -178,7 +181,8 @@ void MatchWrittenOut(Editor& editor, Node* product) {
     advance();
   } else if (!adds_mask && Is(next, {"aten::masked_fill"}) && scores_are_first()) {
     layer.meaning = Mask::kHides;
-    mask = next->input(1), fill = next->input(2);
+    mask = next->input(1);
+    fill = next->input(2);
     advance();
   }
   if (!Is(next, {"aten::softmax"}) || !NumberConstant(next->input(1)) ||

@@ -9,7 +9,7 @@ namespace torchrun {
 
 struct Filters {
   at::Tensor weight, bias;  // fp32, and contiguous where 1-D; the bias may be undefined
-  at::Tensor steps = {};    // where the weight was saved as int8, each output's step
+  at::Tensor scales = {};   // where the weight was saved as int8, each output's scale
 };
 
 // From the packed parameters of quantized::linear, or of quantized::conv2d.

@@ -35,7 +35,10 @@ bool ReadWindow(const Node* node, Dense& dense) {
   for (int axis : {0, 1}) {
     kernels::Span& span = axis ? spec.window.x : spec.window.y;
     span = {spec.filters.weight.size(2 + axis), stride[axis], dilation[axis], padding[axis], padding[axis]};
-    if (is_same) span.before = (span.reach() - 1) / 2, span.after = span.reach() / 2;
+    if (is_same) {
+      span.before = (span.reach() - 1) / 2;
+      span.after = span.reach() / 2;
+    }
     if ((is_same && span.stride != 1) ||
         (dense.is_transposed && (span.dilation != 1 || dense.output_padding[axis] >= span.stride)))
       return false;
@@ -80,8 +83,10 @@ void TakePadding(const Editor& editor, Chain& chain, DenseSpec& spec) {
       (pad->inputs().size() == 4 && !IsConstant(pad->input(2), "constant")))
     return;
   sizes->resize(4);
-  spec.window.x.before += (*sizes)[0], spec.window.x.after += (*sizes)[1];
-  spec.window.y.before += (*sizes)[2], spec.window.y.after += (*sizes)[3];
+  spec.window.x.before += (*sizes)[0];
+  spec.window.x.after += (*sizes)[1];
+  spec.window.y.before += (*sizes)[2];
+  spec.window.y.after += (*sizes)[3];
   chain.nodes.insert(chain.nodes.begin(), pad);
   chain.inputs[0] = pad->input(0);
 }
@@ -115,13 +120,13 @@ struct Pick {
 // The rule. It looks at the weights' shape and the CPU's features, and at no clock.
 Pick PickKernel(Editor& editor, const Dense& dense, Precision precision) {
   const DenseSpec& spec = dense.spec;
-  const kernels::Kernel* exact = kernels::Select(kernels::Operation::kProduct);
+  const kernels::Kernel* exact = kernels::Select(kernels::Operation::kGemm);
   const bool is_int8_convolution = precision == Precision::kInt8 && spec.rank;
   if (exact && precision != Precision::kFp32 && (!is_int8_convolution || editor.Wants(rewrite::kInt8Conv))) {
     editor.Note(NameOf(precision));
     if (spec.groups == 1 || spec.group_inputs() >= kernels::kLeastNarrowGroup)
       return {is_int8_convolution ? rewrite::kInt8Conv : NameOf(precision),
-              Select(kernels::Operation::kProduct, precision)};
+              Select(kernels::Operation::kGemm, precision)};
   }
   if (editor.WantsOurs(rewrite::kWinograd) && !dense.is_transposed && spec.groups == 1 &&
       kernels::Winograd::Suits(spec.window, spec.group_inputs(), spec.outputs()) &&
@@ -131,8 +136,8 @@ Pick PickKernel(Editor& editor, const Dense& dense, Precision precision) {
   const char* theirs = spec.rank ? rewrite::kOneDnnConv : rewrite::kOneDnnLinear;
   const bool has_onednn = editor.Wants(theirs) && !dense.is_transposed && OneDnnLayer(spec);
   // Groups that fill only part of x86's wide vectors.
-  const bool wastes_lanes = exact && exact->product->column_step > 4 && spec.groups > 1 && !spec.is_depthwise() &&
-                            spec.outputs() / spec.groups < exact->product->column_step;
+  const bool wastes_lanes = exact && exact->gemm->column_multiple > 4 && spec.groups > 1 && !spec.is_depthwise() &&
+                            spec.outputs() / spec.groups < exact->gemm->column_multiple;
   if (editor.WantsOurs(ours) && !(wastes_lanes && has_onednn)) return {ours, exact};
   return has_onednn ? Pick{theirs} : Pick{};
 }

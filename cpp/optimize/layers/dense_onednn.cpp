@@ -37,7 +37,10 @@ class OneDnnDense {
     const at::Tensor* residual = call.Floats(1);
     const bool adds = residual && !spec_.residual_is_last && residual->sizes().equals(OutputShape(*input));
     PostOp post(spec_.activation);
-    if (!given.isNone() && !spec_.residual_is_last) post = PostOp({}), post.rest = spec_.activation;
+    if (!given.isNone() && !spec_.residual_is_last) {
+      post = PostOp({});
+      post.rest = spec_.activation;
+    }
     const at::Tensor* added = adds ? residual : nullptr;
     const at::Tensor output = spec_.rank ? Convolve(*input, added, post) : Multiply(*input, added, post);
     call.outputs = {FinishPlainly(output, adds ? c10::IValue() : given, post.rest, spec_.residual_is_last)};

@@ -157,8 +157,8 @@ class PackedDense {
 }  // namespace
 
 kernels::Weights Pack(const Filters& filters, const kernels::Kernel& kernel, int64_t groups) {
-  const float* steps = kernel.precision == kernels::Precision::kInt8 ? DataOf(filters.steps) : nullptr;
-  return {KernelContext(), *kernel.product, ImageOfWeight(filters.weight), DataOf(filters.bias), groups, steps};
+  const float* scales = kernel.precision == kernels::Precision::kInt8 ? DataOf(filters.scales) : nullptr;
+  return {KernelContext(), *kernel.gemm, ImageOfWeight(filters.weight), DataOf(filters.bias), groups, scales};
 }
 
 Layer PackedLayer(const DenseSpec& spec, const kernels::Kernel& kernel, bool winograd) {

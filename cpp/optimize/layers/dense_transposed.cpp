@@ -44,7 +44,7 @@ Layer TransposedLayer(const DenseSpec& spec, const kernels::Kernel& kernel, int6
             for (int64_t first = pixels.begin; first < std::min(pixels.end, pixels.begin + x.stride); ++first) {
               const int64_t column = first + x.before, part = row % y.stride * x.stride + column % x.stride;
               call.context.vectors->activate(
-                  {all.Pixel(line / height, row / y.stride, column / x.stride) + part * outputs, all.x_step},
+                  {all.Pixel(line / height, row / y.stride, column / x.stride) + part * outputs, all.x_stride},
                   {to + (line * width + first) * outputs, x.stride * outputs},
                   kernels::DivideUp(pixels.end - first, x.stride), outputs, {});
             }

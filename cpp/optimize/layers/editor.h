@@ -20,15 +20,15 @@ class Editor : public Analysis {
   Editor(const GraphPtr& graph, const Names& rewrites, kernels::Precision precision, const Names& keep_fp32)
       : Analysis(graph), graph_(graph), rewrites_(rewrites), keep_fp32_(keep_fp32), precision_(precision) {}
 
-  // Of the layer that this node starts.
+  // The precision for the layer that starts at this node: fp32 if `keep_fp32` names it, else the one asked for.
   kernels::Precision PrecisionOf(Node* node);
-  // The names in `keep_fp32` that a layer had.
+  // The names in `keep_fp32` that matched a layer.
   const Names& kept() const { return kept_; }
   bool Wants(const char* rewrite) const { return Has(rewrites_, rewrite); }
-  // The same, and this CPU has our kernels.
+  // Whether the rewrite was asked for and this CPU can run torchpkg's kernels, which it needs.
   bool WantsOurs(const char* rewrite) const { return Wants(rewrite) && KernelContext().vectors; }
 
-  // Those that no layer has taken yet.
+  // The nodes of these kinds that no layer has taken yet.
   std::vector<Node*> Find(Kinds kinds) const;
   // The node that the chain could take in next, if there is one.
   Node* Next(const Chain& chain) const;

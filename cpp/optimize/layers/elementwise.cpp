@@ -21,10 +21,10 @@ bool MapElements(Call& call, const char* name, const at::Tensor& x, const at::Te
   at::DimVector order(x.dim()), strides(x.dim());
   std::iota(order.rbegin(), order.rend(), 0);
   std::stable_sort(order.begin(), order.end(), [&](int64_t a, int64_t b) { return x.stride(a) < x.stride(b); });
-  int64_t sizes[] = {1, 1, 1}, steps[3][3] = {}, level = -1, dense_step = 1;
+  int64_t sizes[] = {1, 1, 1}, level_strides[3][3] = {}, level = -1, dense_stride = 1;
   for (const int64_t axis : order) {
     const int64_t size = x.size(axis);
-    strides[axis] = std::exchange(dense_step, dense_step * size);
+    strides[axis] = std::exchange(dense_stride, dense_stride * size);
     if (size == 1) continue;
     int64_t own[3] = {};
     bool joins = level >= 0;
@@ -33,15 +33,16 @@ bool MapElements(Call& call, const char* name, const at::Tensor& x, const at::Te
       const int64_t from_end = axis - x.dim();
       if (-from_end <= operands[i]->dim() && operands[i]->size(from_end) > 1) own[i] = operands[i]->stride(from_end);
       if (level < 0 && own[i] != 1) return false;
-      joins = joins && own[i] == steps[level][i] * sizes[level];
+      joins = joins && own[i] == level_strides[level][i] * sizes[level];
     }
     if (!joins && ++level == 3) return false;
-    if (!joins) std::copy_n(own, 3, steps[level]);
+    if (!joins) std::copy_n(own, 3, level_strides[level]);
     sizes[level] *= size;
   }
   call.Serve(name);
   const auto stacked = [&](int i) {
-    return operands[i] ? kernels::Stacked{DataOf(*operands[i]), steps[2][i], steps[1][i]} : kernels::Stacked{};
+    return operands[i] ? kernels::Stacked{DataOf(*operands[i]), level_strides[2][i], level_strides[1][i]}
+                       : kernels::Stacked{};
   };
   call.outputs = {NewFloats(x.sizes(), strides)};
   kernels::Map(call.context, {sizes[2], sizes[1], sizes[0], stacked(0), stacked(1), stacked(2), activation},

@@ -1,4 +1,4 @@
-// The operators of a model that was saved quantised. They keep its steps and zero points.
+// The operators of a model that was saved quantised. They keep its scales and zero points.
 #include <ATen/ops/_empty_affine_quantized.h>
 #include <ATen/ops/full.h>
 
@@ -24,7 +24,7 @@ at::Tensor Dequantised(const kernels::Context& context, const at::Tensor& given)
 }
 
 // Runs a layer of floats between quantised tensors. Every quantised number is a float exactly, so nothing is lost.
-Layer Requantised(Layer layer, double step, int64_t zero) {
+Layer Requantised(Layer layer, double scale, int64_t zero_point) {
   return [=](Call& call) {
     const at::ArrayRef<c10::IValue> given = call.inputs;
     const auto is_usual = [](const c10::IValue& value) { return value.isNone() || IsUsualQuantised(value); };
@@ -38,8 +38,8 @@ Layer Requantised(Layer layer, double step, int64_t zero) {
     call.inputs = given;
     if (!has_run) return false;
     at::Tensor& output = call.outputs[0];
-    const at::Tensor bytes = at::_empty_affine_quantized({output.numel()}, at::dtype(at::kQUInt8), step, zero);
-    kernels::Quantise(call.context, DataOf(output), output.numel(), step, zero,
+    const at::Tensor bytes = at::_empty_affine_quantized({output.numel()}, at::dtype(at::kQUInt8), scale, zero_point);
+    kernels::Quantise(call.context, DataOf(output), output.numel(), scale, zero_point,
                       static_cast<uint8_t*>(bytes.data_ptr()));
     output = bytes.as_strided(output.sizes(), output.strides());
     return true;
@@ -71,7 +71,7 @@ Layer QuantisedDenseLayer(const DenseSpec& spec, bool is_static) {
   const kernels::Kernel& int8 = KernelForSaved(spec.filters, is_static ? 255 : 127);
   // Narrow groups would be mostly padding. In fp32 they give the same numbers.
   const bool is_narrow = spec.groups > 1 && spec.group_inputs() < kernels::kLeastNarrowGroup;
-  return PackedLayer(spec, is_narrow ? *kernels::Select(kernels::Operation::kProduct) : int8);
+  return PackedLayer(spec, is_narrow ? *kernels::Select(kernels::Operation::kGemm) : int8);
 }
 
 }  // namespace
@@ -84,19 +84,19 @@ Filters UnpackQuantised(const c10::IValue& packed, bool is_convolution) {
   if (filters.bias.defined()) filters.bias = filters.bias.contiguous();
   if (weight.scalar_type() != at::kQInt8) return filters;
   if (weight.qscheme() == at::kPerTensorAffine) {
-    if (weight.q_zero_point() == 0) filters.steps = at::full({weight.size(0)}, weight.q_scale(), at::kFloat);
+    if (weight.q_zero_point() == 0) filters.scales = at::full({weight.size(0)}, weight.q_scale(), at::kFloat);
   } else if (weight.q_per_channel_axis() == 0 && !weight.q_per_channel_zero_points().any().item<bool>()) {
-    filters.steps = weight.q_per_channel_scales().to(at::kFloat).contiguous();
+    filters.scales = weight.q_per_channel_scales().to(at::kFloat).contiguous();
   }
   return filters;
 }
 
 const kernels::Kernel& KernelForSaved(const Filters& filters, int levels) {
-  const kernels::Kernel& int8 = *kernels::Select(kernels::Operation::kProduct, kernels::Precision::kInt8);
-  const kernels::ProductKernel& product = *int8.product;
-  const bool fits = filters.steps.defined() && product.highest_left - product.lowest_left >= levels &&
-                    !(product.pairs_in_16_bits && Pack(filters, int8).WouldOverflow());
-  return fits ? int8 : *kernels::Select(kernels::Operation::kProduct);
+  const kernels::Kernel& int8 = *kernels::Select(kernels::Operation::kGemm, kernels::Precision::kInt8);
+  const kernels::GemmKernel& gemm = *int8.gemm;
+  const bool fits = filters.scales.defined() && gemm.highest_left - gemm.lowest_left >= levels &&
+                    !(gemm.pairs_in_16_bits && Pack(filters, int8).WouldOverflow());
+  return fits ? int8 : *kernels::Select(kernels::Operation::kGemm);
 }
 
 void MatchQuantisedLayers(Editor& editor) {
@@ -120,11 +120,13 @@ void MatchQuantisedLayers(Editor& editor) {
       editor.Replace(chain, rewrite::kPackedQuantized, QuantisedDenseLayer(*spec, false), Editor::Weights::kLarge);
       continue;
     }
-    const auto step = NumberConstant(node->input(count - 2)), zero = NumberConstant(node->inputs().back());
-    if (count != (kind == "hardswish" ? 3 : 4) || !step || !zero || *step <= 0 || *zero < 0 || *zero > 255) continue;
+    const auto scale = NumberConstant(node->input(count - 2)), zero_point = NumberConstant(node->inputs().back());
+    if (count != (kind == "hardswish" ? 3 : 4) || !scale || !zero_point || *scale <= 0 || *zero_point < 0 ||
+        *zero_point > 255)
+      continue;
     const auto replace = [&](std::vector<Value*> inputs, Layer layer, Editor::Weights weights) {
       editor.Replace({{node}, std::move(inputs)}, rewrite::kPackedQuantized,
-                     Requantised(std::move(layer), *step, *zero), weights);
+                     Requantised(std::move(layer), *scale, *zero_point), weights);
     };
     if (kind == "hardswish") {
       replace({node->input(0)}, ActivationLayer({kernels::Activation::kHardSwish}), Editor::Weights::kSmall);

@@ -41,7 +41,7 @@ class RecurrentLayer {
     const at::Tensor* given = call.Floats(0);
     if (!given || given->dim() != (is_flat ? 2 : 3) || given->size(-1) != parts_[0].input.inputs()) return false;
     const int64_t rows = given->numel() / given->size(-1), size = parts_[0].output_size();
-    const std::vector<kernels::Step> steps = StepsOf(*given, call.inputs[2]);
+    const std::vector<kernels::TimeStep> steps = StepsOf(*given, call.inputs[2]);
     if (steps.empty()) return false;
     const int64_t batch = steps[0].count, spacing = spec_.is_batch_first ? given->size(1) : 1;
     const auto state =
@@ -77,9 +77,9 @@ class RecurrentLayer {
 
  private:
   // Empty if the batch sizes do not describe the input.
-  std::vector<kernels::Step> StepsOf(const at::Tensor& input, const c10::IValue& batch_sizes) const {
+  std::vector<kernels::TimeStep> StepsOf(const at::Tensor& input, const c10::IValue& batch_sizes) const {
     if (spec_.is_single_step) return {{0, input.size(0)}};
-    std::vector<kernels::Step> steps;
+    std::vector<kernels::TimeStep> steps;
     if (batch_sizes.isNone()) {
       const int64_t length = input.size(spec_.is_batch_first), batch = input.size(!spec_.is_batch_first);
       for (int64_t step = 0; step < length; ++step)
@@ -92,7 +92,7 @@ class RecurrentLayer {
       if (count < 1 || count > (steps.empty() ? input.size(0) : steps.back().count)) return {};
       steps.push_back({std::exchange(first, first + count), count});
     }
-    return first == input.size(0) ? steps : std::vector<kernels::Step>{};
+    return first == input.size(0) ? steps : std::vector<kernels::TimeStep>{};
   }
 
   bool FitsState(at::ArrayRef<c10::IValue> state, int64_t batch) const {
@@ -231,7 +231,7 @@ void MatchRecurrentLayers(Editor& editor) {
     if (!(spec.is_single_step ? ReadCell : ReadStack)(node, is_quantised, spec) || !ShapesAgree(spec)) continue;
     const kernels::Precision precision = editor.PrecisionOf(node);
     const kernels::Kernel* kernel =
-        is_quantised ? KernelForSaved(spec) : kernels::Select(kernels::Operation::kProduct, precision);
+        is_quantised ? KernelForSaved(spec) : kernels::Select(kernels::Operation::kGemm, precision);
     Value* batch_sizes = node->hasNamedInput("batch_sizes") ? node->namedInput("batch_sizes") : nullptr;
     editor.Replace(
         {{node}, {node->input(0), node->namedInput("hx"), batch_sizes}}, name,

@@ -37,11 +37,11 @@ inline at::Tensor NewFloats(at::IntArrayRef shape, at::IntArrayRef strides) {
 inline kernels::Image ImageOf(const at::Tensor& tensor) {
   const auto sizes = tensor.sizes(), strides = tensor.strides();
   const bool is_flat = sizes.size() == 3;
-  const int64_t x_step = sizes.back() == 1 ? sizes[1] : strides.back();
-  const int64_t height = is_flat ? 1 : sizes[2], y_step = height == 1 ? sizes.back() * x_step : strides[2];
+  const int64_t x_stride = sizes.back() == 1 ? sizes[1] : strides.back();
+  const int64_t height = is_flat ? 1 : sizes[2], y_stride = height == 1 ? sizes.back() * x_stride : strides[2];
   return {DataOf(tensor), sizes[0], height,
-          sizes.back(),   sizes[1], sizes[0] == 1 ? height * y_step : strides[0],
-          y_step,         x_step,   sizes[1] == 1 ? 1 : strides[1]};
+          sizes.back(),   sizes[1], sizes[0] == 1 ? height * y_stride : strides[0],
+          y_stride,       x_stride, sizes[1] == 1 ? 1 : strides[1]};
 }
 
 inline bool IsChannelsLast(const at::Tensor& image) { return image.size(1) > 1 && image.stride(1) == 1; }
@@ -55,13 +55,13 @@ inline at::Tensor NewImage(int64_t rank, int64_t images, int64_t channels, int64
 // The rows along the last axis. If they are not evenly spaced, the tensor is replaced by a copy.
 inline kernels::In RowsOf(at::Tensor& tensor) {
   const auto sizes = tensor.sizes(), strides = tensor.strides();
-  int64_t step = sizes.back(), rows = 1;
+  int64_t row_stride = sizes.back(), rows = 1;
   bool is_even = sizes.back() == 1 || strides.back() == 1;
   for (int64_t axis = tensor.dim() - 2; axis >= 0; rows *= sizes[axis--]) {
-    if (rows == 1 && sizes[axis] > 1) step = strides[axis];
-    is_even &= sizes[axis] == 1 || strides[axis] == rows * step;
+    if (rows == 1 && sizes[axis] > 1) row_stride = strides[axis];
+    is_even &= sizes[axis] == 1 || strides[axis] == rows * row_stride;
   }
-  if (is_even) return {DataOf(tensor), step};
+  if (is_even) return {DataOf(tensor), row_stride};
   tensor = tensor.contiguous();
   return {DataOf(tensor), tensor.size(-1)};
 }

@@ -5,7 +5,7 @@
 // before this step's multiplications. Out-of-order cores lose nothing by it.
 #pragma once
 
-#include "kernels/isa/product_strips.h"
+#include "kernels/isa/gemm_strips.h"
 
 namespace torchrun::kernels {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 template <typename Instruction>
 struct LaneTile {
   using Sums = typename Instruction::Sums;
-  static constexpr int kRows = 4, kVectors = 4, kVectorStep = 1;
+  static constexpr int kRows = 4, kVectors = 4, kVectorMultiple = 1;
   static constexpr Scaling kScaling = Instruction::kScaling;
   static constexpr bool kContinuesSums = kScaling == Scaling::kNone;
 
@@ -37,7 +37,7 @@ struct LaneTile {
   }
 
   template <int R, int V>
-  static TORCHRUN_INLINE void Sum(const ProductStrip& s, const char* const* rows, const char* upcoming,
+  static TORCHRUN_INLINE void Sum(const GemmStrip& s, const char* const* rows, const char* upcoming,
                                   Vec (&sums)[R][V]) {
     constexpr int kSets = SetsOfSums(R * V), kStepBytes = V * kVectorBytes;
     Sums sets[kSets][R][V];

@@ -1,7 +1,7 @@
 // The tile for instructions that multiply two rows by two columns, over 8 bytes of each: SMMLA and BFMMLA.
 #pragma once
 
-#include "kernels/isa/product_strips.h"
+#include "kernels/isa/gemm_strips.h"
 
 namespace torchrun::kernels {
 namespace {
@@ -10,12 +10,12 @@ namespace {
 template <typename Instruction>
 struct MatrixTile {
   using Sums = typename Instruction::Sums;
-  static constexpr int kRows = 6, kVectors = 4, kVectorStep = 1;
+  static constexpr int kRows = 6, kVectors = 4, kVectorMultiple = 1;
   static constexpr Scaling kScaling = Instruction::kScaling;
   static constexpr bool kContinuesSums = false;
 
   template <int R, int V>
-  static TORCHRUN_INLINE void Sum(const ProductStrip& s, const char* const* rows, const char* upcoming,
+  static TORCHRUN_INLINE void Sum(const GemmStrip& s, const char* const* rows, const char* upcoming,
                                   Vec (&sums)[R][V]) {
     constexpr int kPairs = (R + 1) / 2, kStepBytes = 2 * V * kVectorBytes;
     Sums squares[kPairs][2 * V] = {};

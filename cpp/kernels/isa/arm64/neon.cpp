@@ -18,12 +18,12 @@ struct Fmla {
 
 // int8 without a dot product. Two products are summed in 16 bits, and neighbouring sums then in 32.
 struct WideningTile {
-  static constexpr int kRows = 4, kVectors = 4, kVectorStep = 2;
+  static constexpr int kRows = 4, kVectors = 4, kVectorMultiple = 2;
   static constexpr Scaling kScaling = Scaling::kAffine;
   static constexpr bool kContinuesSums = false;
 
   template <int R, int V>
-  static TORCHRUN_INLINE void Sum(const ProductStrip& s, const char* const* rows, const char* upcoming,
+  static TORCHRUN_INLINE void Sum(const GemmStrip& s, const char* const* rows, const char* upcoming,
                                   Vec (&sums)[R][V]) {
     int32x4_t whole[R][V] = {};
     const char *weights = s.panel, *starts[R];
@@ -62,15 +62,17 @@ struct WideningTile {
   }
 };
 
-constexpr ProductKernel kFp32 = KernelOf<LaneTile<Fmla>, kNeonFp32Blocking>({nullptr, 1, 1});
+constexpr GemmKernel kFp32 =
+    KernelOf<LaneTile<Fmla>, kNeonFp32Blocking>({/*encode=*/nullptr, /*interleave=*/1, /*depth_multiple=*/1});
 
 }  // namespace
 
 extern const VectorKernels kNeonVectors = kVectorKernels;
-extern const ProductKernel kNeonFp32 = kFp32;
-extern const ProductKernel kNeonRoundedFp16 = WithEncoding(kFp32, EncodeRounded<10>);
-extern const ProductKernel kNeonRoundedBf16 = WithEncoding(kFp32, EncodeRounded<7>);
-extern const ProductKernel kNeonWidening =
-    KernelOf<WideningTile, kNeonWideningBlocking>({EncodeBytes, 2, 4, -128, 127, 127, true});
+extern const GemmKernel kNeonFp32 = kFp32;
+extern const GemmKernel kNeonRoundedFp16 = WithEncoding(kFp32, EncodeRounded<10>);
+extern const GemmKernel kNeonRoundedBf16 = WithEncoding(kFp32, EncodeRounded<7>);
+extern const GemmKernel kNeonWidening = KernelOf<WideningTile, kNeonWideningBlocking>(
+    {EncodeBytes, /*interleave=*/2, /*depth_multiple=*/4, /*lowest_left=*/-128, /*highest_left=*/127,
+     /*highest_weight=*/127, /*pairs_in_16_bits=*/true});
 
 }  // namespace torchrun::kernels

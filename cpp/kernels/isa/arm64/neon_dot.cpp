@@ -17,6 +17,8 @@ struct Sdot {
 
 }  // namespace
 
-extern const ProductKernel kNeonSdot = KernelOf<LaneTile<Sdot>, kNeonSdotBlocking>({EncodeBytes, 4, 4, -128, 127, 127});
+extern const GemmKernel kNeonSdot =
+    KernelOf<LaneTile<Sdot>, kNeonSdotBlocking>({EncodeBytes, /*interleave=*/4, /*depth_multiple=*/4,
+                                                 /*lowest_left=*/-128, /*highest_left=*/127, /*highest_weight=*/127});
 
 }  // namespace torchrun::kernels

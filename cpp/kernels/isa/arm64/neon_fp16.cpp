@@ -2,7 +2,7 @@
 // fp16 has 11 bits and ends at 65,504. Against drift, a sum of 32 products joins a second sum, which after 256 goes on
 // in fp32. Against overflow, rows are scaled to 16 and columns to 8, so that 256 products stay within 32,768.
 #include "kernels/isa/encodings.h"
-#include "kernels/isa/product_strips.h"
+#include "kernels/isa/gemm_strips.h"
 
 namespace torchrun::kernels {
 namespace {
@@ -11,7 +11,7 @@ constexpr int kHighestLeft = 16, kHighestWeight = 8;
 constexpr int64_t kShortSumBytes = 2 * 32;
 
 struct HalfTile {
-  static constexpr int kRows = 8, kVectors = 4, kVectorStep = 2;
+  static constexpr int kRows = 8, kVectors = 4, kVectorMultiple = 2;
   static constexpr Scaling kScaling = Scaling::kPeak;
   static constexpr bool kContinuesSums = false;
 
@@ -27,7 +27,7 @@ struct HalfTile {
   }
 
   template <int R, int V>
-  static TORCHRUN_INLINE void Sum(const ProductStrip& s, const char* const* rows, const char* upcoming,
+  static TORCHRUN_INLINE void Sum(const GemmStrip& s, const char* const* rows, const char* upcoming,
                                   Vec (&sums)[R][V]) {
     constexpr int H = V / 2, kSets = SetsOfSums(R * H), kStepBytes = 4 * H * kVectorBytes;
     float16x8_t long_sums[R][H] = {};
@@ -68,7 +68,8 @@ void EncodeFp16(const float* from, int64_t count, const Encoding& encoding, void
 
 }  // namespace
 
-extern const ProductKernel kNeonFp16 =
-    KernelOf<HalfTile, kNeonFp16Blocking>({EncodeFp16, 1, 4, -kHighestLeft, kHighestLeft, kHighestWeight});
+extern const GemmKernel kNeonFp16 = KernelOf<HalfTile, kNeonFp16Blocking>(
+    {EncodeFp16, /*interleave=*/1, /*depth_multiple=*/4, /*lowest_left=*/-kHighestLeft, /*highest_left=*/kHighestLeft,
+     /*highest_weight=*/kHighestWeight});
 
 }  // namespace torchrun::kernels

@@ -16,7 +16,8 @@ struct Smmla {
 
 }  // namespace
 
-extern const ProductKernel kNeonSmmla =
-    KernelOf<MatrixTile<Smmla>, kNeonSmmlaBlocking>({EncodeBytes, 8, 8, -128, 127, 127});
+extern const GemmKernel kNeonSmmla = KernelOf<MatrixTile<Smmla>, kNeonSmmlaBlocking>(
+    {EncodeBytes, /*interleave=*/8, /*depth_multiple=*/8, /*lowest_left=*/-128, /*highest_left=*/127,
+     /*highest_weight=*/127});
 
 }  // namespace torchrun::kernels

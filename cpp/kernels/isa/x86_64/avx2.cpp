@@ -18,15 +18,17 @@ struct Maddubs {
   }
 };
 
-constexpr ProductKernel kFp32 = KernelOf<BroadcastTile<Fma>, kAvx2Fp32Blocking>({nullptr, 1, 1});
+constexpr GemmKernel kFp32 =
+    KernelOf<BroadcastTile<Fma>, kAvx2Fp32Blocking>({/*encode=*/nullptr, /*interleave=*/1, /*depth_multiple=*/1});
 
 }  // namespace
 
 extern const VectorKernels kAvx2Vectors = kVectorKernels;
-extern const ProductKernel kAvx2Fp32 = kFp32;
-extern const ProductKernel kAvx2RoundedFp16 = WithEncoding(kFp32, EncodeRounded<10>);
-extern const ProductKernel kAvx2RoundedBf16 = WithEncoding(kFp32, EncodeRounded<7>);
-extern const ProductKernel kAvx2Int8 =
-    KernelOf<BroadcastTile<Maddubs>, kAvx2Int8Blocking>({EncodeBytes, 4, 4, 0, 127, 127});
+extern const GemmKernel kAvx2Fp32 = kFp32;
+extern const GemmKernel kAvx2RoundedFp16 = WithEncoding(kFp32, EncodeRounded<10>);
+extern const GemmKernel kAvx2RoundedBf16 = WithEncoding(kFp32, EncodeRounded<7>);
+extern const GemmKernel kAvx2Int8 = KernelOf<BroadcastTile<Maddubs>, kAvx2Int8Blocking>(
+    {EncodeBytes, /*interleave=*/4, /*depth_multiple=*/4, /*lowest_left=*/0, /*highest_left=*/127,
+     /*highest_weight=*/127});
 
 }  // namespace torchrun::kernels

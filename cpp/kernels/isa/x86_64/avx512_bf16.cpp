@@ -21,6 +21,7 @@ void EncodeBf16(const float* from, int64_t count, const Encoding&, void* to) {
 
 }  // namespace
 
-extern const ProductKernel kAvx512Bf16 = KernelOf<BroadcastTile<DotBf16>, kAvx512Bf16Blocking>({EncodeBf16, 2, 2});
+extern const GemmKernel kAvx512Bf16 =
+    KernelOf<BroadcastTile<DotBf16>, kAvx512Bf16Blocking>({EncodeBf16, /*interleave=*/2, /*depth_multiple=*/2});
 
 }  // namespace torchrun::kernels

@@ -17,7 +17,8 @@ struct Vnni {
 
 }  // namespace
 
-extern const ProductKernel kAvx512Vnni =
-    KernelOf<BroadcastTile<Vnni>, kAvx512VnniBlocking>({EncodeBytes, 4, 4, 0, 255, 127});
+extern const GemmKernel kAvx512Vnni = KernelOf<BroadcastTile<Vnni>, kAvx512VnniBlocking>(
+    {EncodeBytes, /*interleave=*/4, /*depth_multiple=*/4, /*lowest_left=*/0, /*highest_left=*/255,
+     /*highest_weight=*/127});
 
 }  // namespace torchrun::kernels

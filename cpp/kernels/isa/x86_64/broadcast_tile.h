@@ -1,7 +1,7 @@
 // The tile for instructions that multiply a vector of weights by 32 bits of a left row, copied to every lane.
 #pragma once
 
-#include "kernels/isa/product_strips.h"
+#include "kernels/isa/gemm_strips.h"
 
 namespace torchrun::kernels {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 template <typename Instruction>
 struct BroadcastTile {
   using Sums = typename Instruction::Sums;
-  static constexpr int kRows = Instruction::kRows, kVectors = kLanes / 4, kVectorStep = 1;
+  static constexpr int kRows = Instruction::kRows, kVectors = kLanes / 4, kVectorMultiple = 1;
   static constexpr Scaling kScaling = Instruction::kScaling;
   static constexpr bool kContinuesSums = kScaling == Scaling::kNone;
 
@@ -28,7 +28,7 @@ struct BroadcastTile {
   }
 
   template <int R, int V>
-  static TORCHRUN_INLINE void Sum(const ProductStrip& s, const char* const* rows, const char* upcoming,
+  static TORCHRUN_INLINE void Sum(const GemmStrip& s, const char* const* rows, const char* upcoming,
                                   Vec (&sums)[R][V]) {
     constexpr int kSets = SetsOfSums(R * V), kSteps = V * kVectorBytes > 64 && kSets < 4 ? 2 : 4;
     Sums sets[kSets][R][V];

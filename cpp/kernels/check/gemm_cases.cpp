@@ -30,7 +30,8 @@ Sum SumAt(const Image& input, const Window& window, const Image& filters, int64_
       if (y < 0 || y >= input.height || x < 0 || x >= input.width) continue;
       const float *left = input.Pixel(pixel / width / height, y, x), *right = filters.Pixel(filter, i, j);
       for (int64_t c = 0; c < filters.channels; ++c) {
-        const double term = double{left[(first_channel + c) * input.channel_step]} * right[c * filters.channel_step];
+        const double term =
+            double{left[(first_channel + c) * input.channel_stride]} * right[c * filters.channel_stride];
         sum.value += term;
         sum.squares += term * term;
       }
@@ -45,35 +46,35 @@ void ChangeEach(const Image& image, const Change& change) {
   for (int64_t pixel = 0; pixel < image.pixels(); ++pixel) {
     const int64_t line = pixel / image.width, number = line / image.height;
     auto* values = const_cast<float*>(image.Pixel(number, line % image.height, pixel % image.width));
-    for (int64_t c = 0; c < image.channels; ++c) change(values[c * image.channel_step], number);
+    for (int64_t c = 0; c < image.channels; ++c) change(values[c * image.channel_stride], number);
   }
 }
 
 // Numbers that the kernel holds exactly leave rounding no room to hide a fault in.
-void CheckProduct(Trial& t, const Image& input, const Window& window, int64_t groups, int64_t outputs,
-                  const Context& context) {
-  const ProductKernel& kernel = *t.kernel().product;
+void CheckGemm(Trial& t, const Image& input, const Window& window, int64_t groups, int64_t outputs,
+               const Context& context) {
+  const GemmKernel& kernel = *t.kernel().gemm;
   const Image filters = t.AnyImage(outputs, window.y.taps, window.x.taps, input.channels / groups);
   const bool is_int8 = t.kernel().precision == Precision::kInt8, is_exact = t.OneIn(2);
   const int levels = kernel.highest_left - kernel.lowest_left;
   Quantisation quantisation{t.OneIn(3) ? Quantisation::kWhole : Quantisation::kEachImage};
-  const std::vector<float> steps(outputs, 0x1p-7f);
+  const std::vector<float> scales(outputs, 0x1p-7f);
   if (is_exact && is_int8) {
     quantisation = {Quantisation::kFixed, levels, 0x1p-7f, static_cast<int>(t.Between(0, levels))};
-    ChangeEach(input, [&](float& x, int64_t) { x = (t.Between(0, levels) - quantisation.zero) * 0x1p-7f; });
+    ChangeEach(input, [&](float& x, int64_t) { x = (t.Between(0, levels) - quantisation.zero_point) * 0x1p-7f; });
     ChangeEach(filters, [&](float& x, int64_t) { x = t.Between(-127, 127) * 0x1p-7f; });
   } else if (is_exact) {
     for (const Image& image : {input, filters}) ChangeEach(image, [&](float& x, int64_t) { x = t.Between(-1, 1); });
   }
   const float* bias = t.OneIn(4) ? nullptr : t.Numbers(outputs);
-  const Weights weights(context, kernel, filters, bias, groups, is_exact && is_int8 ? steps.data() : nullptr);
+  const Weights weights(context, kernel, filters, bias, groups, is_exact && is_int8 ? scales.data() : nullptr);
   const int64_t pixels = input.images * window.y.Outputs(input.height) * window.x.Outputs(input.width);
   const Out output = t.AnyOutput(pixels, outputs);
   const Epilogue epilogue = t.AnyEpilogue(pixels, outputs);
   Convolve(context, input, window, weights, output, epilogue, quantisation);
   t.ExpectRows(output, pixels, outputs, epilogue, [&](int64_t pixel, int64_t filter) {
     const Sum sum = SumAt(input, window, filters, groups, pixel, filter);
-    // An 8-bit step is as large beside a small number as beside a large one.
+    // The error of rounding to 8 bits is as large beside a small number as beside a large one.
     const double size = std::sqrt(is_int8 ? (sum.terms + 1) / 4 : sum.squares + 0.01);
     return Trial::Expected{sum.value + (bias ? bias[filter] : 0), (is_exact ? 1e-4 : RoundingOf(t.kernel())) * size};
   });
@@ -83,10 +84,10 @@ void CheckLinear(Trial& t) {
   const bool is_deep = t.OneIn(3);
   const int64_t rows = is_deep ? t.Between(1, 7) : t.OneIn(4) ? t.Between(90, 200) : t.Between(1, 19);
   const int64_t depth = is_deep ? t.Between(250, 2200) : t.Between(1, rows > 19 ? 12 : 70);
-  const int64_t columns = t.Between(1, is_deep || rows > 19 ? 70 : 290), step = depth + t.Between(0, 3);
+  const int64_t columns = t.Between(1, is_deep || rows > 19 ? 70 : 290), stride = depth + t.Between(0, 3);
   t.Describe("a linear layer", {rows, depth, columns});
-  const Image input = Image::OfRows({t.Numbers((rows - 1) * step + depth), step}, rows, depth);
-  CheckProduct(t, input, {}, 1, columns, t.context());
+  const Image input = Image::OfRows({t.Numbers((rows - 1) * stride + depth), stride}, rows, depth);
+  CheckGemm(t, input, {}, 1, columns, t.context());
 }
 
 // More threads than tiles, so that they share the depth.
@@ -95,7 +96,7 @@ void CheckMatrixVector(Trial& t) {
   t.Describe("a matrix-vector product", {depth, columns});
   Context context = t.context();
   context.threads = 4;
-  CheckProduct(t, Image::OfRows({t.Numbers(depth), depth}, 1, depth), {}, 1, columns, context);
+  CheckGemm(t, Image::OfRows({t.Numbers(depth), depth}, 1, depth), {}, 1, columns, context);
 }
 
 void CheckConvolution(Trial& t) {
@@ -105,7 +106,7 @@ void CheckConvolution(Trial& t) {
   const Image input =
       t.AnyImage(t.Between(1, 2), window.y.reach() + t.Between(0, 3), window.x.reach() + t.Between(0, 4), channels);
   t.Describe("a convolution", {input.images, input.height, input.width, channels, outputs});
-  CheckProduct(t, input, window, groups, outputs, t.context());
+  CheckGemm(t, input, window, groups, outputs, t.context());
 }
 
 // Terms of one sign, far beyond fp16's largest number.
@@ -119,7 +120,7 @@ void CheckLongRows(Trial& t) {
   input[0] *= 1.37f;  // or scaling would make the others round numbers
   const Image left = Image::OfRows({input, depth}, rows, depth), right = Image::OfRows({weight, depth}, 1, depth);
   const Out output = t.AnyOutput(rows, 1);
-  Convolve(t.context(), left, {}, Weights(t.context(), *t.kernel().product, right, nullptr, 1), output);
+  Convolve(t.context(), left, {}, Weights(t.context(), *t.kernel().gemm, right, nullptr, 1), output);
   t.ExpectRows(output, rows, 1, {}, [&](int64_t row, int64_t) {
     const double sum = SumAt(left, {}, right, 1, row, 0).value;
     return Trial::Expected{sum, (t.kernel().precision == Precision::kFp32 ? 1e-4 : 5e-3) * sum};
@@ -132,7 +133,7 @@ void CheckNanStaysInItsRow(Trial& t) {
   float* input = t.Numbers(rows * depth);
   const int64_t poisoned = t.Between(0, rows * depth - 1);
   input[poisoned] = NAN;
-  const Weights weights(t.context(), *t.kernel().product, t.AnyImage(columns, 1, 1, depth), nullptr, 1);
+  const Weights weights(t.context(), *t.kernel().gemm, t.AnyImage(columns, 1, 1, depth), nullptr, 1);
   float* output = t.Unwritten(rows * columns);
   Linear(t.context(), {input, depth}, rows, weights, {output, columns}, {t.AnyActivation()});
   for (int64_t i = 0; i < rows * columns; ++i) t.Expect(std::isnan(output[i]), i / columns == poisoned / depth, 0);
@@ -147,7 +148,7 @@ struct Affine {
   Numbers operator()(const Numbers& x) const {
     Numbers y(bias, bias + weight.images);
     for (size_t i = 0; i < y.size(); ++i) {
-      for (size_t k = 0; k < x.size(); ++k) y[i] += x[k] * weight.Pixel(i, 0, 0)[k * weight.channel_step];
+      for (size_t k = 0; k < x.size(); ++k) y[i] += x[k] * weight.Pixel(i, 0, 0)[k * weight.channel_stride];
     }
     return y;
   }
@@ -181,12 +182,12 @@ void CheckRecurrence(Trial& t) {
   const auto affine = [&](int64_t rows, int64_t depth) {
     return Affine{t.AnyImage(rows, 1, 1, depth, 1 / std::sqrt(depth)), t.Numbers(rows, 0.3f)};
   };
-  const auto pack = [&](const Affine& a) { return Weights(t.context(), *t.kernel().product, a.weight, a.bias, 1); };
+  const auto pack = [&](const Affine& a) { return Weights(t.context(), *t.kernel().gemm, a.weight, a.bias, 1); };
   const Affine from_input = affine(GatesOf(cell) * size, inputs), from_hidden = affine(GatesOf(cell) * size, outputs);
   const Affine projection = affine(outputs, size);
   Recurrence layer{cell, pack(from_input), pack(from_hidden)};
   if (projects) layer.projection.emplace(pack(projection));
-  std::vector<Step> steps{{0, batch}};
+  std::vector<TimeStep> steps{{0, batch}};
   while (steps.size() < 4) steps.push_back({steps.back().first + steps.back().count, t.Between(1, steps.back().count)});
   const int64_t rows = steps.back().first + steps.back().count;
   const float* input = t.Numbers(rows * inputs);
@@ -196,7 +197,7 @@ void CheckRecurrence(Trial& t) {
   Recur(t.context(), layer, {{input, inputs}, output, rows, 1, steps, backwards, hidden, cells});
 
   if (backwards) std::reverse(steps.begin(), steps.end());
-  for (const Step& step : steps) {
+  for (const TimeStep& step : steps) {
     for (int64_t i = 0; i < step.count; ++i) {
       const float* x = input + (step.first + i) * inputs;
       const Numbers before(states.begin() + i * outputs, states.begin() + (i + 1) * outputs);
@@ -220,7 +221,7 @@ Numbers ExactWeights(const Attention& a, int64_t batch, int64_t head, int64_t qu
     const float* key = a.key.At(batch, head / a.heads_per_key, k);
     double score = 0;
     for (int64_t f = 0; f < a.features; ++f)
-      score += double{a.softmax.scale} * a.query.At(batch, head, query)[f] * key[f * a.key.feature_step];
+      score += double{a.softmax.scale} * a.query.At(batch, head, query)[f] * key[f * a.key.feature_stride];
     const double mask = a.mask.data ? a.mask.At(batch, head, query)[k] : 0;
     total += weights[k] = std::exp(!a.softmax.mask_fills ? score + mask : mask != 0 ? a.softmax.fill : score);
   }
@@ -230,33 +231,41 @@ Numbers ExactWeights(const Attention& a, int64_t batch, int64_t head, int64_t qu
 
 void CheckAttention(Trial& t) {
   Attention a{};
-  a.batches = t.Between(1, 2), a.heads_per_key = t.Between(1, 2), a.heads = a.heads_per_key * t.Between(1, 2);
-  a.queries = t.Between(1, t.OneIn(3) ? 60 : 9), a.keys = t.Between(1, t.OneIn(3) ? 80 : 18);
-  a.features = t.Between(1, 17), a.value_features = t.Between(1, 19);
+  a.batches = t.Between(1, 2);
+  a.heads_per_key = t.Between(1, 2);
+  a.heads = a.heads_per_key * t.Between(1, 2);
+  a.queries = t.Between(1, t.OneIn(3) ? 60 : 9);
+  a.keys = t.Between(1, t.OneIn(3) ? 80 : 18);
+  a.features = t.Between(1, 17);
+  a.value_features = t.Between(1, 19);
   t.Describe("attention", {a.batches, a.heads, a.queries, a.keys, a.features, a.value_features});
   const auto shared_heads = [&](int64_t features) {
     const Image x = t.AnyImage(a.batches, a.heads / a.heads_per_key, a.keys, features);
-    return Heads{x.data, x.image_step, x.y_step, x.x_step, x.channel_step};
+    return Heads{x.data, x.image_stride, x.y_stride, x.x_stride, x.channel_stride};
   };
   const int64_t width = a.heads * a.features;
   a.query = {t.Numbers(a.batches * a.queries * width), a.queries * width, a.features, width};
-  a.key = shared_heads(a.features), a.value = shared_heads(a.value_features);
-  a.softmax.scale = 0.7f, a.softmax.fill = -3, a.softmax.mask_fills = t.OneIn(3);
-  a.softmax.hidden_gives_zeros = t.OneIn(2), a.is_causal = t.OneIn(3);
+  a.key = shared_heads(a.features);
+  a.value = shared_heads(a.value_features);
+  a.softmax.scale = 0.7f;
+  a.softmax.fill = -3;
+  a.softmax.mask_fills = t.OneIn(3);
+  a.softmax.hidden_gives_zeros = t.OneIn(2);
+  a.is_causal = t.OneIn(3);
   if (t.OneIn(2)) {
     float* mask = t.Numbers(a.queries * a.keys);
     for (int64_t i = 0; i < a.queries * a.keys; ++i) mask[i] = t.OneIn(3) ? -INFINITY : t.OneIn(2) ? 0 : mask[i];
     a.mask = {mask, 0, 0, a.keys};
   }
   float* output = t.Unwritten(a.batches * a.queries * a.heads * a.value_features);
-  Attend(t.context(), *t.kernel().product, a, output);
+  Attend(t.context(), *t.kernel().gemm, a, output);
   for (int64_t row = 0; row < a.batches * a.queries * a.heads; ++row) {
     const int64_t batch = row / a.heads / a.queries, head = row % a.heads;
     const Numbers weights = ExactWeights(a, batch, head, row / a.heads % a.queries);
     for (int64_t f = 0; f < a.value_features; ++f) {
       double sum = 0;
       for (int64_t k = 0; k < a.keys; ++k)
-        sum += weights[k] * a.value.At(batch, head / a.heads_per_key, k)[f * a.value.feature_step];
+        sum += weights[k] * a.value.At(batch, head / a.heads_per_key, k)[f * a.value.feature_stride];
       t.Expect(output[row * a.value_features + f], sum, 5e-6);
     }
   }
@@ -267,14 +276,15 @@ void CheckHeadProducts(Trial& t) {
   t.Describe("a batched product", {p.batches, p.heads, p.rows, p.depth, p.columns});
   const Image right = t.AnyImage(p.batches, p.heads, p.depth, p.columns);
   p.left = {t.Numbers(p.heads * p.rows * p.depth), 0, p.depth, p.heads * p.depth};
-  p.right = {right.data, right.image_step, right.y_step, right.x_step, right.channel_step};
+  p.right = {right.data, right.image_stride, right.y_stride, right.x_stride, right.channel_stride};
   const Out output{t.Unwritten(p.batches * p.heads * p.rows * p.columns), p.columns};
-  MultiplyHeads(t.context(), *t.kernel().product, p, output.data);
+  MultiplyHeads(t.context(), *t.kernel().gemm, p, output.data);
   t.ExpectRows(output, p.batches * p.heads * p.rows, p.columns, {}, [&](int64_t row, int64_t column) {
     const int64_t batch = row / p.rows / p.heads, head = row / p.rows % p.heads;
     double sum = 0;
     for (int64_t k = 0; k < p.depth; ++k)
-      sum += double{p.left.At(batch, head, row % p.rows)[k]} * p.right.At(batch, head, k)[column * right.channel_step];
+      sum +=
+          double{p.left.At(batch, head, row % p.rows)[k]} * p.right.At(batch, head, k)[column * right.channel_stride];
     return Trial::Expected{sum, 2e-6};
   });
 }
@@ -291,11 +301,11 @@ void CheckWinograd(Trial& t) {
   t.Describe("Winograd's convolution", {input.images, input.height, input.width, channels, outputs});
   const float unusual[] = {0, 0, -9999, 1e30f, INFINITY, NAN};
   const float* spoilt = input.Pixel(0, t.Between(0, input.height - 1), t.Between(0, input.width - 1));
-  const_cast<float*>(spoilt)[t.Between(0, channels - 1) * input.channel_step] = unusual[t.Between(0, 5)];
+  const_cast<float*>(spoilt)[t.Between(0, channels - 1) * input.channel_stride] = unusual[t.Between(0, 5)];
   const Image filters = t.AnyImage(outputs, 3, 3, channels, 0.2f);
   const float* bias = t.Numbers(outputs);
-  const Kernel& product = t.kernel().product ? t.kernel() : *Select(Operation::kProduct);
-  const Weights direct(t.context(), *product.product, filters, bias, 1);
+  const Kernel& gemm = t.kernel().gemm ? t.kernel() : *Select(Operation::kGemm);
+  const Weights direct(t.context(), *gemm.gemm, filters, bias, 1);
   const int64_t pixels = input.images * window.y.Outputs(input.height) * window.x.Outputs(input.width);
   const Out output = t.AnyOutput(pixels, outputs);
   const Epilogue epilogue = t.AnyEpilogue(pixels, outputs);
@@ -307,7 +317,7 @@ void CheckWinograd(Trial& t) {
   });
 }
 
-std::vector<Case> ProductCases(const Kernel& kernel) {
+std::vector<Case> GemmCases(const Kernel& kernel) {
   std::vector<Case> cases{CheckLinear,   CheckMatrixVector,     CheckConvolution,
                           CheckLongRows, CheckNanStaysInItsRow, CheckRecurrence};
   if (kernel.precision == Precision::kFp32)

@@ -1,6 +1,6 @@
 // A tile of sums stays in registers. A slice of a panel stays near the core while a block's rows pass by, and those
 // rows stay in L2 while the block's panels pass by.
-#include "kernels/product.h"
+#include "kernels/gemm.h"
 
 namespace torchrun::kernels {
 namespace {
@@ -8,22 +8,22 @@ namespace {
 constexpr int64_t kBlockRows = 96, kBlockColumns = 256;
 constexpr int64_t kMostPanelColumns = 64;
 constexpr int kMostRuns = 32;
-constexpr int64_t kDepthUnit = 16;  // a multiple of every kernel's depth_step
+constexpr int64_t kDepthUnit = 16;  // a multiple of every kernel's depth_multiple
 
 const float kZeros[kMostPanelColumns] = {};
 
 // Walks the depth in slices of even size, each a list of runs.
 class Slices {
  public:
-  explicit Slices(const Product& product)
-      : left_(product.left),
-        number_bytes_(product.right.kernel->number_bytes),
-        run_length_(left_.run_length ? left_.run_length : product.right.depth),
-        last_(product.depth.end),
-        even_(Size(product.depth)),
-        range_{product.depth.begin, product.depth.begin},
-        within_(product.depth.begin) {
-    const int64_t most = product.right.kernel->slice_depth;
+  explicit Slices(const Gemm& gemm)
+      : left_(gemm.left),
+        number_bytes_(gemm.right.kernel->number_bytes),
+        run_length_(left_.run_length ? left_.run_length : gemm.right.depth),
+        last_(gemm.depth.end),
+        even_(Size(gemm.depth)),
+        range_{gemm.depth.begin, gemm.depth.begin},
+        within_(gemm.depth.begin) {
+    const int64_t most = gemm.right.kernel->slice_depth;
     if (even_ > most) even_ = RoundUp(DivideUp(even_, DivideUp(even_, most)), kDepthUnit);
     while (within_ >= run_length_) NextRun();
   }
@@ -33,7 +33,7 @@ class Slices {
     const int64_t limit = std::min(last_, range_.begin + even_);
     for (count_ = 0; range_.end < limit && count_ < kMostRuns; ++count_) {
       const int64_t length = std::min(run_length_ - within_, limit - range_.end);
-      runs_[count_] = {down_ * left_.down_step + across_ * left_.across_step + within_ * number_bytes_,
+      runs_[count_] = {down_ * left_.down_stride + across_ * left_.across_stride + within_ * number_bytes_,
                        length * number_bytes_};
       range_.end += length;
       if ((within_ += length) == run_length_) NextRun();
@@ -48,7 +48,10 @@ class Slices {
  private:
   void NextRun() {
     within_ -= run_length_;
-    if (++across_ == left_.runs_across) across_ = 0, ++down_;
+    if (++across_ == left_.runs_across) {
+      across_ = 0;
+      ++down_;
+    }
   }
 
   const Rows& left_;
@@ -62,51 +65,63 @@ class Slices {
 
 void FindRows(const Rows& left, int64_t group, Range rows, const char** starts, Scale* scales) {
   int64_t x = rows.begin, y = 0, image = 0;
-  if (x >= left.width) y = x / left.width, x -= y * left.width;
-  if (y >= left.height) image = y / left.height, y -= image * left.height;
+  if (x >= left.width) {
+    y = x / left.width;
+    x -= y * left.width;
+  }
+  if (y >= left.height) {
+    image = y / left.height;
+    y -= image * left.height;
+  }
   for (const char** const end = starts + Size(rows); starts != end; x = 0) {
-    const char* start = left.data + group * left.group_step + image * left.image_step + y * left.y_step;
-    const int64_t x_step = left.x_step, stop = x + std::min(left.width - x, end - starts);
+    const char* start = left.data + group * left.group_stride + image * left.image_stride + y * left.y_stride;
+    const int64_t x_stride = left.x_stride, stop = x + std::min(left.width - x, end - starts);
 #pragma GCC unroll 4
-    for (; x < stop; ++x) *starts++ = start + x * x_step;
-    if (++y == left.height) y = 0, ++image;
+    for (; x < stop; ++x) *starts++ = start + x * x_stride;
+    if (++y == left.height) {
+      y = 0;
+      ++image;
+    }
   }
   if (!left.scales) return;
   const Scale* scale = left.scales + rows.begin / left.rows_per_scale;
   for (int64_t i = 0, used = rows.begin % left.rows_per_scale; i < Size(rows); ++i) {
     scales[i] = *scale;
-    if (++used == left.rows_per_scale) used = 0, ++scale;
+    if (++used == left.rows_per_scale) {
+      used = 0;
+      ++scale;
+    }
   }
 }
 
-void MultiplyBlock(const Context& context, const Product& product, int64_t group, Range rows, Range columns) {
-  const Panels& right = product.right;
-  const ProductKernel& kernel = *right.kernel;
-  const Epilogue& epilogue = product.epilogue;
+void MultiplyBlock(const Context& context, const Gemm& gemm, int64_t group, Range rows, Range columns) {
+  const Panels& right = gemm.right;
+  const GemmKernel& kernel = *right.kernel;
+  const Epilogue& epilogue = gemm.epilogue;
   const char* starts[kBlockRows + kDepthUnit];
   alignas(Scale) char scale_storage[sizeof(Scale) * std::size(starts)];
   auto* const scales = reinterpret_cast<Scale*>(scale_storage);
   // A last panel that ends inside a vector is worked on here.
   alignas(64) float ragged[std::size(starts) * kMostPanelColumns];
-  FindRows(product.left, group, rows, starts, scales);
+  FindRows(gemm.left, group, rows, starts, scales);
 
-  ProductStrip strip{};
+  GemmStrip strip{};
   strip.rows = starts;
   strip.row_count = Size(rows);
   strip.row_scales = scales;
   strip.low = epilogue.activation.low;
   strip.high = epilogue.activation.high;
-  for (Slices slices(product); slices.Advance();) {
+  for (Slices slices(gemm); slices.Advance();) {
     const Range depth = slices.range();
-    const bool is_first = depth.begin == product.depth.begin, is_last = depth.end == product.depth.end;
+    const bool is_first = depth.begin == gemm.depth.begin, is_last = depth.end == gemm.depth.end;
     strip.runs = slices.runs();
     strip.run_count = slices.count();
     strip.clamps = is_last && epilogue.clamps();
     strip.upcoming_quarter = Size(depth) * kernel.panel_columns * kernel.number_bytes / 4;
     for (int64_t column = columns.begin; column < columns.end; column += kernel.panel_columns) {
-      const int64_t place = group * right.padded_columns + column, at = group * product.output_group_step + column;
+      const int64_t place = group * right.padded_columns + column, at = group * gemm.output_group_stride + column;
       const int64_t width = right.WidthAt(column), used = std::min(width, right.columns - column);
-      const Out output = At(product.output, rows.begin, at);
+      const Out output = At(gemm.output, rows.begin, at);
       const In residual = is_last && epilogue.adds_early() ? At(epilogue.residual, rows.begin, at) : In{};
       const bool is_ragged = used < width;
       strip.columns = width;
@@ -136,31 +151,31 @@ void MultiplyBlock(const Context& context, const Product& product, int64_t group
 
 // Calls work(group, columns) for a range of panels, which are numbered through all groups.
 template <typename Work>
-void ForEachGroup(const Product& product, int64_t panels_per_group, Range panels, const Work& work) {
-  const int64_t width = product.right.kernel->panel_columns;
-  for (int64_t group = product.right.groups == 1 ? 0 : panels.begin / panels_per_group;
+void ForEachGroup(const Gemm& gemm, int64_t panels_per_group, Range panels, const Work& work) {
+  const int64_t width = gemm.right.kernel->panel_columns;
+  for (int64_t group = gemm.right.groups == 1 ? 0 : panels.begin / panels_per_group;
        group * panels_per_group < panels.end; ++group) {
     const int64_t first = std::max<int64_t>(0, panels.begin - group * panels_per_group);
-    work(group, Range{first * width, std::min(product.columns, (panels.end - group * panels_per_group) * width)});
+    work(group, Range{first * width, std::min(gemm.columns, (panels.end - group * panels_per_group) * width)});
   }
 }
 
 // With few rows and columns there are too few tiles for a server's cores. Each task then takes part of the depth.
-void MultiplyInParts(const Context& context, const Product& product, int64_t parts, int64_t work) {
-  const ProductKernel& kernel = *product.right.kernel;
-  const int64_t rows = product.left.count, columns = product.columns;
-  const int64_t part_depth = RoundUp(DivideUp(Size(product.depth), parts), kDepthUnit);
-  parts = DivideUp(Size(product.depth), part_depth);
+void MultiplyInParts(const Context& context, const Gemm& gemm, int64_t parts, int64_t work) {
+  const GemmKernel& kernel = *gemm.right.kernel;
+  const int64_t rows = gemm.left.count, columns = gemm.columns;
+  const int64_t part_depth = RoundUp(DivideUp(Size(gemm.depth), parts), kDepthUnit);
+  parts = DivideUp(Size(gemm.depth), part_depth);
   const Floats sums(context, parts * rows * columns);
   const auto sums_of = [&](int64_t part) { return Out{sums.data() + part * rows * columns, columns}; };
   ForEachBlock(context, {columns, kernel.panel_columns}, {parts, 1, 1}, work, [&](Range own, Range part) {
-    Product partial = product;
+    Gemm partial = gemm;
     partial.output = sums_of(part.begin);
     partial.epilogue = {};
-    partial.depth = {part.begin * part_depth, std::min(product.depth.end, part.end * part_depth)};
+    partial.depth = {part.begin * part_depth, std::min(gemm.depth.end, part.end * part_depth)};
     MultiplyBlock(context, partial, 0, {0, rows}, own);
   });
-  const Epilogue& epilogue = product.epilogue;
+  const Epilogue& epilogue = gemm.epilogue;
   ForEachBlock(context, {rows}, {columns, 16}, parts * rows * columns, [&](Range own_rows, Range own_columns) {
     const auto block = [&](auto whole) { return At(whole, own_rows.begin, own_columns.begin); };
     const int64_t height = Size(own_rows), width = Size(own_columns);
@@ -168,9 +183,9 @@ void MultiplyInParts(const Context& context, const Product& product, int64_t par
     for (int64_t part = 1; part < parts; ++part)
       context.vectors->add(AsInput(total), AsInput(block(sums_of(part))), total, height, width);
     if (epilogue.adds_early()) context.vectors->add(AsInput(total), block(epilogue.residual), total, height, width);
-    context.vectors->activate(AsInput(total), block(product.output), height, width,
+    context.vectors->activate(AsInput(total), block(gemm.output), height, width,
                               epilogue.clamps() ? epilogue.activation : Activation{});
-    Finish(context, epilogue, block(product.output), own_rows.begin, own_columns.begin, height, width);
+    Finish(context, epilogue, block(gemm.output), own_rows.begin, own_columns.begin, height, width);
   });
 }
 
@@ -185,25 +200,25 @@ void Finish(const Context& context, const Epilogue& epilogue, Out output, int64_
     context.vectors->add(AsInput(output), At(epilogue.residual, row, column), output, rows, columns);
 }
 
-void Multiply(const Context& context, const Product& product) {
-  const ProductKernel& kernel = *product.right.kernel;
-  const int64_t rows = product.left.count, groups = product.right.groups, width = kernel.panel_columns;
-  const int64_t panels = DivideUp(product.columns, width), depth = Size(product.depth);
-  const int64_t work = std::max(rows, kRowsPerWeightLoad) * groups * product.columns * depth;
-  if (groups == 1 && rows <= kBlockRows && !product.depth.begin && IsWorthSharing(work, context.threads)) {
+void Multiply(const Context& context, const Gemm& gemm) {
+  const GemmKernel& kernel = *gemm.right.kernel;
+  const int64_t rows = gemm.left.count, groups = gemm.right.groups, width = kernel.panel_columns;
+  const int64_t panels = DivideUp(gemm.columns, width), depth = Size(gemm.depth);
+  const int64_t work = std::max(rows, kRowsPerWeightLoad) * groups * gemm.columns * depth;
+  if (groups == 1 && rows <= kBlockRows && !gemm.depth.begin && IsWorthSharing(work, context.threads)) {
     const int64_t tiles = DivideUp(rows, kernel.tile_rows) * panels;
     if (tiles < context.threads && depth >= 8 * kDepthUnit)
-      return MultiplyInParts(context, product,
-                             std::min(DivideUp(2 * context.threads, panels), depth / (2 * kDepthUnit)), work);
+      return MultiplyInParts(context, gemm, std::min(DivideUp(2 * context.threads, panels), depth / (2 * kDepthUnit)),
+                             work);
   }
   const Axis row_axis{rows, kernel.tile_rows, kBlockRows};
   const Axis panel_axis{groups * panels, 1, kBlockColumns / width, width};
   const auto run = [&](Range own_rows, Range own_panels) {
-    ForEachGroup(product, panels, own_panels,
-                 [&](int64_t group, Range columns) { MultiplyBlock(context, product, group, own_rows, columns); });
+    ForEachGroup(gemm, panels, own_panels,
+                 [&](int64_t group, Range columns) { MultiplyBlock(context, gemm, group, own_rows, columns); });
   };
   // The larger operand is read once: its tasks follow one another, and so fall to one thread.
-  if (rows > groups * product.columns) return ForEachBlock(context, row_axis, panel_axis, work, run);
+  if (rows > groups * gemm.columns) return ForEachBlock(context, row_axis, panel_axis, work, run);
   ForEachBlock(context, panel_axis, row_axis, work,
                [&](Range own_panels, Range own_rows) { run(own_rows, own_panels); });
 }

@@ -1,8 +1,9 @@
-// Runs a tile down a strip. A Tile keeps up to kRows x kVectors vectors of sums in registers, and has:
+// Makes a GEMM micro-kernel of a tile, by running it down a strip.
+// A Tile keeps up to kRows x kVectors vectors of sums in registers, and has:
 //
-//   kRows, kVectors, kVectorStep   its largest size, and what its width is a multiple of
-//   kScaling                       whether its sums must be scaled back
-//   kContinuesSums                 whether Sum adds to the floats that it is given, rather than setting them
+//   kRows, kVectors, kVectorMultiple   its largest size, and what its width is a multiple of
+//   kScaling                           whether its sums must be scaled back
+//   kContinuesSums                     whether Sum adds to the floats that it is given, rather than setting them
 //   Sum(strip, rows, upcoming, sums)
 #pragma once
 
@@ -24,13 +25,13 @@ TORCHRUN_INLINE void StartRun(const char* const* rows, const Run& run, const cha
 }
 
 template <typename Tile, int kRows, int kVectors>
-__attribute__((noinline)) void MultiplyTiles(const ProductStrip& s, int64_t row, int64_t end) {
+__attribute__((noinline)) void MultiplyTiles(const GemmStrip& s, int64_t row, int64_t end) {
   for (int64_t number = 0; row < end; row += kRows, ++number) {
-    const float* start = s.start.data + row * s.start.step;
-    float* output = s.output.data + row * s.output.step;
+    const float* start = s.start.data + row * s.start.stride;
+    float* output = s.output.data + row * s.output.stride;
     Vec sums[kRows][kVectors];
     if constexpr (Tile::kContinuesSums) {
-      TORCHRUN_FOR_TILE(kRows, kVectors) sums[i][j] = Load(start + i * s.start.step + j * kLanes);
+      TORCHRUN_FOR_TILE(kRows, kVectors) sums[i][j] = Load(start + i * s.start.stride + j * kLanes);
     }
     Tile::Sum(s, s.rows + row, s.upcoming + (number & 3) * s.upcoming_quarter, sums);
     if constexpr (!Tile::kContinuesSums) {
@@ -39,30 +40,32 @@ __attribute__((noinline)) void MultiplyTiles(const ProductStrip& s, int64_t row,
         if constexpr (Tile::kScaling == Scaling::kAffine)
           sum += s.row_scales[row + i].offset * Load(s.column_sums + j * kLanes);
         if constexpr (Tile::kScaling != Scaling::kNone)
-          sum = sum * s.row_scales[row + i].step * Load(s.column_scales + j * kLanes);
-        sums[i][j] = sum + Load(start + i * s.start.step + j * kLanes);
+          sum = sum * s.row_scales[row + i].scale * Load(s.column_scales + j * kLanes);
+        sums[i][j] = sum + Load(start + i * s.start.stride + j * kLanes);
       }
     }
     if (s.residual.data) {
-      TORCHRUN_FOR_TILE(kRows, kVectors) sums[i][j] += Load(s.residual.data + (row + i) * s.residual.step + j * kLanes);
+      TORCHRUN_FOR_TILE(kRows, kVectors) {
+        sums[i][j] += Load(s.residual.data + (row + i) * s.residual.stride + j * kLanes);
+      }
     }
     if (s.clamps) {
       TORCHRUN_FOR_TILE(kRows, kVectors) sums[i][j] = Clamp(sums[i][j], Splat(s.low), Splat(s.high));
     }
-    TORCHRUN_FOR_TILE(kRows, kVectors) Store(output + i * s.output.step + j * kLanes, sums[i][j]);
+    TORCHRUN_FOR_TILE(kRows, kVectors) Store(output + i * s.output.stride + j * kLanes, sums[i][j]);
   }
 }
 
 template <typename Tile, int kRows, int kVectors>
-TORCHRUN_INLINE void MultiplyLastRows(const ProductStrip& strip, int64_t row) {
+TORCHRUN_INLINE void MultiplyLastRows(const GemmStrip& strip, int64_t row) {
   if (strip.row_count - row == kRows) return MultiplyTiles<Tile, kRows, kVectors>(strip, row, strip.row_count);
   if constexpr (kRows > 1) MultiplyLastRows<Tile, kRows - 1, kVectors>(strip, row);
 }
 
 template <typename Tile, int kVectors = Tile::kVectors>
-void MultiplyStrip(const ProductStrip& strip) {
-  if constexpr (kVectors > Tile::kVectorStep) {
-    if (strip.columns < kVectors * kLanes) return MultiplyStrip<Tile, kVectors - Tile::kVectorStep>(strip);
+void MultiplyStrip(const GemmStrip& strip) {
+  if constexpr (kVectors > Tile::kVectorMultiple) {
+    if (strip.columns < kVectors * kLanes) return MultiplyStrip<Tile, kVectors - Tile::kVectorMultiple>(strip);
   }
   const int64_t whole = strip.row_count / Tile::kRows * Tile::kRows;
   if (whole) MultiplyTiles<Tile, Tile::kRows, kVectors>(strip, 0, whole);
@@ -72,22 +75,22 @@ void MultiplyStrip(const ProductStrip& strip) {
 // How a tile's numbers are stored.
 struct Format {
   Encode encode;
-  int interleave, depth_step;
+  int interleave, depth_multiple;
   int lowest_left = 0, highest_left = 0, highest_weight = 0;
   bool pairs_in_16_bits = false;
 };
 
 template <typename Tile, const Blocking& kBlocking>
-constexpr ProductKernel KernelOf(Format f) {
+constexpr GemmKernel KernelOf(Format f) {
   static_assert(kBlocking.tile_rows == Tile::kRows && kBlocking.panel_columns == Tile::kVectors * kLanes);
   return {MultiplyStrip<Tile>,
           f.encode,
           kBlocking.number_bytes,
           f.interleave,
-          f.depth_step,
-          Tile::kVectorStep * kLanes,
-          Tile::kRows,
-          Tile::kVectors * kLanes,
+          f.depth_multiple,
+          /*column_multiple=*/Tile::kVectorMultiple * kLanes,
+          /*tile_rows=*/Tile::kRows,
+          /*panel_columns=*/Tile::kVectors * kLanes,
           kBlocking.slice_depth,
           Tile::kScaling,
           f.lowest_left,

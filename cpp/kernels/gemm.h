@@ -1,4 +1,4 @@
-// The matrix product under every layer: blocking and threading, for any kernel of the table.
+// The GEMM (matrix product) under every layer: blocking and threading, for any micro-kernel of the table.
 #pragma once
 
 #include "kernels/weights.h"
@@ -21,32 +21,32 @@ void Finish(const Context& context, const Epilogue& epilogue, Out output, int64_
             int64_t columns);
 
 // The left matrix, read in place, in the kernel's numbers. A row starts at a pixel of a padded channels-last image and
-// is made of runs at fixed offsets from there, so a convolution needs no unfolded copy. Steps are in bytes.
+// is made of runs at fixed offsets from there, so a convolution needs no unfolded copy. Strides are in bytes.
 struct Rows {
   const char* data;
-  int64_t count, x_step;
+  int64_t count, x_stride;
   int64_t width = INT64_MAX, height = 1;  // of the output image
-  int64_t y_step = 0, image_step = 0, group_step = 0;
+  int64_t y_stride = 0, image_stride = 0, group_stride = 0;
   int64_t run_length = 0;  // in numbers; 0 is one run of the whole depth
-  int64_t runs_across = 1, across_step = 0, down_step = 0;
+  int64_t runs_across = 1, across_stride = 0, down_stride = 0;
   const Scale* scales = nullptr;
   int64_t rows_per_scale = 1;
 
   static Rows Of(In rows, int64_t count) {
-    return {reinterpret_cast<const char*>(rows.data), count, rows.step * int64_t{sizeof(float)}};
+    return {reinterpret_cast<const char*>(rows.data), count, rows.stride * int64_t{sizeof(float)}};
   }
 };
 
-struct Product {
+struct Gemm {
   Rows left;
   Panels right;
   Out output;
   Epilogue epilogue = {};
-  int64_t output_group_step = right.columns;
+  int64_t output_group_stride = right.columns;
   Range depth = {0, right.depth};
   int64_t columns = right.columns;  // may stop short, at the end of a panel
 };
 
-void Multiply(const Context& context, const Product& product);
+void Multiply(const Context& context, const Gemm& gemm);
 
 }  // namespace torchrun::kernels
