@@ -11,6 +11,7 @@ from support import models
 from support.commands import DIGIT, torchpkg, torchpkg_json
 from support.sdks import linked_copy
 from torchpkg import InputError
+from torchpkg.sdk.launch import HERE
 from torchpkg.system.arch import host_arch
 from torchpkg.verification.model import check_model
 
@@ -54,7 +55,7 @@ def test_verify_holds_a_model_against_its_onnx_twin(native_sdk):
 
 def test_other_weights_fail_and_a_scripted_model_takes_its_shapes_from_onnx(native_sdk, tmp_path):
     other = models.scripted(torch.nn.Sequential(torch.nn.Flatten(), torch.nn.Linear(64, 10)), tmp_path / "m.pt")
-    ran, compared = check_model(native_sdk, None, other, DIGIT / "digit.onnx", ())
+    ran, compared = check_model(native_sdk, HERE, other, DIGIT / "digit.onnx", ())
     assert (ran.status, compared.status) == ("passed", "failed")
 
 
@@ -67,4 +68,4 @@ def test_a_bad_onnx_file_is_named(native_sdk, tmp_path):
     onnx.save(unknown, tmp_path / "unknown")
     for path in tmp_path.iterdir():
         with pytest.raises(InputError, match=path.name):
-            check_model(native_sdk, None, DIGIT / "digit.pt", path, ())
+            check_model(native_sdk, HERE, DIGIT / "digit.pt", path, ())

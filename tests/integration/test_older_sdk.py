@@ -78,7 +78,7 @@ def test_an_upgraded_sdk_has_the_files_and_answers_of_a_new_one(release, name, r
     assert new.manifest.files.keys() == built.manifest.files.keys()
     assert not [f for f, digest in built.manifest.files.items() if "lib/" not in f and new.manifest.files[f] != digest]
     x = np.random.default_rng(0).random((2, 1, 8, 8), np.float32)
-    answers = [Runner(MODEL, sdk, isolate=True).run(x=x) for sdk in (new, built)]
+    answers = [Runner(MODEL, sdk, isolate=True).run(input=x) for sdk in (new, built)]
     np.testing.assert_array_equal(*answers)
     assert not torchpkg_json("upgrade", new)["upgraded"]
 
@@ -91,7 +91,8 @@ def test_tuned_files_chip_files_and_saved_reports_open(release, old):
     assert json.loads(run(*runner, "--config=tuned.json", "--json").stdout)["settings"]["config"] == "tuned.json"
     gated = run(*runner, "--bench", "--baseline=report.json")
     assert "Baseline" in gated.stdout and "The baseline's" not in gated.stderr
-    assert "chip" in torchpkg("estimate", DIGIT / "digit.onnx", "--chip", "chip.toml").stdout
+    estimate = torchpkg_json("estimate", DIGIT / "digit.onnx", "--chip=chip.toml", "--input=image=1x1x8x8")
+    assert estimate["basis"] == "calibrated" and estimate["latency_ms"] > 0
 
 
 def test_a_backend_stays_and_works(release, old):
@@ -107,8 +108,8 @@ def test_a_conan_package_installs_before_and_after_the_upgraded_one_is_published
     reference = f"libtorch-{old.manifest.arch}/{old.manifest.torch_version.rpartition('.')[0]}"
     release.torchpkg("publish", old, env=home.env)
 
-    def install(wanted=reference):
-        package = home.install("-pr:h", tmp_path / reference / "profile", reference=wanted)
+    def install():
+        package = home.install("-pr:h", tmp_path / reference / "profile", reference=reference)
         return package, Sdk.open(home.conan("cache", "path", package).stdout.strip())
 
     first, cached = install()
@@ -117,7 +118,8 @@ def test_a_conan_package_installs_before_and_after_the_upgraded_one_is_published
     new = upgraded(linked_copy(cached, tmp_path / "copy"))
     torchpkg("publish", new, env=home.env)
     assert install()[1].manifest == new.manifest
-    assert home.conan("cache", "check-integrity", first) and Sdk.open(cached.path) == cached
+    home.conan("cache", "check-integrity", first)
+    assert Sdk.open(cached.path) == cached
 
 
 def test_an_archive_is_upgraded_where_it_is_unpacked(release, old):

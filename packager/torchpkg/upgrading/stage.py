@@ -30,7 +30,8 @@ def stage(sdk: Sdk, root: Path, *, offline: bool = False, jobs: int | None = Non
     The two share libraries and headers by hard links, so neither's may be written to.
     """
     old, toolchain = sdk.manifest, _toolchain_of(sdk.manifest, offline)
-    originals = _take_over(sdk, root)
+    kept = [name for name in old.files if not is_own_part(name)]
+    originals = _take_over(sdk, [name for name in kept if not _is_backend_header(name, old)], root)
     needed = read_elf(sdk.path / "lib" / ADAPTER).needed if f"lib/{ADAPTER}" in old.files else ()
     owned = add_own_parts(
         root,
@@ -42,6 +43,8 @@ def stage(sdk: Sdk, root: Path, *, offline: bool = False, jobs: int | None = Non
         definitions=old.compile_definitions,
         jobs=jobs or usable_cores(),
     )
+    # Only now, since the compiled runner is cached by the headers that it can see.
+    originals |= _take_over(sdk, [name for name in kept if _is_backend_header(name, old)], root)
     for backend in old.backends:
         write_backend_file(root, backend.name)
     inputs = _merged(old.inputs, install_licenses(root, owned))
@@ -66,9 +69,12 @@ def stage(sdk: Sdk, root: Path, *, offline: bool = False, jobs: int | None = Non
 
 def new_name_of(name: str, manifest: Manifest) -> str:
     """PyTorch's third-party headers move to their own folder, if they are not there yet."""
-    of_backends = tuple(f"include/torch_{backend.name}/" for backend in manifest.backends)
-    stays = not name.startswith("include/") or name.startswith(of_backends) or is_own_part(name)
+    stays = not name.startswith("include/") or _is_backend_header(name, manifest) or is_own_part(name)
     return name if stays else place_of_header(name)
+
+
+def _is_backend_header(name: str, manifest: Manifest) -> bool:
+    return any(name.startswith(f"include/torch_{backend.name}/") for backend in manifest.backends)
 
 
 def _toolchain_of(manifest: Manifest, offline: bool) -> Toolchain:
@@ -83,12 +89,10 @@ def _toolchain_of(manifest: Manifest, offline: bool) -> Toolchain:
         ) from error
 
 
-def _take_over(sdk: Sdk, root: Path) -> dict[str, Path]:
-    """All but torchpkg's own parts. Gives the originals of the files and folders that are not hard links."""
+def _take_over(sdk: Sdk, names: Sequence[str], root: Path) -> dict[str, Path]:
+    """Gives the originals of the files and folders that are not hard links."""
     originals = {}
-    for name in sdk.manifest.files:
-        if is_own_part(name):
-            continue
+    for name in names:
         place = new_name_of(name, sdk.manifest)
         (root / place).parent.mkdir(parents=True, exist_ok=True)
         if place == name and name.startswith(("lib/", "include/")):
