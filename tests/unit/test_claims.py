@@ -25,6 +25,15 @@ def test_the_readmes_modelled_figures_are_those_that_are_checked(figures):
     assert re.findall(r"([0-9.]+)x from\s+(\w+) on (\w+ \w+)", sentence) == lower != []
 
 
+def test_the_readmes_measured_figures_are_those_of_the_performance_page():
+    readme, page = (ROOT / "README.md").read_text(), (ROOT / "docs/performance.md").read_text()
+    latency = page.partition("## Latency on x86_64")[2].partition("\n## ")[0]
+    over_peer = re.findall(r"^\|[^|]+\| [0-9.]+ \|[^|]+\| ([0-9.]+)x", latency, re.MULTILINE)
+    assert f"{min(over_peer, key=float)}x to {max(over_peer, key=float)}x of ONNX Runtime's speed" in readme
+    size = re.search(r"^\| The first SDK.*\| ([0-9]+) \|$", page, re.MULTILINE)[1]
+    assert f"The default SDK is {size} MB" in readme
+
+
 @pytest.mark.parametrize(
     ("core", "measured", "verdict"),
     [
