@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arm_model import tools
 from arm_model.cores import Core
@@ -14,6 +14,7 @@ from torchpkg.system.cache import scratch
 
 _MODELLED_BLOCKS = 400  # the rest are cold, and cost a cycle for each instruction
 _REPEATS = 50
+_PAGE_BYTES = 4096
 _WRITE_BACK = re.compile(r"(\[(?:x\d+|sp)[^]]*\])(?:!|, \S+)$")
 # A conditional branch: the mask and value of its opcode, and the bits of its distance.
 _BRANCHES = ((0xFF000010, 0x54000000, 19), (0x7E000000, 0x34000000, 19), (0x7E000000, 0x36000000, 14))
@@ -27,8 +28,9 @@ class Cost:
 
 
 def price(trace: Trace, core: Core) -> list[Cost]:
+    blocks = joined_across_pages(trace.blocks)
     instructions: Counter[tuple[int, ...]] = Counter()
-    for block in trace.blocks:
+    for block in blocks:
         instructions[block.words] += block.runs * len(block.words)
     hot = [words for words, _ in instructions.most_common(_MODELLED_BLOCKS)]
     text = _disassemble({word for words in hot for word in words})
@@ -41,7 +43,24 @@ def price(trace: Trace, core: Core) -> list[Cost]:
         # Out of order, a block's waits overlap with its neighbours', unless it is its own neighbour.
         waits = repeated["TotalCycles"] / _REPEATS if core.in_order or _is_loop(words) else 0
         each[words] = max(alone["BlockRThroughput"], waits)
-    return [Cost(b, b.runs * each.get(b.words, len(b.words)), listings.get(b.words, ())) for b in trace.blocks]
+    return [Cost(b, b.runs * each.get(b.words, len(b.words)), listings.get(b.words, ())) for b in blocks]
+
+
+def joined_across_pages(blocks: Sequence[Block]) -> list[Block]:
+    """QEMU ends a block at the end of a page. A loop must not cost more or less for where the linker put it."""
+    starts = {block.address: block for block in blocks if block.address % _PAGE_BYTES == 0}
+    joined, taken = [], Counter[Block]()
+    for block in blocks:
+        rest = starts.get(block.address + 4 * len(block.words))
+        if rest and not _is_branch(block.words[-1]):
+            taken[rest] += block.runs
+            block = replace(block, words=block.words + rest.words)
+        joined.append(block)
+    return [replace(block, runs=block.runs - taken[block]) for block in joined if block.runs > taken[block]]
+
+
+def _is_branch(word: int) -> bool:
+    return word & 0x1C000000 == 0x14000000 and word >> 24 != 0xD5  # hints such as nop share the group
 
 
 def multiply_adds_per_cycle(core: Core) -> float:
