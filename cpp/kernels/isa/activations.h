@@ -6,27 +6,34 @@
 namespace torchrun::kernels {
 namespace {
 
-// e^(x / kScale) * 2^kShift = power * (1 + excess / kScale). `power` is 0 at 2^-127, and infinite at 2^128.
+// e^(kSign * x) * 2^kShift = power * (1 + excess). `power` is 0 where that is 2^-127.
 struct Exponential {
   Vec power, excess;
-  Vec mantissa;  // kScale + excess, which is ready as soon as `excess` is
+  Vec mantissa;  // 1 + excess, which is ready as soon as `excess` is
 };
 
-template <int kShift = 0, int kScale = 1>
-TORCHRUN_INLINE Exponential SplitExp(Vec x) {
+// `power` is the power of two that is nearest to the result for `near`.
+template <int kShift = 0, int kSign = 1>
+TORCHRUN_INLINE Exponential SplitExp(Vec x, Vec near) {
   // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the low bits, here with the exponent's bias.
-  constexpr float kRounder = 12582912.f + 127 + kShift, s = kScale;
-  const Vec shifted = x * (1.44269504f / s) + kRounder, twos = shifted - kRounder;
-  const Vec r = x - twos * (0.693359375f * s) + twos * (2.12194440e-4f * s), square = r * r;
+  constexpr float kRounder = 12582912.f + 127 + kShift, s = kSign;
+  const Vec shifted = near * (s * 1.44269504f) + kRounder, twos = shifted - kRounder;
+  const Vec r = x - twos * (s * 0.693359375f) + twos * (s * 2.12194440e-4f), square = r * r;
   // Fitted for the least relative error in e^r, 1e-7. Its two halves do not wait for each other.
-  const Vec series = (0.499992316f / s + r * (0.166671144f / (s * s))) +
-                     square * (0.041890137f / (s * s * s) + r * (0.008312538f / (s * s * s * s)));
-  return {As<Vec>(As<BitVec>(shifted) << 23), r + square * series, (s + r) + square * series};
+  const Vec series = (0.499992316f + r * (s * 0.166671144f)) + square * (0.041890137f + r * (s * 0.008312538f));
+  return {As<Vec>(As<BitVec>(shifted) << 23), s * r + square * series, (1 + s * r) + square * series};
 }
 
-// e^-x. It is 0 above 87, and infinite only where a float cannot hold it, since `power` is half of it.
+template <int kShift = 0>
+TORCHRUN_INLINE Exponential SplitExp(Vec x) {
+  return SplitExp<kShift>(x, x);
+}
+
+// e^-x. It is 0 above 88, and infinite only where a float cannot hold it: `power` stops at 2^127, and the series makes
+// up the last doubling, with an error of up to 1e-4.
 TORCHRUN_INLINE Vec ExpOfMinus(Vec x) {
-  const Exponential e = SplitExp<-1, 2>(Clamp(x * -2, Splat(-174.8f), Splat(178)));
+  const Vec bounded = AtMost(x, Splat(88));
+  const Exponential e = SplitExp<0, -1>(bounded, AtLeast(bounded, Splat(-88)));
   return e.power * e.mantissa;
 }
 
