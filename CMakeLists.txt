@@ -17,6 +17,7 @@ pybind11_add_module(_native NO_EXTRAS
   cpp/common/values.cpp
   cpp/common/wire.cpp
   cpp/kernels/table.cpp)
+set_target_properties(_native PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)  # one unit for each of two cores
 target_compile_features(_native PRIVATE cxx_std_17)
 target_include_directories(_native PRIVATE cpp cpp/include cpp/third_party)
 target_link_libraries(_native PRIVATE ${CMAKE_DL_LIBS})

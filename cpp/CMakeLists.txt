@@ -1,11 +1,11 @@
-# The runner. `torchpkg build`, the tests and the linter all build it from here.
+# The runner. `torchpkg build` and the tests build it from here.
 cmake_minimum_required(VERSION 3.22)
 project(torchrun LANGUAGES CXX)
 
 set(TORCHRUN_TORCH "" CACHE PATH "A folder with libtorch's include and lib. Without one, only what needs none is built")
 set(TORCHRUN_TORCH_DEFINITIONS "" CACHE STRING "Those that libtorch was built with")
 set(TORCHRUN_OPENMP -fopenmp CACHE STRING "How to link the OpenMP runtime")
-option(TORCHRUN_WARNINGS "Make every warning an error" OFF)
+option(TORCHRUN_DEVELOP "Make every warning an error, spend memory to save time, and build check_kernels" OFF)
 
 if(NOT CMAKE_CXX_STANDARD)
   set(CMAKE_CXX_STANDARD 17)
@@ -23,8 +23,9 @@ target_include_directories(torchrun_base SYSTEM INTERFACE third_party)
 target_compile_definitions(torchrun_base INTERFACE ${TORCHRUN_TORCH_DEFINITIONS})
 target_compile_options(torchrun_base INTERFACE -pthread -pipe -ffunction-sections)
 target_link_libraries(torchrun_base INTERFACE -pthread ${CMAKE_DL_LIBS})
-if(TORCHRUN_WARNINGS)
+if(TORCHRUN_DEVELOP)
   target_compile_options(torchrun_base INTERFACE -Wall -Wextra -Werror)
+  target_compile_options(torchrun_base INTERFACE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1572864>)
 endif()
 
 # The sources of these folders, compiled as one unit, since libtorch's headers take seconds every time they are read.
@@ -66,27 +67,37 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
+if(TORCHRUN_DEVELOP)
+  add_executable(check_kernels kernels/check/command/main.cpp)
+  target_link_directories(check_kernels PRIVATE "${TORCHRUN_TORCH}/lib")
+  target_link_libraries(check_kernels PRIVATE torchrun_kernels torchrun_common ${TORCHRUN_OPENMP})
+endif()
+
 if(NOT TORCHRUN_TORCH)
   return()
 endif()
 
-torchrun_part(optimize optimize optimize/layers optimize/passes)
-torchrun_part(model model model/exported)
 torchrun_part(engine engine library)
-foreach(part torchrun_optimize torchrun_model torchrun_engine)
+torchrun_part(model model model/exported)
+torchrun_part(optimize optimize optimize/layers optimize/passes)
+foreach(part torchrun_engine torchrun_model torchrun_optimize)
   target_include_directories(${part} SYSTEM PRIVATE
     "${TORCHRUN_TORCH}/include" "${TORCHRUN_TORCH}/include/torch/csrc/api/include"
     "${TORCHRUN_TORCH}/include/third_party")
-  # These only steer, so they compile at a level that takes half as long. They collect garbage early, so that two
-  # compilers together take about 2 GB.
-  target_compile_options(${part} PRIVATE -O1 --param=ggc-min-expand=20 --param=ggc-min-heapsize=393216)
+  # These only steer, so they compile at a level that takes half as long.
+  target_compile_options(${part} PRIVATE -O1)
+  if(NOT TORCHRUN_DEVELOP)
+    # They collect garbage early, so that two compilers together take about 2 GB.
+    target_compile_options(${part} PRIVATE --param=ggc-min-expand=20 --param=ggc-min-heapsize=393216)
+  endif()
 endforeach()
 
 add_library(torchrun SHARED)
 target_link_options(torchrun PRIVATE LINKER:--no-undefined)
 target_link_directories(torchrun PRIVATE "${TORCHRUN_TORCH}/lib")
 target_link_libraries(torchrun PRIVATE
-  torchrun_engine torchrun_optimize torchrun_model torchrun_reader torchrun_kernels torchrun_common torch_cpu c10 ${TORCHRUN_OPENMP})
+  torchrun_engine torchrun_optimize torchrun_model torchrun_reader torchrun_kernels torchrun_common
+  torch_cpu c10 ${TORCHRUN_OPENMP})
 
 # Empty. It stands in for PyTorch's Python bindings, to which libraries of operators are linked without using them.
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
@@ -95,5 +106,6 @@ set_target_properties(no_python PROPERTIES NO_SONAME ON)
 target_link_options(no_python PRIVATE -nostdlib LINKER:-soname,libtorch_python.so)
 
 torchrun_part(cli cli)
+target_compile_options(torchrun_cli PRIVATE -O1)
 add_executable(torchrun-cpp)
 target_link_libraries(torchrun-cpp PRIVATE torchrun_cli torchrun_reader torchrun_common)

@@ -1,25 +1,18 @@
-# Tests of the parts of the runner that need no libtorch. Natively, they run under AddressSanitizer and UBSan.
+# Tests of the parts of the runner that need no libtorch, under AddressSanitizer and UBSan.
 cmake_minimum_required(VERSION 3.22)
 project(torchrun_tests CXX)
 
 set(CMAKE_CXX_STANDARD 17)
-option(SANITIZE "Use the sanitizers, and build the tests that need GoogleTest" ON)
-if(SANITIZE)
-  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
-else()
-  add_compile_options(-O2)
-endif()
+set(TORCHRUN_DEVELOP ON)
+add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+add_link_options(-fsanitize=address,undefined)
 add_subdirectory(../../cpp runner)
+# The rest runs for less time than optimising it would take.
+target_compile_options(torchrun_kernels PRIVATE -O1)
 
-add_executable(check_kernels check_kernels.cpp)
-target_link_libraries(check_kernels PRIVATE torchrun_kernels torchrun_common -fopenmp)
-
-if(SANITIZE)
-  find_package(GTest REQUIRED)
-  file(GLOB tests *_test.cpp)
-  add_executable(torchrun_tests ${tests})
-  set_target_properties(torchrun_tests PROPERTIES UNITY_BUILD ON)
-  target_compile_options(torchrun_tests PRIVATE -fopenmp)
-  target_link_libraries(torchrun_tests PRIVATE torchrun_reader torchrun_kernels torchrun_common GTest::gtest_main -fopenmp)
-endif()
+find_package(GTest REQUIRED)
+file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
+add_executable(torchrun_tests ${tests})
+set_target_properties(torchrun_tests PROPERTIES UNITY_BUILD ON)
+target_compile_options(torchrun_tests PRIVATE -fopenmp)
+target_link_libraries(torchrun_tests PRIVATE torchrun_reader torchrun_kernels torchrun_common GTest::gtest_main -fopenmp)

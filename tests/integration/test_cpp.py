@@ -2,9 +2,12 @@ import pytest
 
 from support.commands import ROOT, SCRIPTS, run, unavailable
 from torchpkg import Arch
+from torchpkg.sdk.consumer_files import abi_definition
 from torchpkg.sdk.launch import launcher_for
-from torchpkg.sdk.runner_build import cross_definitions
+from torchpkg.sdk.runner_build import compile_runner
+from torchpkg.sdk.workspace import workspace
 from torchpkg.system.cmake import configure_command
+from torchpkg.system.process import usable_cores
 from torchpkg.system.toolchain import get_toolchain
 
 BASE = {"neon", "neon-fp32"}
@@ -19,23 +22,22 @@ SELECTED = {
 }
 
 
-def built(folder, *options):
-    run(*configure_command(ROOT / "tests/cpp", folder, "-DTORCHRUN_WARNINGS=ON", *options))
-    run(SCRIPTS / "cmake", "--build", folder)
-    return folder
-
-
 def test_the_cpp_unit_tests_and_this_cpu_s_kernels_pass_under_sanitizers(tmp_path):
     if not any(ROOT.joinpath(prefix, "include/gtest").exists() for prefix in ("/usr", "/usr/local")):
         unavailable("GoogleTest is not installed")
-    assert "[  PASSED  ]" in run(built(tmp_path) / "torchrun_tests").stdout
-    assert "fp32 selected 360" in run(tmp_path / "check_kernels", 40).stdout
+    with workspace("the C++ tests", ROOT) as build:
+        run(*configure_command(ROOT / "tests/cpp", build))
+        run(SCRIPTS / "cmake", "--build", build, f"-j{usable_cores()}")
+        assert "[  PASSED  ]" in run(build / "torchrun_tests", cwd=tmp_path).stdout
+        assert "fp32 selected 360" in run(build / "runner/check_kernels", 40).stdout
 
 
 @pytest.fixture(scope="module")
-def arm_tester(tmp_path_factory):
-    toolchain = get_toolchain("pinned", Arch.ARM64, offline=False)
-    return built(tmp_path_factory.mktemp("arm"), "-DSANITIZE=OFF", *cross_definitions(toolchain)) / "check_kernels"
+def arm_tester(arm_sdk):
+    """Linked from the very objects that are in the SDK's runner."""
+    manifest, toolchain = arm_sdk.manifest, get_toolchain("pinned", Arch.ARM64, offline=False)
+    definitions = (abi_definition(manifest.cxx11_abi), *manifest.compile_definitions)
+    return compile_runner(toolchain, arm_sdk.path, manifest.cxx_standard, definitions, usable_cores()) / "check_kernels"
 
 
 @pytest.mark.parametrize("rounds", [6, pytest.param(400, marks=pytest.mark.extended)])

@@ -67,8 +67,8 @@ torch::jit::Module load(const std::string& path, const std::vector<std::string>&
 torch::jit::Module load(const std::string& path, const std::vector<std::string>& libraries, const std::string& mode);
 
 // A module that shares `model`'s weights, and follows any change to them or to its other attributes. It takes over the
-// state that the methods write to, and `model` goes on with a copy. A rewrite is kept only if it gives `model`'s answer
-// to the example; other inputs may have other shapes. Any thread may call the result.
+// state that the methods write to, and `model` goes on with a copy. In fp32, the result is checked against `model` on
+// the example; other inputs may have other shapes. Any thread may call the result.
 torch::jit::Module optimize(const torch::jit::Module& model, const std::vector<c10::IValue>& example,
                             const Options& options = {});
 

@@ -1,5 +1,6 @@
 """Builds the C++ runner against an SDK. The result is cached, so another BLAS costs no compile."""
 
+import os
 import shlex
 import shutil
 from collections.abc import Sequence
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from torchpkg.sdk.folder import CXX_RUNTIME, NO_PYTHON, PRIVATE_LIBRARIES, RUNNER_LIBRARY, RUNNER_PROGRAM
 from torchpkg.sdk.linkage import OPENMP
+from torchpkg.sdk.workspace import mirror, workspace
 from torchpkg.system import process
 from torchpkg.system.cache import cache_folder, locked, scratch
 from torchpkg.system.cmake import configure_command
@@ -45,29 +47,43 @@ def compile_runner(toolchain: Toolchain, root: Path, standard: int, definitions:
         # The library keeps its functions' names, for profilers.
         f"-DCMAKE_SHARED_LINKER_FLAGS={' '.join(link_flags(toolchain, strip='-Wl,--strip-debug'))}",
     ]
-    key = digest_of(str(toolchain), toolchain.arch.value, options, hash_files(CPP), hash_files(root / "include"))
-    cached = cache_folder() / "objects" / f"runner-{key[:16]}"
-    with locked(cached.name), scratch() as temporary:
+    if os.environ.get("TORCHPKG_DEVELOP"):
+        options.append("-DTORCHRUN_DEVELOP=ON")
+    headers = {name: its for name, its in hash_files(root / "include").items() if not name.startswith("torchpkg/")}
+    setup = digest_of(str(toolchain), toolchain.arch.value, options, headers)
+    cached = cache_folder() / "objects" / f"runner-{digest_of(setup, hash_files(CPP))[:16]}"
+    with locked(cached.name):
         if damaged_files(cached, read_all=True) == []:
             return cached
         shutil.rmtree(cached, ignore_errors=True)
-        folder, environment = temporary.resolve(), build_environment()
-        shutil.copytree(CPP, folder / "cpp")
-        (folder / "sdk").symlink_to(root.resolve())
-        # These keep this machine's folders out of the result.
-        flags = [f"-ffile-prefix-map={path}=." for path in (toolchain.cxx.parent, folder)]
-        flags += ["-fno-canonical-system-headers", "-O2", "-DNDEBUG"]
-        options += [f"-DCMAKE_CXX_FLAGS={shlex.join(flags)}", f"-DTORCHRUN_TORCH={folder / 'sdk'}"]
-        options += [f"-DCMAKE_{kind}_OUTPUT_DIRECTORY={folder / 'made'}" for kind in ("LIBRARY", "RUNTIME")]
+        cached.parent.mkdir(exist_ok=True)
+        with workspace(setup, toolchain.cxx, hash_files(CPP / "third_party")) as folder, scratch() as temporary:
+            _build(folder, toolchain, root, options, jobs, cached.with_suffix(".log"))
+            seal(shutil.copytree(folder / "made", temporary / "made"))
+            (temporary / "made").rename(cached)
+    return cached
+
+
+def _build(folder: Path, toolchain: Toolchain, root: Path, options: list[str], jobs: int, log_file: Path) -> None:
+    mirror(CPP, folder / "cpp")
+    # These keep this machine's folders out of the result.
+    flags = [
+        *(f"-ffile-prefix-map={path}=." for path in (toolchain.cxx.parent, folder)),
+        "-fno-canonical-system-headers",
+    ]
+    # Each SDK has libtorch's headers anew, so Ninja must not watch system headers.
+    flags += ["-MMD", "-O2", "-DNDEBUG"]
+    options = [*options, f"-DCMAKE_CXX_FLAGS={shlex.join(flags)}", f"-DTORCHRUN_TORCH={folder / 'sdk'}"]
+    options += [f"-DCMAKE_{kind}_OUTPUT_DIRECTORY={folder / 'made'}" for kind in ("LIBRARY", "RUNTIME")]
+    environment = build_environment()
+    (folder / "sdk").symlink_to(root.resolve())
+    try:
         configure = configure_command(folder / "cpp", folder / "build", *cross_definitions(toolchain), *options)
         process.run(configure, env=environment)
-        log_file = cached.with_suffix(".log")
-        cached.parent.mkdir(exist_ok=True)
         run_logged([process.installed_tool("ninja"), "-C", folder / "build", f"-j{jobs}"], log_file, environment)
-        log_file.unlink()
-        seal(folder / "made")
-        (folder / "made").rename(cached)
-    return cached
+    finally:
+        (folder / "sdk").unlink()
+    log_file.unlink()
 
 
 def add_runner(toolchain: Toolchain, compiled: Path, root: Path) -> list[str]:
