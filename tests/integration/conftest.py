@@ -1,37 +1,33 @@
-"""Real SDKs, each built once. With TORCHPKG_TEST_SDKS=DIR they are kept there and used again."""
+"""Real SDKs, each built once, and the runners' processes that tests share."""
 
+import functools
 import importlib.util
 import json
 import os
-import shutil
+import re
+import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
-from filelock import FileLock
 
-from support.commands import SCRIPTS, require, run, torchpkg, unavailable
+from support.commands import ROOT, SCRIPTS, require, run, unavailable
 from support.debian import unpack
+from support.kept import current_sdk, made_once, run_folder
 from support.served import Served
-from torchpkg import Arch, Sdk
+from torchpkg import Arch
+from torchpkg.sdk.folder import RUNNER_PROGRAM
 from torchpkg.system.arch import host_arch
+from torchpkg.system.cpus import cpu_named
+from torchpkg.system.files import digest_of
 
 
 @pytest.fixture(scope="session")
 def build_sdk(tmp_path_factory):
-    own = tmp_path_factory.getbasetemp()
-    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
-    folder = Path(os.environ.get("TORCHPKG_TEST_SDKS") or shared / "sdks")
-
-    def build(name, *options):
-        # No test sees an SDK where it was built.
-        moved = folder / f"{name} 已移动"
-        with FileLock(folder / f"{name}.lock"):
-            if not moved.exists():
-                torchpkg("build", *options, "-o", folder / "built 这里" / name)
-                shutil.move(folder / "built 这里" / name, moved)
-        return Sdk.open(moved)
-
-    return build
+    # Beside the runs' own folders, since tests copy an SDK by hard links.
+    usual = run_folder(tmp_path_factory).with_name(f"torchpkg-sdks-{digest_of(ROOT)[:8]}")
+    folder = Path(os.environ.get("TORCHPKG_TEST_SDKS") or usual)
+    return lambda name, *options: current_sdk(folder, name, options)
 
 
 @pytest.fixture(scope="session")
@@ -42,8 +38,6 @@ def arm_sdk(build_sdk):
 @pytest.fixture(scope="session")
 def native_sdk(build_sdk):
     torch = Path(importlib.util.find_spec("torch").origin).parent
-    if (torch / "lib/libtorch_cuda.so").exists():
-        unavailable("the installed torch is a CUDA build; install the CPU one to test the native SDK")
     return build_sdk("native", "--arch", host_arch(), "--wheel", torch)
 
 
@@ -53,8 +47,16 @@ def native(native_sdk):
 
 
 @pytest.fixture(scope="session")
-def arm(arm_sdk):
-    return Served(arm_sdk)
+def arm(arm_sdk, arm_as):
+    return Served(arm_sdk) if host_arch() is Arch.ARM64 else arm_as("neoverse-n1")
+
+
+@pytest.fixture(scope="session")
+def arm_as(arm_sdk):
+    """Gives the process for a CPU's name. Those that QEMU emulates alike share one."""
+
+    start = functools.cache(lambda model: Served(arm_sdk, cpu=model))
+    return lambda cpu: start(cpu_named(cpu).qemu)
 
 
 @pytest.fixture(params=["native", "arm"])
@@ -73,7 +75,10 @@ def debian(tmp_path_factory):
     require("apt-get")
     if "ID=debian" not in Path("/etc/os-release").read_text():
         unavailable("arm64 packages are taken from Debian's archive")
-    folder = tmp_path_factory.mktemp("debian")
+    return made_once(run_folder(tmp_path_factory) / "debian", download_blas_packages) / "root"
+
+
+def download_blas_packages(folder):
     (folder / "lists/partial").mkdir(parents=True)
     settings = {
         "APT::Architecture": Arch.ARM64,
@@ -87,7 +92,6 @@ def debian(tmp_path_factory):
     run(*apt, "download", "libblis4-openmp", "libopenblas0-openmp", "liblapack3", "libomp5-19", cwd=folder)
     for package in folder.glob("*.deb"):
         run("dpkg", "-x", package, folder / "root")
-    return folder / "root"
 
 
 @pytest.fixture
@@ -96,17 +100,36 @@ def torchrun(native_sdk, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def call(*arguments, **options):
-        return json.loads(run(SCRIPTS / "torchrun-cpp", "--sdk", native_sdk, *arguments, "--json", **options).stdout)
+        # pip's command only finds the SDK's own, which starts sooner, unless these flags are given.
+        needs_pips = any(str(each).startswith(("--sdk", "--host")) for each in arguments)
+        command = [SCRIPTS / "torchrun-cpp", "--sdk", native_sdk] if needs_pips else [native_sdk.path / RUNNER_PROGRAM]
+        return json.loads(run(*command, *arguments, "--json", **options).stdout)
 
     return call
+
+
+def root_of(release, tmp_path_factory):
+    folder = run_folder(tmp_path_factory) / release
+    return made_once(folder, lambda _: unpack(release, ["libstdc++6"], folder / "root")) / "root"
 
 
 @pytest.fixture(scope="session")
 def bullseye(tmp_path_factory):
     """Debian 11, the oldest on a mirror: glibc 2.31, whose threads are not yet in libc, and GCC 10's libstdc++."""
-    return unpack("bullseye", ["libstdc++6"], tmp_path_factory.mktemp("bullseye") / "root")
+    return root_of("bullseye", tmp_path_factory)
 
 
 @pytest.fixture(scope="session")
 def bookworm(tmp_path_factory):
-    return unpack("bookworm", ["libstdc++6"], tmp_path_factory.mktemp("bookworm") / "root")
+    return root_of("bookworm", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def python_without_torch(tmp_path_factory):
+    """Runs a script where no torch is installed. Beside a CUDA build, the runner would stay out of the process."""
+    packages = tmp_path_factory.mktemp("site-packages")
+    for entry in Path(sysconfig.get_path("purelib")).iterdir():
+        if not re.fullmatch(r"torch(-.*)?", entry.name):
+            (packages / entry.name).symlink_to(entry)
+    start = f"import site; site.addsitedir({str(packages)!r})\n"
+    return lambda script, *arguments, **options: run(sys.executable, "-S", "-c", start + script, *arguments, **options)

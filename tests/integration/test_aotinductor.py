@@ -14,7 +14,6 @@ from torch.export import Dim
 
 from support import models
 from support.libraries import other_arch
-from support.served import Served
 from torchpkg import Arch, InputError, Runner
 from torchpkg.runner.answers import agreement
 
@@ -129,6 +128,6 @@ def test_a_package_for_another_cpu_or_a_gpu_says_so(native_sdk, package, tmp_pat
         assert refused.value.code == "wrong_cpu"
 
 
-def test_the_default_sdk_says_that_it_has_no_loader(arm_sdk, package, tmp_path):
+def test_the_default_sdk_says_that_it_has_no_loader(arm, package, tmp_path):
     with pytest.raises(InputError, match=r"2\.5\.1 has no loader"):
-        Served(arm_sdk).open(models.edited(package, tmp_path / "m.pt2", for_machine(Arch.ARM64)))
+        arm.open(models.edited(package, tmp_path / "m.pt2", for_machine(Arch.ARM64)))

@@ -1,28 +1,57 @@
 """The estimator against the runner that it describes."""
 
+import json
+import os
 from collections import Counter
+from pathlib import Path
 
 import pytest
 import torch
+from click.testing import CliRunner
 
 from support import models
 from support.commands import torchpkg_json
 from support.onnx_models import save_graph
 from torchpkg import Runner
+from torchpkg.cli.calibrate import command as calibrate
+from torchpkg.estimation import calibrate as calibration
 from torchpkg.estimation.chip import load_chip
+from torchpkg.estimation.engine import Machine
 from torchpkg.estimation.estimate import estimate, read_workload
+from torchpkg.runner.process import RunnerProcess
 
 
-def test_a_calibrated_chip_predicts_a_layer_that_calibration_did_not_time(native_sdk, torchrun, tmp_path):
-    figures = torchpkg_json("calibrate", "--sdk", native_sdk, "-o", "这台.toml", "--budget", "1")["figures"]
+def test_a_calibrated_chip_predicts_a_layer_that_calibration_did_not_time(native_sdk, tmp_path, monkeypatch):
+    """The runner runs each benchmark once, and a known chip's time for it then takes the place of the real one."""
+    cores, real_request = len(os.sched_getaffinity(0)), RunnerProcess.request
+    known = calibration.chip_as_reported("known", cores, Path("/"), native_sdk.manifest.arch)
+    known = known.having("gemm_efficiency", 0.37).having("core_memory_gbps", 7).having("call_us", 3)
+    planned, times = calibration.micro_benchmarks, []
+
+    def plan(*arguments):
+        benchmarks = planned(*arguments)
+        times.extend(Machine(known, cores if b.parallel else 1).cost(b.work)[0] * b.steps for b in benchmarks)
+        return benchmarks
+
+    def request(runner, command, options=None):
+        if command != "bench":
+            return real_request(runner, command, options)
+        reply = real_request(runner, command, {**options, "warmup": 0, "duration": 0.001})
+        assert reply.report["latency_ms"]["p50"] > 0
+        reply.report["latency_ms"]["p50"] = 1000 * times.pop(0)
+        return reply
+
+    monkeypatch.setattr(calibration, "micro_benchmarks", plan)
+    monkeypatch.setattr(RunnerProcess, "request", request)
+    monkeypatch.chdir(tmp_path)
+    arguments = ["--sdk", native_sdk.path, "-o", "这台.toml", "--budget", "0.001", "--json"]
+    figures = json.loads(CliRunner().invoke(calibrate, map(str, arguments), catch_exceptions=False).stdout)["figures"]
     assert {"gemm_efficiency", "core_memory_gbps", "call_us", "winograd_cycles"} <= set(figures)
     save_graph(tmp_path / "m.onnx", [("MatMul", "x w", "y")], {"x": [300, 700]}, {"w": [700, 640]})
     result = torchpkg_json("estimate", "m.onnx", "--chip", "这台.toml", "--threads=1")
     assert (result["chip"], result["basis"]) == ("这台", "calibrated")
-    path = models.traced(torch.nn.Linear(700, 640), torch.ones(300, 700), tmp_path / "m.pt")
-    measured = torchrun(path, "--bench", "--threads=1", "--duration=0.5")["latency_ms"]["p50"]
-    # Wide enough for a busy machine. It catches a wrong unit or a figure that was not solved, and judges no speed.
-    assert 0.2 < result["latency_ms"] / measured < 5
+    truth = estimate(read_workload(tmp_path / "m.onnx"), known, 1)
+    assert result["latency_ms"] == pytest.approx(truth.latency_ms, rel=0.02)
 
 
 FAMILIES = {
@@ -51,11 +80,12 @@ def test_the_estimator_fuses_as_the_runner_does(native_sdk, tmp_path, make, exam
 
 
 @pytest.mark.parametrize("chip", ["pi4", "graviton4"])
-def test_the_estimator_names_the_kernels_that_run_on_that_cpu(arm_sdk, tmp_path, chip):
+def test_the_estimator_names_the_kernels_that_run_on_that_cpu(arm_as, tmp_path, chip):
     model, example = models.Convolutions().eval(), models.image()
     torch.onnx.export(model, example, tmp_path / "m.onnx", dynamo=False)
     events = estimate(read_workload(tmp_path / "m.onnx"), load_chip(chip), 1, "int8").timeline.events
-    runner = Runner(models.traced(model, example, tmp_path / "m.pt"), arm_sdk, precision="int8", emulate=chip)
+    runner = arm_as(chip)
+    runner.open(models.traced(model, example, tmp_path / "m.pt"), precision="int8")
     runner.run(*models.arrays(example))
-    served = [layer["kernel"] for layer in runner.describe()["optimization"]["layers"] if layer["kernel"] != "neon"]
+    served = [layer["kernel"] for layer in runner.optimization()["layers"] if layer["kernel"] != "neon"]
     assert [event.kernel for event in events if event.kernel] == served != []

@@ -27,6 +27,12 @@ SERVED = {
 }
 # PyTorch's own module of these files gives other shapes, or they cannot be made.
 BEYOND_PYTORCH_2_9 = {("recurrent", True), ("mapped", False), ("mapped", True), ("experts", False), ("experts", True)}
+EXPORTS = [
+    pytest.param(name, decompose, id=f"{name}-{'decomposed' if decompose else 'whole'}")
+    for name in EXPORTABLE
+    for decompose in (False, True)
+    if torch.__version__ >= "2.10" or (name, decompose) not in BEYOND_PYTORCH_2_9
+]
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +40,6 @@ def saved(tmp_path_factory):
     folder = tmp_path_factory.mktemp("exported")
 
     def path_of(name, decompose=False):
-        if torch.__version__ < "2.10" and (name, decompose) in BEYOND_PYTORCH_2_9:
-            pytest.skip("this PyTorch does not export it rightly")
         path = folder / f"{name}{'-decomposed' * decompose}.pt2"
         return path if path.exists() else exported.export(name, folder, decompose)
 
@@ -52,8 +56,7 @@ def check_answers(served, path, name, **options):
     return report["optimization"]
 
 
-@pytest.mark.parametrize("decompose", [False, True], ids=["whole", "decomposed"])
-@pytest.mark.parametrize("name", EXPORTABLE)
+@pytest.mark.parametrize(("name", "decompose"), EXPORTS)
 def test_answers_are_pythons_and_layers_get_kernels(native, arm, saved, name, decompose):
     path = saved(name, decompose)
     assert check_answers(native, path, name, optimize="none")["applied"] == []

@@ -1,5 +1,6 @@
 """--host, against a real sshd."""
 
+import importlib.util
 import json
 import os
 import shutil
@@ -12,7 +13,7 @@ import numpy as np
 import pytest
 
 from support import models
-from support.commands import DIGIT, ROOT, SCRIPTS, run, torchpkg, torchpkg_json
+from support.commands import DIGIT, ROOT, SCRIPTS, run, torchpkg, torchpkg_json, unavailable
 from support.sdks import edit_manifest, linked_copy
 from support.sshd import eventually, serving
 from torchpkg import TorchpkgError
@@ -261,7 +262,8 @@ def test_an_sdks_own_runner_says_who_has_the_flag(native_sdk):
 
 @pytest.mark.extended
 def test_the_claims_are_checked_there_beside_onnx_runtime(board, native_sdk):
-    pytest.importorskip("transformers")
+    if not importlib.util.find_spec("transformers"):
+        unavailable("the extra `benchmarks` is not installed")
     run(SCRIPTS / "python", ROOT / "benchmarks/claims.py", "--host=board", "--sdk", native_sdk, "--model=LSTM")
     report = json.loads(Path("claims.json").read_text())
     assert report["passed"] and report["sdks"][0]["gemm"][0]["gflops"] > 0

@@ -13,6 +13,8 @@ from torchpkg.sdk.manifest import MANIFEST_PATH
 from torchpkg.system.cache import cache_folder
 from torchpkg.verification.run import check_files
 
+UNOPTIMISED = {"SKBUILD_CMAKE_BUILD_TYPE": "None"}  # for the Python module, which no SDK holds
+
 
 @pytest.fixture(scope="module")
 def home(arm_sdk, tmp_path_factory):
@@ -47,8 +49,8 @@ def assert_same_bytes(sdk, folder):
 
 
 def test_from_a_wheel_it_builds_the_same_bytes_without_a_network(home, arm_sdk):
-    run(sys.executable, "-m", "build", "--outdir", home / "dist", home / "checkout")
-    installed(home, "pip", "install", *home.glob("dist/*.whl"))
+    run(sys.executable, "-m", "build", "--outdir", home / "dist", home / "checkout", env=UNOPTIMISED)
+    installed(home, "pip", "install", "--no-compile", *home.glob("dist/*.whl"))
     assert "\ntorch==" not in installed(home, "pip", "freeze").stdout
     installed(home, "torchpkg", "build", "--offline", offline=True)
     assert_same_bytes(arm_sdk, home / "libtorch-2.5.1-arm64-openblas")

@@ -12,6 +12,8 @@ from torchpkg.runner.answers import agreement, relative_error
 COPIES = {
     f"aten::{name}" for name in ("zeros", "zeros_like", "empty_like", "contiguous", "reshape", "to", "item", "numel")
 }
+VIEWS = {f"aten::{name}" for name in ("chunk", "expand", "flatten", "permute", "select", "size", "slice", "split")}
+VIEWS |= {f"aten::{name}" for name in ("narrow", "squeeze", "transpose", "unflatten", "unsqueeze", "view")}
 
 
 @pytest.fixture(autouse=True)
@@ -26,39 +28,38 @@ def saved(model, example, folder, scripted=False):
     return models.scripted(model, path) if scripted else models.traced(model, example, path)
 
 
-def ran(runner, key):
-    return {layer[key] for layer in runner.describe()["optimization"]["layers"]}
+def ran(optimization, key):
+    return {layer[key] for layer in optimization["layers"]}
 
 
-def codes(runner):
-    return {warning["code"] for warning in runner.describe()["warnings"]}
+def codes(report):
+    return {warning["code"] for warning in report["warnings"]}
 
 
-def check_kind(kind, sdk, folder, **options):
+def check_kind(kind, served, folder):
     model, examples = kind.make().eval(), [torch.randn(shape) for shape in kind.shapes]
-    with Runner(saved(model, examples[0], folder, kind.scripted), sdk, threads=2, **options) as runner:
-        for example in examples:
-            verdict = agreement(runner.run(example.numpy()), model(example), tolerance=2e-5)
-            assert verdict.agrees, verdict.detail
-            # Operators of the plain model would show here, had it taken the call.
-            used = {row["name"] for row in runner.profile(example.numpy(), iterations=1)["operators"]}
-            assert not {name for name in used if "conv" in name or "linear" in name or "lstm" in name} - {
-                name for name in used if name.startswith("torchrun::")
-            }
-        optimization = runner.describe()["optimization"]
-        assert optimization["dropped"] == [] and kind.served <= ran(runner, "operation")
-        assert {row["name"] for row in optimization["left_to_libtorch"]} <= COPIES | kind.left
-        return ran(runner, "kernel")
+    served.open(saved(model, examples[0], folder, kind.scripted))
+    for example in examples:
+        verdict = agreement(served.run(example.numpy()), model(example), tolerance=2e-5)
+        assert verdict.agrees, verdict.detail
+        # Any layer that handed this call back to libtorch would show its operator here.
+        used = served.operators_in(example.numpy())
+        assert {f"torchrun::{operation}" for operation in kind.served} <= used
+        assert {name for name in used if not name.startswith("torchrun::")} <= COPIES | VIEWS | kind.left
+    optimization = served.optimization()
+    assert optimization["dropped"] == [] and kind.served <= ran(optimization, "operation")
+    assert {row["name"] for row in optimization["left_to_libtorch"]} <= COPIES | kind.left
+    return ran(optimization, "kernel")
 
 
 @pytest.mark.parametrize("kind", layers.KINDS)
-def test_on_the_native_sdk(native_sdk, tmp_path, kind):
-    check_kind(layers.KINDS[kind], native_sdk, tmp_path)
+def test_on_the_native_sdk(native, tmp_path, kind):
+    check_kind(layers.KINDS[kind], native, tmp_path)
 
 
 @pytest.mark.parametrize("kind", layers.KINDS)
-def test_on_a_cortex_a53(arm_sdk, tmp_path, kind):
-    assert check_kind(layers.KINDS[kind], arm_sdk, tmp_path, emulate="cortex-a53") <= {"neon", "neon-fp32"}
+def test_on_a_cortex_a53(arm_as, tmp_path, kind):
+    assert check_kind(layers.KINDS[kind], arm_as("cortex-a53"), tmp_path) <= {"neon", "neon-fp32"}
 
 
 @pytest.mark.parametrize(
@@ -73,17 +74,16 @@ def test_on_a_cortex_a53(arm_sdk, tmp_path, kind):
         ("kunpeng920", "bf16", "neon-rounded-bf16", 0.005),
     ],
 )
-def test_a_precision_covers_all_three_kinds_and_reports_its_error(
-    arm_sdk, tmp_path, cpu, precision, kernel, most_error
-):
-    model, (example,) = layers.mixed(), models.image()
-    with Runner(saved(model, example, tmp_path), arm_sdk, precision=precision, emulate=cpu) as runner:
-        error = relative_error(runner.run(example.numpy()), model(example))
-        assert 1e-5 < error < most_error
-        assert runner.describe()["optimization"]["relative_error"] == pytest.approx(error, rel=0.05)
-        assert ran(runner, "operation") == {f"{precision}_conv", f"{precision}_linear", "lstm", "gru"}
-        assert ran(runner, "kernel") == {kernel}
-        assert ("slow_precision" in codes(runner)) == ("rounded" in kernel)
+def test_a_precision_covers_all_three_kinds_and_reports_its_error(arm_as, tmp_path, cpu, precision, kernel, most_error):
+    model, (example,), served = layers.mixed(), models.image(), arm_as(cpu)
+    served.open(saved(model, example, tmp_path), precision=precision)
+    error = relative_error(served.run(example.numpy()), model(example))
+    assert 1e-5 < error < most_error
+    optimization = served.optimization()
+    assert optimization["relative_error"] == pytest.approx(error, rel=0.05)
+    assert ran(optimization, "operation") == {f"{precision}_conv", f"{precision}_linear", "lstm", "gru"}
+    assert ran(optimization, "kernel") == {kernel}
+    assert ("slow_precision" in codes(served.request("describe"))) == ("rounded" in kernel)
 
 
 def test_named_rewrites_keep_convolutions_out_of_int8_unless_they_say_so(native_sdk, tmp_path):
@@ -93,14 +93,14 @@ def test_named_rewrites_keep_convolutions_out_of_int8_unless_they_say_so(native_
     for rewrite, operation in (("packed-conv", "packed_conv"), ("int8-conv", "int8_conv")):
         runner = Runner(path, native_sdk, precision="int8", rewrites=[rewrite])
         runner.run(example.numpy())
-        assert ran(runner, "operation") == {operation, "int8_linear"}
+        assert ran(runner.describe()["optimization"], "operation") == {operation, "int8_linear"}
 
 
 def test_a_precision_that_no_layer_takes_is_said_to_be_so(native_sdk, tmp_path):
     (example,) = models.image()
     runner = Runner(saved(nn.Conv2d(3, 3, 3, groups=3), example, tmp_path), native_sdk, precision="bf16")
     runner.run(example.numpy())
-    assert "unused_precision" in codes(runner)
+    assert "unused_precision" in codes(runner.describe())
     with pytest.raises(InputError, match="no layer"):
         Runner(saved(nn.ReLU(), example, tmp_path), native_sdk, precision="int8").run(example.numpy())
 
@@ -114,13 +114,14 @@ def test_a_precision_that_no_layer_takes_is_said_to_be_so(native_sdk, tmp_path):
     ],
     ids=["static", "dynamic"],
 )
-def test_a_model_that_was_saved_quantised(arm_sdk, tmp_path, quantise, operations, cpu, kernel):
+def test_a_model_that_was_saved_quantised(arm_as, tmp_path, quantise, operations, cpu, kernel):
     (example,) = models.image()
     model = quantise(example)
-    with Runner(saved(model, example, tmp_path), arm_sdk, emulate=cpu) as runner:
-        for each in (example, *models.image(2, 20, 24)):
-            assert relative_error(runner.run(each.numpy()), model(each)) < 0.005
-        optimization = runner.describe()["optimization"]
+    served = arm_as(cpu)
+    served.open(saved(model, example, tmp_path))
+    for each in (example, *models.image(2, 20, 24)):
+        assert relative_error(served.run(each.numpy()), model(each)) < 0.005
+    optimization = served.optimization()
     assert {layer["operation"] for layer in optimization["layers"] if layer["kernel"] == kernel} == operations
     assert not [row for row in optimization["left_to_libtorch"] if row["name"].startswith("quantized::")]
 

@@ -12,7 +12,6 @@ from torch.nn import functional as F
 
 from support import models
 from support.commands import DIGIT, run
-from support.served import Served
 from torchpkg import InputError
 from torchpkg.runner.answers import agreement
 
@@ -56,16 +55,8 @@ def save_first_layout(path):
         archive.writestr("old/model.json", "{}")
 
 
-def save_optimised(path):
-    traced = torch.jit.trace(nn.Conv2d(3, 8, 3).eval(), torch.randn(1, 3, 8, 8))
-    torch.jit.optimize_for_inference(traced).save(path)
-    try:
-        torch.jit.load(path)
-    except RuntimeError:
-        return
-    pytest.skip("on this CPU, the step adds nothing that cannot be loaded")
-
-
+# torch.jit.optimize_for_inference of a convolution. Only on some CPUs does that step add what cannot be loaded.
+OPTIMISED = DIGIT.parent.parent / "tests/data/optimised-for-inference.pt"
 EXPORTED = DIGIT.parent.parent / "tests/data/exported/2.9.1/decoder.pt2"
 BAD_MODELS = {
     "checkpoint": ("not_a_model", "checkpoint from torch.save", lambda p: torch.save(nn.Linear(2, 2).state_dict(), p)),
@@ -92,7 +83,7 @@ BAD_MODELS = {
     "exported weights": ("damaged_model", "checksum of data/weights", flipping(EXPORTED, "/weight_")),
     "exported graph": ("damaged_model", "checksum of models", flipping(EXPORTED, "model.json")),
     "first layout": ("unsupported_model", "TorchScript from PyTorch 1.1", save_first_layout),
-    "optimised": ("unsupported_model", "optimize_for_inference", save_optimised),
+    "optimised": ("unsupported_model", "optimize_for_inference", lambda p: shutil.copy(OPTIMISED, p)),
     "edited": ("unsupported_model", "cannot load", replacing("data.pkl", b"Sequential", b"Sequentia1")),
     "newer format": ("newer_pytorch", "newer PyTorch", replacing("version", b"3", b"99")),
     "newer operator": (
@@ -132,13 +123,13 @@ def test_other_things_that_torchscript_s_savers_write_run(torchrun):
     assert torchrun("function.pt", "--input=3")["outputs"][0]["shape"] == [3]
 
 
-def test_scripts_that_name_newer_operators_load_on_the_default_sdk(arm_sdk, tmp_path):
+def test_scripts_that_name_newer_operators_load_on_the_default_sdk(arm, tmp_path):
     class Newer(nn.Module):
         def forward(self, x, mode: str):
             spectrum = torch.stft(x, 64, window=torch.hann_window(64), return_complex=True).abs()
             return F.interpolate(spectrum[None], scale_factor=2.0, mode=mode, antialias=True)
 
-    served, x = Served(arm_sdk), torch.randn(1, 400)
+    served, x = arm, torch.randn(1, 400)
     served.open(models.scripted(Newer(), tmp_path / "m.pt"))
     assert agreement(served.run(x.numpy(), "bilinear"), models.answer(Newer(), (x, "bilinear"))).agrees
     if hasattr(torch.ops.aten, "_upsample_lanczos2d_aa"):

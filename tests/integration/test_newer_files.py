@@ -14,7 +14,6 @@ from operator_samples.comparison import difference
 from operator_samples.trial import Trial
 from support import models
 from support.exported import Function
-from support.served import Served
 from torchpkg import InputError
 
 pytestmark = pytest.mark.skipif(torch.__version__ < "2.13", reason="it tests what PyTorch 2.13 answers")
@@ -104,14 +103,9 @@ WITH_NUMBERS = {
 }
 
 
-@pytest.fixture(scope="module")
-def arm(arm_sdk):
-    return Served(arm_sdk)
-
-
-@pytest.fixture(scope="module")
-def both(native_sdk, arm):
-    return Served(native_sdk), arm
+@pytest.fixture
+def both(native, arm):
+    return native, arm
 
 
 def model_of(functions):

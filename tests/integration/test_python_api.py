@@ -24,11 +24,15 @@ assert runner.why_isolated is None and "torch" not in sys.modules
 """
 
 
-def in_fresh_python(model, sdk, script):
-    assert run(sys.executable, "-c", PRELUDE + textwrap.dedent(script) + "print('done')", model, sdk).stdout == "done\n"
+@pytest.fixture
+def in_fresh_python(python_without_torch):
+    def call(model, sdk, script):
+        assert python_without_torch(PRELUDE + textwrap.dedent(script) + "print('done')", model, sdk).stdout == "done\n"
+
+    return call
 
 
-def test_in_process_it_is_right_from_several_threads(native_sdk):
+def test_in_process_it_is_right_from_several_threads(in_fresh_python, native_sdk):
     script = f"""
         held_out = np.load({str(DIGIT / "held_out.npz")!r})
         images = (held_out["images"][:, None, None] / 16).astype(np.float32)
@@ -57,7 +61,7 @@ def test_in_process_it_is_right_from_several_threads(native_sdk):
 
 
 @pytest.mark.parametrize("first", ["x", "x.add_(1) - 1"])
-def test_in_process_arguments_are_neither_changed_nor_aliased(native_sdk, tmp_path, first):
+def test_in_process_arguments_are_neither_changed_nor_aliased(in_fresh_python, native_sdk, tmp_path, first):
     model = models.from_source(f"def forward(self, x):\n  return x + 2, {first}, x[0]", tmp_path / "m.pt")
     script = """
         x = np.zeros((2, 100_000), np.float32)
@@ -70,7 +74,7 @@ def test_in_process_arguments_are_neither_changed_nor_aliased(native_sdk, tmp_pa
     in_fresh_python(model, native_sdk, script)
 
 
-def test_in_process_a_model_may_keep_its_argument(native_sdk, tmp_path):
+def test_in_process_a_model_may_keep_its_argument(in_fresh_python, native_sdk, tmp_path):
     class Remembers(torch.nn.Module):
         def __init__(self):
             super().__init__()
@@ -90,13 +94,16 @@ def test_in_process_a_model_may_keep_its_argument(native_sdk, tmp_path):
 def test_torch_can_be_imported_afterwards_and_another_build_means_a_child(native_sdk, tmp_path):
     (tmp_path / "torch-2.4.0.dist-info").mkdir()
     (tmp_path / "torch-2.4.0.dist-info/METADATA").write_text("Name: torch\nVersion: 2.4.0\n")
-    script = f"""
+    script = f"""if True:
+        import sys, torchpkg
+        runner = torchpkg.Runner(sys.argv[1], sys.argv[2])
+        assert (runner.why_isolated is None) == {torch.version.cuda is None}
         sys.path.append({str(tmp_path)!r})
         assert "another build" in torchpkg.Runner(sys.argv[1], sys.argv[2]).why_isolated
         import torch
         assert runner.run(torch.zeros(2, 1, 8, 8)).shape == (2, 10)
     """
-    in_fresh_python(DIGIT / "digit.pt", native_sdk, script)
+    run(sys.executable, "-c", script, DIGIT / "digit.pt", native_sdk)
 
 
 def test_beside_another_libtorch_it_uses_a_child_and_says_why(native_sdk):

@@ -6,6 +6,7 @@ import torch
 from torch import nn
 
 from support import models
+from support.layers import Function
 from torchpkg import Runner
 
 KINDS = {
@@ -31,41 +32,40 @@ def saved(kind, how, folder):
     return model, path, examples
 
 
-def check(sdk, kind, how, rewrites, folder, **options):
+def check(served, kind, how, rewrites, folder):
     model, path, examples = saved(kind, how, folder)
     left = LEFT_BY_ONEDNN if rewrites is ONEDNN else set()
-    with Runner(path, sdk, rewrites=rewrites, threads=2, **options) as runner:
-        for example in examples:
-            np.testing.assert_allclose(runner.run(*models.arrays(example)), models.answer(model, example), atol=2e-5)
-            # A rewritten model that failed would hand the call to the plain one, whose operators would show.
-            used = {row["name"] for row in runner.profile(*models.arrays(example), iterations=1)["operators"]}
-            assert not used & (REPLACED - left) and any(name.startswith("torchrun::") for name in used)
-        optimization = runner.describe()["optimization"]
+    served.open(path, rewrites=",".join(rewrites))
+    for example in examples:
+        np.testing.assert_allclose(served.run(*models.arrays(example)), models.answer(model, example), atol=2e-5)
+        # A rewritten model that failed would hand the call to the plain one, whose operators would show.
+        used = served.operators_in(*models.arrays(example))
+        assert not used & (REPLACED - left) and any(name.startswith("torchrun::") for name in used)
+    optimization = served.optimization()
     assert set(optimization["applied"]) == {"freeze", *rewrites} - IDLE[kind], optimization
 
 
 @pytest.mark.parametrize("rewrites", [PACKED, ONEDNN], ids=["packed", "onednn"])
 @pytest.mark.parametrize("how", ["traced", "scripted"])
 @pytest.mark.parametrize("kind", KINDS)
-def test_on_the_native_sdk(native_sdk, tmp_path, kind, how, rewrites):
-    check(native_sdk, kind, how, rewrites, tmp_path)
+def test_on_the_native_sdk(native, tmp_path, kind, how, rewrites):
+    check(native, kind, how, rewrites, tmp_path)
 
 
 @pytest.mark.parametrize(
     ("rewrites", "cpu"), [(PACKED, "cortex-a53"), (ONEDNN, "neoverse-n1")], ids=["packed", "onednn"]
 )
 @pytest.mark.parametrize("kind", KINDS)
-def test_on_arm64_2_5_1(arm_sdk, tmp_path, kind, rewrites, cpu):
-    check(arm_sdk, kind, "traced", rewrites, tmp_path, emulate=cpu)
+def test_on_arm64_2_5_1(arm_as, tmp_path, kind, rewrites, cpu):
+    check(arm_as(cpu), kind, "traced", rewrites, tmp_path)
 
 
 @pytest.mark.parametrize("precision", ["int8", "fp16", "bf16"])
-@pytest.mark.parametrize("sdk", ["native_sdk", "arm_sdk"])
-def test_a_lower_precision_reports_its_true_error(request, tmp_path, sdk, precision):
+def test_a_lower_precision_reports_its_true_error(served, tmp_path, precision):
     model, path, (example, *_) = saved("transformer", "traced", tmp_path)
-    with Runner(path, request.getfixturevalue(sdk), precision=precision) as runner:
-        actual, expected = runner.run(*models.arrays(example)), models.answer(model, example)
-        optimization = runner.describe()["optimization"]
+    served.open(path, precision=precision)
+    actual, expected = served.run(*models.arrays(example)), models.answer(model, example)
+    optimization = served.optimization()
     error = np.linalg.norm(actual - expected) / np.linalg.norm(expected)
     assert precision in optimization["applied"] and 1e-4 < error < 0.05
     assert optimization["relative_error"] == pytest.approx(error, rel=0.05)
@@ -77,7 +77,14 @@ def test_none_is_plain_and_auto_chooses_the_same_each_time(native_sdk, tmp_path)
     first, second = (Runner(path, native_sdk).bench(iterations=1)["optimization"] for _ in range(2))
     assert {"packed-conv", "winograd", "packed-linear"} <= set(first["applied"]) and first["dropped"] == []
     assert first["layers"] == second["layers"] and first["layers"][0]["name"] == "stem.0"
-    assert first["speedup"] > 0 and first["speedup_of"] == "steady calls"
+
+
+def test_the_speed_up_is_the_plain_time_over_ours(native_sdk, tmp_path):
+    # Freezing folds these products away, which leaves a thousandth of the work: no noise turns that round.
+    folded = Function(lambda x, layer: x + (layer.weight @ layer.weight @ layer.weight)[0], nn.Linear(600, 600))
+    path = models.traced(folded.eval(), torch.ones(600), tmp_path / "m.pt")
+    optimization = Runner(path, native_sdk, threads=1).bench(iterations=1)["optimization"]
+    assert optimization["speedup"] > 10 and optimization["speedup_of"] == "steady calls"
 
 
 def test_a_rewrite_whose_answers_differ_is_dropped(native_sdk, tmp_path):

@@ -5,11 +5,11 @@ import shutil
 
 import pytest
 
-from support.commands import DIGIT, ROOT, SCRIPTS, run, torchpkg, torchpkg_json
+from support.commands import DIGIT, ROOT, SCRIPTS, run, torchpkg, torchpkg_json, unavailable
 from support.projects import pkg_config
-from torchpkg.sdk.launch import launcher_for
+from torchpkg.sdk.launch import HERE, launcher_for
 from torchpkg.system.cache import cache_folder
-from torchpkg.system.distros import DISTROS
+from torchpkg.system.distros import parse_version
 from torchpkg.system.files import link_or_copy, list_files
 from torchpkg.verification.probes import run_probes
 from torchpkg.verification.run import check_files
@@ -84,8 +84,8 @@ def test_a_cut_runner_and_a_cut_compiler_in_the_cache_are_made_again(arm_sdk, tm
 
 def test_a_system_compiler_raises_the_floor_and_a_target_check_says_so(native_sdk):
     assert native_sdk.manifest.toolchain == "system"
-    if float(native_sdk.manifest.glibc_floor) <= float(DISTROS["kylin-v10"].glibc):
-        pytest.skip("this system is as old as Kylin V10")
+    if parse_version(HERE.glibc) < (2, 34):
+        unavailable("this system's compiler raises no floor")
     assert "bin/torchrun-cpp: needs GLIBC_2.3" in check_files(native_sdk, "kylin-v10").describe()
 
 

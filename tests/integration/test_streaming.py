@@ -11,15 +11,9 @@ from torch import nn
 from support import models
 from support.callers import built_against
 from support.commands import run
-from support.served import Served
 from torchpkg import InputError, Runner
 from torchpkg.runner.answers import agreement
 from torchpkg.sdk.launch import launcher_for
-
-
-@pytest.fixture(scope="module", params=["native_sdk", "arm_sdk"])
-def served(request):
-    return Served(request.getfixturevalue(request.param))
 
 
 class Counter(nn.Module):
@@ -178,14 +172,14 @@ def test_measuring_leaves_the_state_alone_and_answers_are_not_the_state(native_s
     assert refused.value.code == "unknown_method"
 
 
-def test_concurrent_calls_each_see_a_whole_state(native_sdk, tmp_path):
+def test_concurrent_calls_each_see_a_whole_state(python_without_torch, native_sdk, tmp_path):
     script = """if True:
         import sys, numpy, torchpkg, concurrent.futures as futures
         runner = torchpkg.Runner(sys.argv[1], sys.argv[2])
         assert runner.why_isolated is None
         totals = futures.ThreadPoolExecutor(4).map(lambda _: runner.run(numpy.ones(1, "f4")).item(), range(2000))
         assert sorted(totals) == list(range(1, 2001))"""
-    run(sys.executable, "-c", script, models.scripted(Counter(), tmp_path / "m.pt"), native_sdk)
+    python_without_torch(script, models.scripted(Counter(), tmp_path / "m.pt"), native_sdk)
 
 
 @pytest.mark.parametrize("saved_as", ["attribute", "constant"])

@@ -12,7 +12,6 @@ from torch import nn
 from random_models.worker import Worker
 from support import models
 from support.callers import call_concurrently
-from support.commands import run
 from torchpkg import Runner
 
 
@@ -62,18 +61,18 @@ def test_a_reused_buffer_is_never_an_earlier_result(native_sdk, tmp_path):
 
 
 def test_buffers_of_shapes_that_no_longer_come_do_not_pile_up(native_sdk, tmp_path):
-    source = "def forward(self, n: int):\n  return (torch.ones(n) + 1).sum()"
+    source = "def forward(self, count: int, size: int):\n  return len([torch.ones(size) for _ in range(count)])"
     with Runner(models.from_source(source, tmp_path / "m.pt"), native_sdk, isolate=True) as runner:
-        before = runner.bench(10, iterations=1)["peak_memory_mb"]
-        for size in np.geomspace(10_000, 25_000_000, 200).astype(int).tolist():
-            runner.run(size)
-        # The last call needs 200 MB. Keeping every size would take 1,300.
-        assert runner.bench(10, iterations=1)["peak_memory_mb"] - before < 1100
+        before = runner.bench(1, 10, iterations=1)["peak_memory_mb"]
+        for size in np.geomspace(10_000, 2_500_000, 40).astype(int).tolist():
+            runner.run(2_500_000 // size, size)
+        # Each call needs 10 MB, and the pool may keep four times that idle. Keeping every size would take over 300.
+        assert runner.bench(1, 10, iterations=1)["peak_memory_mb"] - before < 90
 
 
-def test_an_error_inside_a_rewritten_model_reads_no_freed_memory(native_sdk, tmp_path):
+def test_an_error_inside_a_rewritten_model_reads_no_freed_memory(python_without_torch, native_sdk, tmp_path):
     path = models.scripted(nn.Sequential(nn.Sequential(nn.Linear(3, 4)), nn.Flatten(2)).eval(), tmp_path / "m.pt")
     script = "import sys, numpy, pytest, torchpkg\n"
     script += "runner = torchpkg.Runner(*sys.argv[1:])\nrunner.run(numpy.ones((1, 2, 3), 'f'))\n"
     script += "pytest.raises(torchpkg.InputError, runner.run, numpy.ones(3, 'f'))"
-    run("python", "-c", script, path, native_sdk.path, env={"MALLOC_PERTURB_": "1"})
+    python_without_torch(script, path, native_sdk.path, env={"MALLOC_PERTURB_": "1"})

@@ -55,16 +55,19 @@ def test_streams_counts_and_placement_are_applied_and_recorded(torchrun):
     assert torchrun(MODEL, "--threads=3", env={"OMP_NUM_THREADS": "5"})["threads"] == 3
 
 
-def test_numa_and_huge_pages_are_taken_where_the_kernel_has_them(torchrun):
-    huge_pages = Path("/sys/kernel/mm/transparent_hugepage/enabled")
-    if (
-        not Path("/sys/devices/system/node/node0").exists()
-        or not huge_pages.exists()
-        or "[never]" in huge_pages.read_text()
-    ):
-        pytest.skip("this kernel has no NUMA or no transparent huge pages")
-    settings = torchrun(MODEL, "--numa-node=0", "--huge-pages")["settings"]
-    assert (settings["numa_node"], settings["environment"]["THP_MEM_ALLOC_ENABLE"]) == (0, "1")
+def test_a_numa_node_is_taken_or_the_kernels_lack_is_named(torchrun):
+    if Path("/sys/devices/system/node/node0").exists():
+        assert torchrun(MODEL, "--numa-node=0")["settings"]["numa_node"] == 0
+    else:
+        assert "no NUMA node 0" in torchrun(MODEL, "--numa-node=0", status=2)["error"]["cause"]
+
+
+def test_huge_pages_are_taken_or_the_kernels_lack_is_named(torchrun):
+    setting = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+    if setting.exists() and "[never]" not in setting.read_text():
+        assert torchrun(MODEL, "--huge-pages")["settings"]["environment"]["THP_MEM_ALLOC_ENABLE"] == "1"
+    else:
+        assert "huge pages turned off" in torchrun(MODEL, "--huge-pages", status=1)["error"]["cause"]
 
 
 def test_it_runs_without_sysfs_as_on_lambda(arm_sdk):

@@ -42,7 +42,7 @@ def torchpkg_json(*arguments, **options):
 def unavailable(reason):
     if os.environ.get("CI"):
         pytest.fail(reason)
-    pytest.skip(reason)
+    pytest.skip(reason)  # noqa: TID251
 
 
 def require(program):
@@ -51,8 +51,8 @@ def require(program):
 
 
 def in_namespace(kind, *command):
-    """The command in a private network or mount namespace. The test is skipped where those are forbidden."""
+    """The command in a private network or mount namespace."""
     prefix = ["unshare", "--map-root-user", f"--{kind}"]
     if not shutil.which("unshare") or subprocess.run([*prefix, "true"], capture_output=True).returncode != 0:
-        pytest.skip("this system allows no namespaces")
+        unavailable("this system allows no namespaces")
     return [*prefix, *command]
