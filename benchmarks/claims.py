@@ -33,9 +33,9 @@ from torchpkg.remote.session import open_session
 from torchpkg.runner.answers import agreement, relative_error
 from torchpkg.runner.process import RunnerProcess, describe_native
 from torchpkg.sdk.launch import HERE, Launcher
-from torchpkg.system.cpus import host_cpu
 from torchpkg.system.distros import parse_version
 from torchpkg.system.files import write_atomically
+from torchpkg.system.machine import host_cpu
 from torchpkg.system.progress import step
 
 GEMM_SIZE = 1024
@@ -100,7 +100,7 @@ def check(
 ) -> dict[str, Any]:
     cpu, known = (
         describe_native(sdks[0], "Check the claims", launcher)["cpu"],
-        host_cpu(launcher.system / "proc/cpuinfo"),
+        host_cpu(launcher.system),
     )
     core = CORES[known.name].title if known and known.name in CORES else None
     checked, raced = [check_sdk(sdk, launcher, cpu["cores"]) for sdk in sdks], {}

@@ -22,6 +22,8 @@ target_include_directories(torchrun_base INTERFACE . include)
 target_include_directories(torchrun_base SYSTEM INTERFACE third_party)
 target_compile_definitions(torchrun_base INTERFACE ${TORCHRUN_TORCH_DEFINITIONS})
 target_compile_options(torchrun_base INTERFACE -pthread -pipe -ffunction-sections)
+# Each SDK has libtorch's headers anew, so Ninja must not watch system headers.
+target_compile_options(torchrun_base INTERFACE -MMD)
 target_link_libraries(torchrun_base INTERFACE -pthread ${CMAKE_DL_LIBS})
 if(TORCHRUN_DEVELOP)
   target_compile_options(torchrun_base INTERFACE -Wall -Wextra -Werror)

@@ -13,8 +13,7 @@ class Core:
 
     @property
     def emulated(self) -> Cpu:
-        """The CPU of QEMU's that stands in for it."""
-        return cpu_named(cpu_named("kunpeng920" if self.llvm == "tsv110" else self.llvm).qemu)
+        return cpu_named("kunpeng920" if self.llvm == "tsv110" else self.llvm)
 
 
 CORES = {

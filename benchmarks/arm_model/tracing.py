@@ -61,11 +61,11 @@ def _trace(
         root = _root_for(cpu, folder.with_name("root"), max(glibc, _GLIBC, key=parse_version))
         folder.mkdir()
         plugin = f"{tools.plugin()},to={folder / 'blocks'}"
-        prefix = [tools.qemu(), "-L", root, "-cpu", cpu.qemu, "-plugin", plugin]
+        prefix = [tools.qemu(), "-L", root, "-cpu", cpu.emulation, "-plugin", plugin]
         printed = process.run([*prefix, *command], env={**variables, "OMP_NUM_THREADS": "1"}).stdout
         (folder / "printed").write_text(printed[printed.index("{") :])
 
-    folder = tools.kept("trace", [cpu.qemu, key, [sha256(path) for path in files]], record)
+    folder = tools.kept("trace", [cpu.emulation, key, [sha256(path) for path in files]], record)
     rows = ([int(field, 16) for field in line.split()] for line in (folder / "blocks").read_text().splitlines())
     printed, _, of_host = (folder / "printed").read_text().partition("\n\n")
     report, *memory_map = printed.splitlines()
@@ -87,7 +87,7 @@ def _root_for(cpu: Cpu, root: Path, glibc: str) -> Path:
     for number in range(os.cpu_count() or 1):
         registers = root / f"sys/devices/system/cpu/cpu{number}/regs/identification"
         registers.mkdir(parents=True)
-        (registers / "midr_el1").write_text(f"{cpu.implementer << 24 | 0x1F << 16 | cpu.parts[0] << 4 | 1:#018x}\n")
+        (registers / "midr_el1").write_text(f"{cpu.midr:#018x}\n")
     for name in ("lib", "lib64"):
         (root / name).symlink_to(emulator.pinned_root(Arch.ARM64, glibc, offline=False) / "lib64")
     return root

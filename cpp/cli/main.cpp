@@ -12,6 +12,7 @@
 #include "cli/report.h"
 #include "cli/serve.h"
 #include "common/error.h"
+#include "common/host.h"
 #include "common/library.h"
 #include "common/model_file.h"
 #include "common/options.h"
@@ -24,6 +25,7 @@ namespace {
 // Libraries print to stdout as they load, and models may too. All that goes to stderr; this is the real one.
 int report_descriptor = STDOUT_FILENO;
 bool wants_json = false;
+const bool is_emulated = IsEmulated();  // a signal handler cannot ask
 
 bool Write(int descriptor, std::string_view text) {
   for (ssize_t written; !text.empty(); text.remove_prefix(written)) {
@@ -34,6 +36,7 @@ bool Write(int descriptor, std::string_view text) {
 
 void OnCrash(int number) {
   const char* cause = number == SIGILL ? "The SDK met an illegal instruction: it was built for a newer CPU."
+                      : is_emulated    ? "The runner or the emulator crashed."
                                        : "libtorch, its BLAS or a loaded library crashed.";
   const char* next_step = number == SIGILL ? "Build it with --torch 2.5.1, and with a BLAS that is meant for this CPU."
                                            : "Check the SDK with --self-test, and the model with --optimize none.";

@@ -1,85 +1,34 @@
 #include "common/host.h"
 
 #include <elf.h>
-#include <sched.h>
 #include <strings.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cmath>
 #include <cstdlib>
-#include <set>
 
 #include "common/text.h"
 
 namespace torchrun {
-namespace {
 
-// The value of a "name: value" line, as /proc has them.
-std::string ProcField(const std::string& path, const std::string& name) {
-  for (const std::string& line : Split(ReadText(path).value_or(""), '\n')) {
+std::string ProcField(const std::string& text, const std::string& name) {
+  for (const std::string& line : Split(text, '\n')) {
     const size_t colon = line.find(':');
     if (colon != line.npos && Trim(line.substr(0, colon)) == name) return Trim(line.substr(colon + 1));
   }
   return "";
 }
 
-std::optional<double> QuotaIn(const std::string& folder) {
-  const auto read = [&](const char* name) { return Trim(ReadText(folder + name).value_or("")); };
-  std::vector<std::string> numbers = Split(read("/cpu.max"), ' ');
-  if (numbers.size() != 2) numbers = {read("/cpu.cfs_quota_us"), read("/cpu.cfs_period_us")};
-  const int64_t quota = ParseInteger(numbers[0]).value_or(0), period = ParseInteger(numbers[1]).value_or(0);
-  if (quota <= 0 || period <= 0) return std::nullopt;
-  return static_cast<double>(quota) / period;
-}
-
-}  // namespace
-
-std::vector<int> AllowedCpus() {
-  cpu_set_t set;
-  if (sched_getaffinity(0, sizeof set, &set) != 0) return {0};
-  std::vector<int> cpus;
-  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
-    if (CPU_ISSET(cpu, &set)) cpus.push_back(cpu);
+std::optional<int64_t> SmallestHugePage(const std::string& root) {
+  const std::string folder = root + "/sys/kernel/mm/transparent_hugepage/";
+  const std::string mode = ReadText(folder + "enabled").value_or("[never]");
+  const int64_t largest = ParseInteger(Trim(ReadText(folder + "hpage_pmd_size").value_or(""))).value_or(kHugePageBytes);
+  // From Linux 6.8, each size has a switch of its own.
+  for (int64_t size = kHugePageBytes; size <= largest; size *= 2) {
+    const std::string own = ReadText(folder + "hugepages-" + std::to_string(size >> 10) + "kB/enabled")
+                                .value_or(size == largest ? "[inherit]" : "[never]");
+    if (!Contains(Contains(own, "[inherit]") ? mode : own, "[never]")) return size;
   }
-  return cpus;
-}
-
-std::optional<double> CpuQuota(const std::string& root) {
-  std::optional<double> least;
-  for (const std::string& line : Split(ReadText(root + "/proc/self/cgroup").value_or(""), '\n')) {
-    const std::vector<std::string> fields = Split(line, ':');
-    if (fields.size() < 3) continue;
-    const bool version2 = fields[1].empty();
-    if (!version2 && !Contains("," + fields[1] + ",", ",cpu,")) continue;
-    // Every group from the top down to ours can set a limit.
-    std::string folder = root + (version2 ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu");
-    for (const std::string& group : Split(line.substr(fields[0].size() + fields[1].size() + 2), '/')) {
-      folder += "/" + group;
-      if (const auto quota = QuotaIn(folder)) least = std::min(*quota, least.value_or(*quota));
-    }
-  }
-  return least;
-}
-
-int UsableCores(const std::string& root) {
-  std::set<std::string> cores;
-  for (int cpu : AllowedCpus()) {
-    const std::string siblings = root + Format("/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu);
-    cores.insert(ReadText(siblings).value_or(siblings));
-  }
-  const double count = static_cast<double>(cores.size());
-  // Rounded down: a thread beyond the quota is throttled, and the others wait for it.
-  return std::max(1, static_cast<int>(std::floor(std::min(count, CpuQuota(root).value_or(count)))));
-}
-
-std::string CpuName(const std::string& root) {
-  const std::string cpuinfo = root + "/proc/cpuinfo";
-  const std::string part = ProcField(cpuinfo, "CPU part");
-  if (!part.empty()) return "ARM implementer " + ProcField(cpuinfo, "CPU implementer") + " part " + part;
-  const std::string name = ProcField(cpuinfo, "model name");
-  return name.empty() ? "unknown" : name;
+  return std::nullopt;
 }
 
 bool IsEmulated() {
@@ -106,20 +55,6 @@ std::string ForeignMachineOf(std::string_view start) {
                                  : "another kind of CPU";
 }
 
-bool LacksVectorUnit(const std::string& name) {
-#ifdef __aarch64__
-  constexpr int kGetSveLength = 51, kSveLengthBits = 0xffff;  // glibc 2.17's headers lack them
-  const int answer = prctl(kGetSveLength, 0, 0, 0, 0), bits = answer < 0 ? 0 : 8 * (answer & kSveLengthBits);
-  // The code is for one length of vector.
-  return StartsWith(name, "SVE") && bits != ParseInteger(name.substr(3)).value_or(256);
-#else
-  if (name == "AVX2") return !__builtin_cpu_supports("avx2");
-  if (name == "AVX512") return !__builtin_cpu_supports("avx512bw");
-  if (name == "AVX512_VNNI") return !__builtin_cpu_supports("avx512vnni");
-  return name == "AMX_TILE" && !Contains(ReadText("/proc/cpuinfo").value_or("amx_tile"), "amx_tile");
-#endif
-}
-
 bool AsksForFastMath() {
   for (const char* name : {"ONEDNN_DEFAULT_FPMATH_MODE", "DNNL_DEFAULT_FPMATH_MODE"}) {
     if (const char* mode = std::getenv(name); mode && *mode && strcasecmp(mode, "strict") != 0) return true;
@@ -128,7 +63,8 @@ bool AsksForFastMath() {
 }
 
 double PeakMemoryMb() {
-  return ParseInteger(Split(ProcField("/proc/self/status", "VmHWM"), ' ')[0]).value_or(0) * 1024 / 1e6;
+  const std::string peak = ProcField(ReadText("/proc/self/status").value_or(""), "VmHWM");
+  return ParseInteger(Split(peak, ' ')[0]).value_or(0) * 1024 / 1e6;
 }
 
 }  // namespace torchrun

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "common/cores.h"
 #include "common/error.h"
 #include "common/host.h"
 #include "common/text.h"
@@ -25,9 +26,9 @@ bool SetAffinity(pid_t thread, const std::vector<int>& cpus) {
 }
 
 void BindToCpus(const std::vector<int>& cpus) {
-  const std::vector<int> before = AllowedCpus();
+  const std::vector<int> before = CpusOfThisThread();
   // The kernel drops CPUs that we may not use without a word, so the result is read back.
-  if (!SetAffinity(0, cpus) || AllowedCpus() != cpus) {
+  if (!SetAffinity(0, cpus) || CpusOfThisThread() != cpus) {
     SetAffinity(0, before);
     throw BadInput("--cpus names a CPU that this process may not use.",
                    Format("Choose among the %zu from %d to %d.", before.size(), before.front(), before.back()),
@@ -63,13 +64,30 @@ void BindToNode(int node, bool with_cpus) {
   }
 }
 
-void UseHugePages() {
-  const auto mode = ReadText("/sys/kernel/mm/transparent_hugepage/enabled");
-  if (!mode || Contains(*mode, "[never]")) {
+void RequireHugePages(const Settings& settings) {
+  const std::optional<int64_t> size = SmallestHugePage();
+  if (!size) {
     throw Failed("This kernel has transparent huge pages turned off.",
                  "Have /sys/kernel/mm/transparent_hugepage/enabled set to madvise, or leave --huge-pages out.");
   }
-  setenv("THP_MEM_ALLOC_ENABLE", "1", 1);
+  // A tuned file still opens: larger pages do no harm, since only those inside a tensor are asked for.
+  if (*size > kHugePageBytes && !(settings.tuned && settings.tuned->options.count("huge-pages"))) {
+    throw Failed(Format("This kernel's huge pages have %d MB, which few tensors fill.", static_cast<int>(*size >> 20)),
+                 "From Linux 6.8, have /sys/kernel/mm/transparent_hugepage/hugepages-2048kB/enabled set to madvise. "
+                 "Otherwise leave --huge-pages out.");
+  }
+}
+
+// It is the allocator of aarch64 libtorch from 2.10, and asks for huge pages for its whole heap, even those of 512 MB.
+void KeepMimallocOffLargePages() {
+  const std::string size = ReadText("/sys/kernel/mm/transparent_hugepage/hpage_pmd_size").value_or("");
+  if (ParseInteger(Trim(size)).value_or(0) > kHugePageBytes) setenv("MIMALLOC_ALLOW_LARGE_OS_PAGES", "0", 0);
+}
+
+// Also under OMP_PROC_BIND, which would start from CPU 0, and that is a little core.
+void KeepOffLittleCores(const Settings& settings) {
+  const std::vector<int> allowed = AllowedCpus(), fast = FastCpus(allowed);
+  if (fast != allowed && settings.ThreadCount() * settings.streams <= static_cast<int>(fast.size())) BindToCpus(fast);
 }
 
 }  // namespace
@@ -78,11 +96,13 @@ void ApplyPlacement(const Settings& settings) {
   if (settings.is_placed) return;
   if (!settings.cpus.empty()) BindToCpus(settings.cpus);
   if (settings.numa_node) BindToNode(*settings.numa_node, settings.cpus.empty());
-  if (settings.huge_pages) UseHugePages();
+  if (settings.huge_pages) RequireHugePages(settings);
 }
 
 void PrepareProcess(const Settings& settings) {
   ApplyPlacement(settings);
+  if (settings.cpus.empty()) KeepOffLittleCores(settings);
+  KeepMimallocOffLargePages();
   // BLIS and KML take their thread count from the environment, not from libtorch.
   const std::string threads = std::to_string(settings.ThreadCount());
   setenv("OMP_NUM_THREADS", threads.c_str(), 1);

@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <set>
 
+#include "common/cores.h"
 #include "common/error.h"
-#include "common/host.h"
 #include "common/options.h"
 #include "common/text.h"
 
@@ -149,12 +149,14 @@ void Settings::SetAll(const std::vector<std::string>& options) {
   }
 }
 
+std::vector<int> Settings::Cpus() const { return cpus.empty() ? AllowedCpus() : cpus; }
+
 int Settings::ThreadCount() const {
   if (threads) return *threads;
   const char* variable = std::getenv("OMP_NUM_THREADS");
   const int64_t asked = variable ? ParseInteger(variable).value_or(0) : 0;
   if (asked >= 1 && asked <= kMaxThreads) return static_cast<int>(asked);
-  return std::max(1, UsableCores() / streams);
+  return std::max(1, CountCores(FastCpus(Cpus())) / streams);
 }
 
 std::optional<std::vector<int>> ParseCpuList(const std::string& text) {

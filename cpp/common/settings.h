@@ -61,7 +61,9 @@ struct Settings {
   bool serves_stdio = false;  // the same over ssh, which gives pipes
 
   bool HasModel() const { return !model.empty() || !script.empty() || !operator_name.empty(); }
-  // Threads for each stream: as asked, else OMP_NUM_THREADS, else a share of the usable cores.
+  // As asked, else all that the process may use.
+  std::vector<int> Cpus() const;
+  // Threads for each stream: as asked, else OMP_NUM_THREADS, else a share of the fast cores.
   int ThreadCount() const;
 
   void Set(const Option& option, const std::string& value);

@@ -61,8 +61,9 @@ std::string Differences(const Fields& tuned, const Json& here) {
 }  // namespace
 
 bool IsTuningVariable(const std::string& name) {
-  const auto prefixes = {"OMP_",      "GOMP_", "KMP_", "DNNL_",      "ONEDNN_", "MKL_",          "OPENBLAS_", "BLIS_",
-                         "KML_BLAS_", "BLAS_", "THP_", "LRU_CACHE_", "IDEEP_",  "TORCH_MKLDNN_", "ATEN_"};
+  const auto prefixes = {"OMP_",      "GOMP_",         "KMP_",      "DNNL_",    "ONEDNN_", "MKL_",
+                         "OPENBLAS_", "BLIS_",         "KML_BLAS_", "BLAS_",    "THP_",    "LRU_CACHE_",
+                         "IDEEP_",    "TORCH_MKLDNN_", "ATEN_",     "MIMALLOC_"};
   return std::any_of(prefixes.begin(), prefixes.end(), [&](const char* prefix) { return StartsWith(name, prefix); });
 }
 

@@ -3,6 +3,7 @@
 #include <ATen/ops/empty.h>
 #include <ATen/ops/mm.h>
 
+#include "common/cores.h"
 #include "common/host.h"
 #include "common/measure.h"
 #include "common/text.h"
@@ -38,9 +39,10 @@ void AddMeasurement(Json& report, const Measurement& measurement, const Settings
                        {{"emulated", "These times are an emulator's. They say nothing of the real CPU's speed."}});
   AddWarnings(report, measurement.warnings);
   AddWarnings(report, WarningsFor(samples, summary));
-  if (const int threads = settings.ThreadCount() * settings.streams; threads > Cores()) {
+  const int cores = CountCores(settings.Cpus());
+  if (const int threads = settings.ThreadCount() * settings.streams; threads > cores) {
     AddWarnings(report, {{"oversubscribed",
-                          Format("%d threads share %d cores. Lower --threads or --streams.", threads, Cores())}});
+                          Format("%d threads share %d cores. Lower --threads or --streams.", threads, cores)}});
   }
   if (Manifest().at("blas") == "kml") {
     AddWarnings(report,

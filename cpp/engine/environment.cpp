@@ -2,18 +2,17 @@
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
-#include <c10/core/CPUAllocator.h>
 #include <unistd.h>
 
-#include "common/error.h"
+#include "common/cores.h"
 #include "common/host.h"
 #include "common/options.h"
 #include "common/placement.h"
 #include "common/text.h"
+#include "optimize/buffer_pool.h"
 #include "optimize/rewrites.h"
 
 extern "C" {
-int omp_get_num_places() noexcept;
 int omp_get_active_level() noexcept;
 int omp_get_max_active_levels() noexcept;
 void omp_set_max_active_levels(int) noexcept;
@@ -52,28 +51,20 @@ Json DescribeSettings(const Settings& settings) {
   return described;
 }
 
-// libtorch reads its variable once, and aligns large blocks to pages if that was set.
-bool UsesHugePages() {
-  const at::DataPtr blocks[] = {c10::GetCPUAllocator()->allocate(2 << 20),
-                                c10::GetCPUAllocator()->allocate((2 << 20) + 64)};
-  return std::all_of(std::begin(blocks), std::end(blocks),
-                     [](const at::DataPtr& block) { return reinterpret_cast<uintptr_t>(block.get()) % 4096 == 0; });
+Json DescribeCpu(const Settings& settings) {
+  const std::vector<int> allowed = settings.Cpus();
+  return {{"name", CpuName(allowed)},
+          {"cores", CountCores(FastCpus(allowed))},
+          {"allowed", allowed},
+          {"quota", OrNull(CpuQuota())}};
 }
 
 }  // namespace
 
 void ApplyToProcess(const Settings& settings) {
   ApplyPlacement(settings);
-  if (settings.huge_pages && !settings.is_placed && !UsesHugePages()) {
-    throw BadInput("It is too late for huge-pages: libtorch has already allocated memory in this process.",
-                   "Give it to the first model, or start the process with THP_MEM_ALLOC_ENABLE=1.", code::kBadOption);
-  }
+  if (settings.huge_pages) ReuseBuffers::UseHugePages();
   if (!settings.onednn) at::globalContext().setUserEnabledMkldnn(false);
-}
-
-int Cores() {
-  // Under OMP_PROC_BIND, the OpenMP runtime has narrowed this thread to one of its places.
-  return std::max(UsableCores(), omp_get_num_places());
 }
 
 void UseThreads(int count) {
@@ -114,12 +105,9 @@ Json Context(const Settings& settings) {
   for (const char* key : {"torch_version", "arch", "origin", "blas", "blas_variant", "mkldnn"})
     sdk[key] = Manifest().at(key);
   return {
-      {"emulated", IsEmulated()},
-      {"threads", settings.ThreadCount()},
-      {"cpu", {{"name", CpuName()}, {"cores", Cores()}, {"allowed", AllowedCpus()}, {"quota", OrNull(CpuQuota())}}},
-      {"sdk", sdk},
-      {"known_rewrites", RewriteNames()},
-      {"settings", DescribeSettings(settings)},
+      {"emulated", IsEmulated()},         {"threads", settings.ThreadCount()},
+      {"cpu", DescribeCpu(settings)},     {"sdk", sdk},
+      {"known_rewrites", RewriteNames()}, {"settings", DescribeSettings(settings)},
   };
 }
 

@@ -35,7 +35,6 @@ class WithoutOneDnn {
   static inline bool was_on_ = true;
 };
 
-int Cores();
 // The options whose scope is the process.
 void ApplyToProcess(const Settings& settings);
 

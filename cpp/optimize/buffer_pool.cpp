@@ -2,11 +2,16 @@
 
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/impl/alloc_cpu.h>
+#include <sys/mman.h>
 
+#include <atomic>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <unordered_map>
 #include <vector>
+
+#include "common/host.h"
 
 namespace torchrun {
 namespace {
@@ -14,6 +19,14 @@ namespace {
 constexpr size_t kLeastPooledBytes = 32 << 10;  // malloc is good at smaller ones
 
 thread_local bool reusing_buffers = false;
+std::atomic<bool> wants_huge_pages = false;
+
+// PyTorch's own THP_MEM_ALLOC_ENABLE is read only once, and not at all by builds that allocate with mimalloc.
+void AdviseHugePages(void* block, size_t bytes) {
+  if (bytes < kHugePageBytes || !wants_huge_pages) return;
+  if (std::align(kHugePageBytes, kHugePageBytes, block, bytes))
+    madvise(block, bytes / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
+}
 
 // Four sizes for each power of two, so that inputs of changing shapes share buffers.
 size_t SizeClass(size_t bytes) {
@@ -30,7 +43,11 @@ class BufferPool final : public c10::Allocator {
   }
 
   c10::DataPtr allocate(size_t bytes) override {
-    if (!reusing_buffers || bytes < kLeastPooledBytes) return system_->allocate(bytes);
+    if (!reusing_buffers || bytes < kLeastPooledBytes) {
+      c10::DataPtr block = system_->allocate(bytes);
+      AdviseHugePages(block.get(), bytes);
+      return block;
+    }
     void* buffer = Take(SizeClass(bytes));
     return {buffer, buffer, &Return, c10::Device(c10::kCPU)};
   }
@@ -60,6 +77,7 @@ class BufferPool final : public c10::Allocator {
       // Buffers for shapes that no longer come must not pile up.
       if (idle_bytes_ > 4 * peak_bytes_) FreeIdle();
       buffer = c10::alloc_cpu(size);
+      AdviseHugePages(buffer, size);
       // Returning it must not allocate, since a tensor's deleter cannot throw.
       std::unique_ptr<void, c10::DeleterFnPtr> owner(buffer, c10::free_cpu);
       idle_[size].reserve(sizes_.size() + 1);
@@ -104,18 +122,26 @@ class BufferPool final : public c10::Allocator {
   size_t used_bytes_ = 0, idle_bytes_ = 0, peak_bytes_ = 0;
 };
 
+void InstallForLibtorch() {
+  static std::once_flag installed;
+  std::call_once(installed, [] { c10::SetCPUAllocator(&BufferPool::Get(), /*priority=*/1); });
+}
+
 }  // namespace
 
 ReuseBuffers::ReuseBuffers(bool enabled, bool for_libtorch_too) : before_(reusing_buffers) {
-  static std::once_flag installed;
-  if (enabled && for_libtorch_too)
-    std::call_once(installed, [] { c10::SetCPUAllocator(&BufferPool::Get(), /*priority=*/1); });
+  if (enabled && for_libtorch_too) InstallForLibtorch();
   reusing_buffers = enabled;
 }
 
 ReuseBuffers::~ReuseBuffers() { reusing_buffers = before_; }
 
 c10::Allocator* ReuseBuffers::Allocator() { return reusing_buffers ? &BufferPool::Get() : c10::GetCPUAllocator(); }
+
+void ReuseBuffers::UseHugePages() {
+  wants_huge_pages = true;
+  InstallForLibtorch();
+}
 
 void ReuseBuffers::Release() { BufferPool::Get().ReleaseIdle(); }
 

@@ -14,6 +14,8 @@ class ReuseBuffers {
 
   // The one that layers use.
   static c10::Allocator* Allocator();
+  // From now on, every large tensor of the process asks for transparent huge pages, whether or not it is reused.
+  static void UseHugePages();
   // Gives the idle buffers back to the system.
   static void Release();
 

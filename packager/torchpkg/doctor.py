@@ -4,7 +4,6 @@ import platform
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from torchpkg.blas import PROVIDERS
@@ -14,7 +13,8 @@ from torchpkg.origins.download import DEFAULT_TORCH, cached_wheel
 from torchpkg.system import conda, emulator, process
 from torchpkg.system.arch import Arch, host_arch
 from torchpkg.system.cache import cache_folder
-from torchpkg.system.cpus import cpu_with, host_cpu, host_cpu_name
+from torchpkg.system.cpus import cpu_with
+from torchpkg.system.machine import host_cpu, host_cpu_name
 from torchpkg.system.toolchain import pinned_environment, system_toolchain
 
 _NEEDED_GIB = 4
@@ -68,8 +68,9 @@ def _toolchains() -> Iterator[Finding]:
                 f"system compiler {arch}", "missing", "the pinned one serves; without a network, install GCC 9+"
             )
         yield _pinned(f"pinned compiler {arch}", pinned_environment(arch))
-    qemu: Path | None = emulator.system_qemu(Arch.ARM64)
-    yield Finding("qemu", "ok", str(qemu)) if qemu else _pinned("qemu", emulator.pinned_qemu(Arch.ARM64))
+    pinned = emulator.pinned_qemu(Arch.ARM64)
+    qemu = None if pinned.is_installed else emulator.system_qemu(Arch.ARM64)
+    yield Finding("qemu", "ok", str(qemu.path)) if qemu and not qemu.is_too_old else _pinned("qemu", pinned)
 
 
 def _blas_libraries() -> Iterator[Finding]:

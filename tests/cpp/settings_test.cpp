@@ -1,15 +1,11 @@
 #include "common/settings.h"
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
-#include <filesystem>
-#include <fstream>
 #include <map>
 #include <random>
 
 #include "common/error.h"
-#include "common/host.h"
 #include "common/input_spec.h"
 #include "common/model_file.h"
 #include "common/options.h"
@@ -17,42 +13,6 @@
 
 namespace torchrun {
 namespace {
-
-class FakeRoot {
- public:
-  explicit FakeRoot(const std::map<std::string, std::string>& files) {
-    for (const auto& [name, content] : files) {
-      std::filesystem::create_directories(std::filesystem::path(path + name).parent_path());
-      std::ofstream(path + name) << content << "\n";
-    }
-  }
-  ~FakeRoot() { std::filesystem::remove_all(path); }
-
-  const std::string path = testing::TempDir() + Format("root%d", getpid());
-};
-
-TEST(Host, TheTightestQuotaAboveUsCounts) {
-  const FakeRoot root({{"/proc/self/cgroup", "0::/pod/app"},
-                       {"/sys/fs/cgroup/cpu.max", "max 100000"},
-                       {"/sys/fs/cgroup/pod/cpu.max", "150000 100000"},
-                       {"/sys/fs/cgroup/pod/app/cpu.max", "400000 100000"}});
-  EXPECT_EQ(CpuQuota(root.path), 1.5);
-  EXPECT_EQ(UsableCores(root.path), 1);
-}
-
-TEST(Host, ReadsAVersion1QuotaFromInsideItsContainer) {
-  const FakeRoot root({{"/proc/self/cgroup", "5:cpuset:/x\n4:cpu,cpuacct:/docker/abc"},
-                       {"/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000"},
-                       {"/sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000"}});
-  EXPECT_EQ(CpuQuota(root.path), 0.5);
-  EXPECT_EQ(UsableCores(root.path), 1);
-}
-
-TEST(Host, CopesWithoutProcAndSys) {
-  const FakeRoot root({});
-  EXPECT_EQ(CpuName(root.path), "unknown");
-  EXPECT_EQ(UsableCores(root.path), static_cast<int>(AllowedCpus().size()));
-}
 
 TEST(Settings, CpuListsRoundTrip) {
   std::mt19937 random(4);

@@ -53,10 +53,9 @@ def arm(arm_sdk, arm_as):
 
 @pytest.fixture(scope="session")
 def arm_as(arm_sdk):
-    """Gives the process for a CPU's name. Those that QEMU emulates alike share one."""
-
-    start = functools.cache(lambda model: Served(arm_sdk, cpu=model))
-    return lambda cpu: start(cpu_named(cpu).qemu)
+    """Gives the process for a CPU's name or alias."""
+    start = functools.cache(lambda name: Served(arm_sdk, cpu=name))
+    return lambda cpu: start(cpu_named(cpu).name)
 
 
 @pytest.fixture(params=["native", "arm"])

@@ -131,3 +131,24 @@ def test_a_package_for_another_cpu_or_a_gpu_says_so(native_sdk, package, tmp_pat
 def test_the_default_sdk_says_that_it_has_no_loader(arm, package, tmp_path):
     with pytest.raises(InputError, match=r"2\.5\.1 has no loader"):
         arm.open(models.edited(package, tmp_path / "m.pt2", for_machine(Arch.ARM64)))
+
+
+@pytest.mark.parametrize(
+    ("cpu", "flags", "cause"),
+    [
+        ("graviton2", "-march=armv8-a+sve+bf16 -msve-vector-bits=256", "compiled for a CPU with 256-bit SVE"),
+        ("graviton4", "-march=armv8-a+sve+bf16 -msve-vector-bits=256", "compiled for a CPU with 256-bit SVE"),
+        ("graviton3", "-march=armv9-a+sve2+bf16+i8mm -msve-vector-bits=256", "compiled for a CPU with sve2"),
+        ("graviton3", "-march=armv8-a+sve+bf16 -msve-vector-bits=256", "has no loader"),  # so it passed the guard
+        ("graviton4", "-march=armv9-a+sve2+fp16fml+sha3+bf16+i8mm -msve-vector-bits=128", "has no loader"),
+    ],
+)
+def test_sve_code_is_told_by_its_compile_command(arm_as, package, tmp_path, cpu, flags, cause):
+    def as_compiled_there(name, data):
+        if name.endswith(".cpp"):
+            data, count = re.subn(rb"(// Compile cmd\n// \S+)", rb"\1 " + flags.encode(), data)
+            assert count == 1
+        return for_machine(Arch.ARM64)(name, data)
+
+    with pytest.raises(InputError, match=cause):
+        arm_as(cpu).open(models.edited(package, tmp_path / "m.pt2", as_compiled_there))

@@ -144,6 +144,7 @@ def test_a_board_that_cannot_run_the_sdk_gets_none_of_it(remote, board, native_s
         ("uname", f"echo Linux {other.machine}", 2, f"board is {other}, and"),
         ("uname", "echo Linux armv7l", 2, "board is Linux armv7l"),
         ("getconf", "echo glibc 2.12", 2, "board has glibc 2.12, and"),
+        ("getconf", "[ $1 = LONG_BIT ] && echo 32 || echo glibc 2.36", 2, "board has a 32-bit system"),
         ("df", "echo '/dev/root 9000 8000 1000 89% /'", 1, "board has 1 MB free"),
     ]:
         with board.having(program, script):

@@ -62,14 +62,6 @@ def test_a_numa_node_is_taken_or_the_kernels_lack_is_named(torchrun):
         assert "no NUMA node 0" in torchrun(MODEL, "--numa-node=0", status=2)["error"]["cause"]
 
 
-def test_huge_pages_are_taken_or_the_kernels_lack_is_named(torchrun):
-    setting = Path("/sys/kernel/mm/transparent_hugepage/enabled")
-    if setting.exists() and "[never]" not in setting.read_text():
-        assert torchrun(MODEL, "--huge-pages")["settings"]["environment"]["THP_MEM_ALLOC_ENABLE"] == "1"
-    else:
-        assert "huge pages turned off" in torchrun(MODEL, "--huge-pages", status=1)["error"]["cause"]
-
-
 def test_it_runs_without_sysfs_as_on_lambda(arm_sdk):
     script = 'mount -t tmpfs none /sys && exec "$@"'
     command = in_namespace("mount", "sh", "-c", script, "sh", SCRIPTS / "torchrun-cpp", "--sdk", arm_sdk, MODEL)

@@ -25,5 +25,5 @@ def unpack(release, packages, root, wanted=lambda name: True):
 
 def run_on(root, *command, cpu="cortex-a72", **options):
     """With an empty environment, and nothing but that root's libraries around the program."""
-    qemu = get_qemu(Arch.ARM64, cpu, offline=False)
+    qemu = get_qemu(Arch.ARM64, cpu, offline=False).path
     return run("env", "-i", qemu, "-cpu", cpu, "-L", root, *command, **options)

@@ -17,7 +17,6 @@ from torchpkg.sdk import launch
 from torchpkg.sdk.consumer_files import cmake_text
 from torchpkg.system import files, process
 from torchpkg.system.arch import host_arch
-from torchpkg.system.cpus import host_cpu_name
 from torchpkg.system.distros import format_version, parse_version
 from torchpkg.system.elf import read_elf
 
@@ -54,23 +53,6 @@ def test_versions_round_trip(version):
 
 def test_versions_sort_as_numbers():
     assert parse_version("GLIBC_2.9") < parse_version("2.28") < parse_version("2.29")
-
-
-@pytest.mark.parametrize(
-    ("cpuinfo", "name"),
-    [
-        ("CPU implementer\t: 0x48\nCPU part\t: 0xd03\n", "kunpeng920b"),
-        ("CPU implementer\t: 0x48\nCPU part\t: 0xd22\n", "kunpeng920f"),
-        ("CPU implementer\t: 0x48\nCPU part\t: 0xd45\n", "hip10c"),
-        ("CPU implementer\t: 0x41\nCPU part\t: 0xd03\n", "cortex-a53"),
-        ("CPU implementer\t: 0x99\nCPU part\t: 0xd01\n", "unknown"),
-        ("", "unknown"),
-    ],
-)
-def test_the_cpu_is_known_by_vendor_and_part(tmp_path, cpuinfo, name):
-    (tmp_path / "cpuinfo").write_text(cpuinfo)
-    assert host_cpu_name(tmp_path / "cpuinfo") == name
-    assert host_cpu_name(tmp_path / "absent") == "unknown"
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.commands import ROOT
+from support.machines import PAGES, write_machine
 from torchpkg import InputError, Sdk
 from torchpkg.sdk.manifest import read_manifest
 from torchpkg.system.user_files import read_document
@@ -113,9 +114,8 @@ def test_text_in_the_csv_stays_text():
 def test_each_setting_of_an_arm_server_is_searched_once(tmp_path):
     manifest = read_manifest(ROOT / "tests/data/manifest-format-1.json")
     sdks = [Sdk(tmp_path, manifest), Sdk(tmp_path / "kml", msgspec.structs.replace(manifest, blas="kml"))]
-    (tmp_path / "sys/devices/system/node/node1").mkdir(parents=True)
-    (tmp_path / "sys/kernel/mm/transparent_hugepage").mkdir(parents=True)
-    (tmp_path / "sys/kernel/mm/transparent_hugepage/enabled").write_text("always [madvise] never")
+    write_machine("kunpeng920 with 64K pages", tmp_path)
+    (tmp_path / PAGES / "hpage_pmd_size").write_text(str(2 << 20))
     applied = {"freeze", "packed-linear", "onednn-linear"}
     space = settings_space(sdks, applied, 2, "throughput", False, tmp_path)
     assert {"sdk", "streams", "numa-node", "blas-below", "huge-pages", "kml-threads"} <= set(space.knobs)

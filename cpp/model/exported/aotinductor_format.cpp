@@ -13,6 +13,7 @@
 #include "model/exported/nesting.h"
 #include "model/newer_operators.h"
 #include "model/operator_library.h"
+#include "model/reader/compiled_for.h"
 #include "model/reader/compiled_source.h"
 
 #if __has_include(<torch/csrc/inductor/aoti_package/model_package_loader.h>)
@@ -41,9 +42,11 @@ std::string WrongMachine(const Archive& archive, const std::string& folder) {
     };
     if (const std::string device = text("AOTI_DEVICE_KEY"); !device.empty() && device != "cpu")
       return "the device " + device;
-    for (const std::string& unit : Split(text("AOTI_CPU_ISA"), ' ')) {
-      if (LacksVectorUnit(unit)) return "a CPU with " + unit;
-    }
+    if (const std::string unit = LackedVectorUnit(text("AOTI_CPU_ISA")); !unit.empty()) return "a CPU with " + unit;
+  }
+  for (const std::string& member : archive.NamesLike(folder, ".cpp")) {
+    if (const std::string lacked = LackedByCompileCommand(archive.ReadText(member)); !lacked.empty())
+      return "a CPU with " + lacked;
   }
   return "";
 }

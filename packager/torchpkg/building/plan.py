@@ -15,8 +15,9 @@ from torchpkg.errors import InputError
 from torchpkg.origins.download import DEFAULT_TORCH, check_version
 from torchpkg.sdk.install import check_sdk_destination
 from torchpkg.system.arch import Arch, host_arch
-from torchpkg.system.cpus import cpu_named, cpu_with, host_cpu
+from torchpkg.system.cpus import cpu_named, cpu_with
 from torchpkg.system.files import real_path
+from torchpkg.system.machine import host_cpu
 from torchpkg.system.toolchain import ToolchainKind, system_toolchain
 
 

@@ -25,7 +25,7 @@ from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE
 from torchpkg.system.output_file import write_output
 from torchpkg.system.progress import log
-from torchpkg.tuning.config_file import cpp_lines, encode, environment_lines
+from torchpkg.tuning.config_file import cpp_lines, encode
 from torchpkg.tuning.journal import Trial
 from torchpkg.tuning.search import Limits, Strategy
 
@@ -84,7 +84,7 @@ def command(
         "host": host,
         "keep_fp32": tuned.kept_in_fp32,
         "config": tuned.document,
-        "shell": environment_lines(tuned.settings),
+        "shell": tuned.shell,
         "cpp": cpp_lines(tuned.settings, output),
         **outcome_json(tuned.outcome, "ms"),
     }
@@ -101,5 +101,5 @@ def _describe(tuned: "TunedModel", request: "ModelRequest", output: Path, host: 
     run += f" --mode {request.mode}" if request.mode else ""
     run += f" --host {shlex.quote(host)}" if host else ""
     lines += [f"Wrote {output}: {settings.options}", f"  {run}", "", "In your own program, before it starts:"]
-    lines += [f"  {line}" for line in environment_lines(settings)]
+    lines += [f"  {line}" for line in tuned.shell]
     return "\n".join([*lines, "and in its code:", *(f"  {line}" for line in cpp_lines(settings, output))])

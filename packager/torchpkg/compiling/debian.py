@@ -179,7 +179,7 @@ def _prepare_source(debian: Debian) -> None:
     for path in (debian.source / "cmake/Dependencies.cmake", debian.source / "cmake/Modules/FindMKLDNN.cmake"):
         path.write_bytes(path.read_bytes().replace(b'"/usr', b'"${CMAKE_SYSROOT}/usr'))
     # The checked-in header refuses any FlatBuffers but the one that generated it.
-    emulate = [] if host_arch() is Arch.ARM64 else [emulator.get_qemu(Arch.ARM64, "max", offline=False)]
+    emulate = [] if host_arch() is Arch.ARM64 else [emulator.get_qemu(Arch.ARM64, "max", offline=False).path]
     loader: list[str | Path] = [debian.libraries / Arch.ARM64.loader, "--library-path", debian.libraries]
     flatc: list[str | Path] = [debian.sysroot / "usr/bin/flatc", "--cpp", "--gen-mutable", "--scoped-enums"]
     process.run([*emulate, *loader, *flatc, "mobile_bytecode.fbs"], cwd=debian.source / "torch/csrc/jit/serialization")

@@ -1,7 +1,6 @@
 """`torchpkg calibrate`: a chip file for this machine, from micro-benchmarks through the runner."""
 
 import math
-import re
 import statistics
 import time
 from collections.abc import Sequence
@@ -17,7 +16,7 @@ from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE, Launcher
 from torchpkg.system.arch import Arch
 from torchpkg.system.cache import scratch
-from torchpkg.system.cpus import cpuinfo_field, host_cpu_name
+from torchpkg.system.machine import cpu_folder, fastest_core, host_cpu_features, host_cpu_name
 from torchpkg.system.progress import step
 
 _BENCH_SECONDS = 0.2
@@ -42,7 +41,8 @@ def calibrate(sdk: Sdk, name: str, seconds: float, launcher: Launcher = HERE) ->
 
 def chip_as_reported(name: str, cores: int, root: Path, arch: Arch) -> ChipModel:
     """What the kernel says. Times depend little on these: the measured figures are relative to them."""
-    cpu, said = root / "sys/devices/system/cpu/cpu0", "reported by the kernel"
+    number, fields = fastest_core(root)
+    cpu, said = cpu_folder(number, root), "reported by the kernel"
     caches = {}
     for index in cpu.glob("cache/index*"):
         if (index / "size").exists() and "Instruction" not in (index / "type").read_text():
@@ -51,8 +51,8 @@ def chip_as_reported(name: str, cores: int, root: Path, arch: Arch) -> ChipModel
     ghz, fastest = Figure(2.5, "assumed"), cpu / "cpufreq/cpuinfo_max_freq"
     if fastest.exists():
         ghz = Figure(int(fastest.read_text()) / 1e6, said)
-    elif mhz := re.search(r"^cpu MHz\s*: ([0-9.]+)", (root / "proc/cpuinfo").read_text(errors="replace"), re.MULTILINE):
-        ghz = Figure(float(mhz[1]) / 1000, said)
+    elif "cpu MHz" in fields:
+        ghz = Figure(float(fields["cpu MHz"]) / 1000, said)
     vector = 32 if arch is Arch.X86_64 else 16
     figures = {
         "cores": Figure(cores, "usable by the runner"),
@@ -65,9 +65,9 @@ def chip_as_reported(name: str, cores: int, root: Path, arch: Arch) -> ChipModel
         "peak_memory_gbps": Figure(1e4, "not measured on one core"),
         "memory_efficiency": Figure(1, "the bandwidth is a measured one"),
     }
-    listed = (cpuinfo_field("(?:Features|flags)", root / "proc/cpuinfo") or "").split()
+    listed = host_cpu_features(root)
     features = tuple(name for name in FEATURES if name in listed) or None
-    return ChipModel(name, f"{host_cpu_name(root / 'proc/cpuinfo')}, {cores} cores", "calibrated", figures, features)
+    return ChipModel(name, f"{host_cpu_name(root)}, {cores} cores", "calibrated", figures, features)
 
 
 def _time_round(

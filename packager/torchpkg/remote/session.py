@@ -23,7 +23,7 @@ MAKE_ROOM = "Free some, or run `torchpkg clean --host {}`, or name another folde
 
 _BEAT_SECONDS, _SILENCE_SECONDS, _LEAVING_SECONDS = 5, 60, 5
 _SSH_FAILED, _KILLED_BY_SIGNAL = 255, 128
-_SYSTEM_FILE = re.compile(r"/(proc|sys)(/\w+)+")
+_SYSTEM_FILE = re.compile(r"/(proc|sys)(/\w[\w-]*)+")
 # A job is on record while it runs, so that the session's end can stop it. On ARM, oneDNN leaves a map for perf.
 _JOB = """exec 3<&0
 {command} <&3 3<&- &

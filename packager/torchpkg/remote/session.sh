@@ -10,10 +10,23 @@ say machine "$(uname -s -m)"
 say glibc
 getconf GNU_LIBC_VERSION 2>/dev/null ||
   for libc in /lib64/libc.so.6 /lib/*-linux-gnu/libc.so.6 /lib/libc.so.6; do "$libc" 2>/dev/null && break; done
-cpu=/sys/devices/system/cpu/cpu0
-for file in /proc/cpuinfo /sys/kernel/mm/transparent_hugepage/enabled /sys/devices/system/node/node1/cpulist \
-  $cpu/cpufreq/cpuinfo_max_freq $cpu/cache/index*/level $cpu/cache/index*/size $cpu/cache/index*/type; do
-  if [ -r "$file" ]; then say file "$file" && cat "$file" 2>/dev/null; fi
+# 32-bit Raspberry Pi OS has a 64-bit kernel. It serves only if the 64-bit libraries have been added.
+case $(getconf LONG_BIT 2>/dev/null || head -c 5 /bin/sh) in
+32 | *ELF"$(printf '\001')") [ -e /lib/ld-linux-aarch64.so.1 ] && [ -e /usr/lib/aarch64-linux-gnu/libstdc++.so.6 ] || say 32-bit ;;
+esac 2>/dev/null
+say file /proc/cpuinfo && cat /proc/cpuinfo 2>/dev/null
+# Files of one line are read without starting a program, as a server has hundreds.
+send() { for file; do read -r line 2>/dev/null <"$file" && say file "$file" && echo "$line"; done; }
+pages=/sys/kernel/mm/transparent_hugepage
+send $pages/enabled $pages/hpage_pmd_size $pages/hugepages-2048kB/enabled /sys/devices/system/node/node*/cpulist
+kinds=
+for cpu in /sys/devices/system/cpu/cpu[0-9] /sys/devices/system/cpu/cpu[0-9][0-9]*; do
+  capacity= model=
+  { read -r capacity <"$cpu/cpu_capacity"; read -r model <"$cpu/regs/identification/midr_el1"; } 2>/dev/null
+  case $kinds in *"($capacity $model)"*) continue ;; esac
+  kinds="$kinds($capacity $model)"
+  send "$cpu/cpu_capacity" "$cpu/cpufreq/cpuinfo_max_freq"
+  for index in "$cpu"/cache/index*; do send "$index/level" "$index/size" "$index/type"; done
 done
 command -v tar >/dev/null || { say lacks tar && exit; }
 

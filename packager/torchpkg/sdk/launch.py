@@ -14,8 +14,9 @@ from torchpkg.sdk.folder import PRIVATE_LIBRARIES, RUNNER_PROGRAM, Sdk
 from torchpkg.system import emulator, process
 from torchpkg.system.arch import Arch, host_arch
 from torchpkg.system.cache import locked
-from torchpkg.system.cpus import cpu_named, cpu_with, host_cpu_features
+from torchpkg.system.cpus import cpu_named, cpu_with
 from torchpkg.system.distros import parse_version
+from torchpkg.system.machine import host_cpu_features
 from torchpkg.system.toolchain import Toolchain, get_toolchain, system_toolchain
 
 # They would let the machine's own libraries hide a fault of the SDK.
@@ -30,9 +31,10 @@ class Launcher:
     host: str | None = None
     system = Path("/")  # where /proc and /sys describe the machine
 
-    def __init__(self, prefix: tuple[str, ...] = (), cpu: str | None = None) -> None:
+    def __init__(self, prefix: tuple[str, ...] = (), cpu: str | None = None, qemu: emulator.Qemu | None = None) -> None:
         self.prefix = prefix  # goes before the program
         self.cpu = cpu  # the emulated CPU
+        self.qemu = qemu
 
     @property
     def emulated(self) -> bool:
@@ -115,12 +117,13 @@ def launcher_for(sdk: Sdk, *, cpu: str | None = None, glibc: str | None = None, 
         # Earlier releases wrote kunpeng920f for that CPU with 512-bit SME.
         named = cpu or (None if manifest.vector_unit == "sme" else manifest.target_cpu)
         chosen = cpu_named(named) if named else cpu_with(manifest.vector_unit or "neon")
-        name, model = chosen.name, chosen.qemu
+        name, model = chosen.name, chosen.emulation
     elif cpu is None:
         name = model = "max"
     else:
         raise InputError(f"--cpu names an ARM CPU, but {sdk.path} is for {manifest.arch}.", "Leave --cpu out.")
-    prefix = [str(emulator.get_qemu(manifest.arch, model, offline=offline)), "-cpu", model]
+    qemu = emulator.get_qemu(manifest.arch, model, offline=offline)
+    prefix = [str(qemu.path), "-cpu", model]
     if manifest.arch is not host_arch():
         system = system_toolchain(manifest.arch) if manifest.toolchain == "system" else None
         floor = max(manifest.glibc_floor, glibc or "0", key=parse_version)
@@ -128,7 +131,7 @@ def launcher_for(sdk: Sdk, *, cpu: str | None = None, glibc: str | None = None, 
             manifest.arch, floor, offline=offline
         )
         prefix += ["-L", str(root)]
-    return Launcher(tuple(prefix), name)
+    return Launcher(tuple(prefix), name, qemu)
 
 
 def consumer_toolchain(sdk: Sdk, *, offline: bool = False, launcher: Launcher | None = None) -> Toolchain:

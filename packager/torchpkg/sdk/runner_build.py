@@ -71,8 +71,7 @@ def _build(folder: Path, toolchain: Toolchain, root: Path, options: list[str], j
         *(f"-ffile-prefix-map={path}=." for path in (toolchain.cxx.parent, folder)),
         "-fno-canonical-system-headers",
     ]
-    # Each SDK has libtorch's headers anew, so Ninja must not watch system headers.
-    flags += ["-MMD", "-O2", "-DNDEBUG"]
+    flags += ["-O2", "-DNDEBUG"]
     options = [*options, f"-DCMAKE_CXX_FLAGS={shlex.join(flags)}", f"-DTORCHRUN_TORCH={folder / 'sdk'}"]
     options += [f"-DCMAKE_{kind}_OUTPUT_DIRECTORY={folder / 'made'}" for kind in ("LIBRARY", "RUNTIME")]
     environment = build_environment()

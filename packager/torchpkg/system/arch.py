@@ -1,6 +1,7 @@
 """The two architectures, under each tool's name for them."""
 
 import platform
+import sys
 from enum import Enum
 
 from torchpkg.errors import TorchpkgError
@@ -39,6 +40,11 @@ class Arch(str, Enum):
 def host_arch() -> Arch:
     for arch in Arch:
         if platform.system() == "Linux" and platform.machine() == arch.machine:
+            if sys.maxsize < 2**32:
+                raise TorchpkgError(
+                    "This is a 32-bit Python or system under a 64-bit kernel, and torchpkg needs a 64-bit one.",
+                    "On a Raspberry Pi, install the 64-bit Raspberry Pi OS.",
+                )
             return arch
     raise TorchpkgError(
         f"torchpkg runs on x86_64 and aarch64 Linux, not on {platform.system()} {platform.machine()}.",

@@ -1,8 +1,6 @@
-"""The ARM64 CPUs that we know by name, and which of them this machine has."""
+"""The ARM64 CPUs that we know by name."""
 
-import re
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from torchpkg.errors import InputError
@@ -16,9 +14,19 @@ class Cpu:
     qemu: str  # QEMU knows no Kunpeng: this is its model with the nearest instruction set
     vector_unit: VectorUnit = "neon"  # the best of KML's builds that is right on it; "sve" is 256 bits wide
     implementer: int = 0x41
-    parts: tuple[int, ...] = ()
+    parts: tuple[int, ...] = ()  # the first CPU that lists a part is the one that it stands for
     features: str = "armv8-a"  # its -march, for a compiler that does not know its name
     core: str | None = None  # its -mcpu, where that is not its name
+
+    @property
+    def midr(self) -> int:
+        """Its Main ID Register, by which OpenBLAS, BLIS, oneDNN and KML choose their kernels."""
+        return self.implementer << 24 | 0x1F << 16 | self.parts[0] << 4
+
+    @property
+    def emulation(self) -> str:
+        """QEMU's -cpu."""
+        return self.qemu if self.qemu == self.name else f"{self.qemu},midr={self.midr:#x}"
 
     @property
     def compiler_flags(self) -> tuple[str, str]:
@@ -57,7 +65,7 @@ CPUS = (
     Cpu("hip10c", "neoverse-n1", "neon", _HISILICON, (0xD45,), _V8_2),
     # Linux starts SME at 256 bits, where KML's builds for this CPU give wrong numbers, until root sets 512.
     Cpu("kunpeng920f", _SME_BYTES.format(32), "neon", _HISILICON, (0xD22,), f"{_V8_5_SVE}+sve2", "hip11"),
-    Cpu("kunpeng920f-sme512", _SME_BYTES.format(64), "sme", _HISILICON, (), f"{_V8_5_SVE}+sve2", "hip11"),
+    Cpu("kunpeng920f-sme512", _SME_BYTES.format(64), "sme", _HISILICON, (0xD22,), f"{_V8_5_SVE}+sve2", "hip11"),
 )
 _ALIASES = {
     "graviton2": "neoverse-n1",
@@ -83,26 +91,3 @@ def cpu_with(vector_unit: VectorUnit) -> Cpu:
     """The CPU to emulate for code that needs this vector unit."""
     names = {"neon": "neoverse-n1", "sve": "kunpeng920b", "sve512": "a64fx", "sme": "kunpeng920f-sme512"}
     return cpu_named(names[vector_unit])
-
-
-def cpuinfo_field(name: str, cpuinfo: Path) -> str | None:
-    text = cpuinfo.read_text(errors="replace") if cpuinfo.exists() else ""
-    match = re.search(rf"^{name}\s*:\s*(.+)$", text, re.MULTILINE)
-    return match[1].strip() if match else None
-
-
-def host_cpu(cpuinfo: Path = Path("/proc/cpuinfo")) -> Cpu | None:
-    # Part numbers collide across vendors: 0xd03 is a Cortex-A53 and a Kunpeng.
-    implementer, part = (cpuinfo_field(name, cpuinfo) for name in ("CPU implementer", "CPU part"))
-    if implementer is None or part is None:
-        return None
-    return next((c for c in CPUS if c.implementer == int(implementer, 0) and int(part, 0) in c.parts), None)
-
-
-def host_cpu_features(cpuinfo: Path = Path("/proc/cpuinfo")) -> frozenset[str]:
-    return frozenset((cpuinfo_field("Features", cpuinfo) or "").split())
-
-
-def host_cpu_name(cpuinfo: Path = Path("/proc/cpuinfo")) -> str:
-    known = host_cpu(cpuinfo)
-    return known.name if known else cpuinfo_field("model name", cpuinfo) or "unknown"

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from torchpkg.errors import TorchpkgError
+from torchpkg.system.affinity import allowed_cpus, unbound
 from torchpkg.system.progress import log
 
 Command = Sequence[str | Path]
@@ -63,7 +64,8 @@ def start(command: Command, **options: Any) -> "subprocess.Popen[str]":
     log.debug("+ %s", shlex.join(arguments))
     defaults: dict[str, Any] = {"stdin": subprocess.DEVNULL, "start_new_session": True}
     try:
-        return subprocess.Popen(arguments, errors="replace", **(defaults | options))
+        with unbound():
+            return subprocess.Popen(arguments, errors="replace", **(defaults | options))
     except OSError as error:
         raise TorchpkgError(
             f"Cannot start {arguments[0]}: {error.strerror}.", "`torchpkg doctor` lists what is missing."
@@ -161,7 +163,7 @@ def in_parallel(tasks: Iterable[Callable[[], T]], jobs: int) -> list[T]:
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0))
+    return len(allowed_cpus())
 
 
 def installed_tool(name: str) -> Path:

@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,8 @@ def encode(document: Mapping[str, Any]) -> bytes:
     return json.dumps(document, indent=2).encode() + b"\n"
 
 
-def environment_lines(settings: Settings) -> list[str]:
+def environment_lines(settings: Settings, cpus: Sequence[int] = ()) -> list[str]:
+    """`cpus` are those that the runner kept to, on a chip with several kinds of core."""
     options = settings.options
     variables = {"THP_MEM_ALLOC_ENABLE": "1"} if options.get("huge-pages") else {}
     if "threads" in options:
@@ -38,6 +39,8 @@ def environment_lines(settings: Settings) -> list[str]:
     lines = [f"export {name}={shlex.quote(value)}" if value else f"unset {name}" for name, value in variables.items()]
     if (node := options.get("numa-node")) is not None:
         lines.append(f"numactl --cpunodebind={node} --membind={node} ./your-program")
+    elif cpus:
+        lines.append(f"taskset -c {','.join(map(str, cpus))} ./your-program")
     return lines
 
 

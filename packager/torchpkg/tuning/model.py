@@ -14,8 +14,9 @@ from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE, Launcher
 from torchpkg.system.cache import scratch
 from torchpkg.system.files import sha256
+from torchpkg.system.machine import has_several_kinds_of_core
 from torchpkg.system.progress import step
-from torchpkg.tuning.config_file import config_document, encode
+from torchpkg.tuning.config_file import config_document, encode, environment_lines
 from torchpkg.tuning.journal import Journal, Trial
 from torchpkg.tuning.precisions import layers_to_keep, worst_error
 from torchpkg.tuning.search import DEFAULT, Limits, Outcome, Search, TrialFailure
@@ -64,6 +65,7 @@ class TunedModel:
     settings: Settings  # the default's, unless the best is surely faster
     document: dict[str, Any]
     kept_in_fp32: dict[str, list[str]]
+    shell: list[str]  # the same settings, for another program
 
 
 def _require_within(error: float, most: float) -> None:
@@ -201,4 +203,5 @@ def tune_model(
         aim=request.aim,
         speedup=outcome.speedup.ratio if outcome.speedup and outcome.gains else None,
     )
-    return TunedModel(outcome, settings, document, model.kept)
+    cpus = cpu["allowed"] if has_several_kinds_of_core(launcher.system) else []
+    return TunedModel(outcome, settings, document, model.kept, environment_lines(settings, cpus))

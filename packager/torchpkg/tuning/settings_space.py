@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from torchpkg.sdk.folder import Sdk
 from torchpkg.system.arch import Arch
-from torchpkg.system.cpus import host_cpu_features
+from torchpkg.system.machine import grants_huge_pages_on_request, has_several_numa_nodes, host_cpu_features
 from torchpkg.tuning.space import Config, Space, Value
 
 Aim = Literal["p50", "p99", "throughput"]
@@ -49,8 +49,7 @@ def settings_space(
     """`applied` are the rewrites that this model has a use for. A knob's first value is its neutral one."""
     counts = sorted({cores, *(2**n for n in range(cores.bit_length())), *([cores // 2] if cores > 1 else [])})
     has_onednn = any(sdk.manifest.mkldnn for sdk in sdks)
-    pages = root / "sys/kernel/mm/transparent_hugepage/enabled"
-    features = host_cpu_features(root / "proc/cpuinfo")
+    features = host_cpu_features(root)
     precisions = ["fp32", "int8", *(["fp16"] if "asimdhp" in features else [])]
     precisions += ["bf16", "bf16-math"] if "bf16" in features else []
 
@@ -62,7 +61,7 @@ def settings_space(
         "threads": counts,
         "streams": counts if aim == "throughput" else [1],
         "pin": [False, True],
-        "numa-node": ["any", "0"] if (root / "sys/devices/system/node/node1").exists() else ["any"],
+        "numa-node": ["any", "0"] if has_several_numa_nodes(root) else ["any"],
         "freeze": [True, False] if applied else [False],
         "linear": having(("packed", "packed-linear"), ("onednn", "onednn-linear")),
         "conv": having(
@@ -73,7 +72,7 @@ def settings_space(
         "blas-below": ["default", "64", "512"] if has_onednn and sdks[0].manifest.arch is Arch.ARM64 else ["default"],
         "primitive-cache": ["default", "large"] if has_onednn else ["default"],
         # Where the kernel uses them for everything, there is nothing to ask for.
-        "huge-pages": [False, True] if pages.exists() and "[madvise]" in pages.read_text() else [False],
+        "huge-pages": [False, True] if grants_huge_pages_on_request(root) else [False],
         "kml-threads": ["openmp", "own", "one"] if any(sdk.manifest.blas == "kml" for sdk in sdks) else ["openmp"],
         "precision": precisions if lowers_precision else ["fp32"],
     }

@@ -1,6 +1,7 @@
 """The numerical probes. The SDK's own runner does them, in a child process that may crash or hang."""
 
 import json
+import re
 import signal
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from torchpkg.system import process
 from torchpkg.verification.report import REBUILD, Check, Failure
 
 _TIMEOUT_SECONDS = 600
+_QEMUS_OWN_CRASH = re.compile(r"QEMU internal SIG|^qemu[\w-]*: (fatal|.*Assertion)|^ERROR:\S+\.c:\d+:", re.MULTILINE)
 
 
 def run_probes(sdk: Sdk, launcher: Launcher) -> list[Check]:
@@ -41,11 +43,20 @@ def _error_code(finished: process.Finished) -> object:
 
 
 def crash_of(file: str, finished: process.Finished, launcher: Launcher) -> Failure:
+    tail = replace(finished, stdout="").tail
+    if launcher.emulated and _QEMUS_OWN_CRASH.search(finished.stderr):
+        cure = "This says nothing of the SDK. Verify it on an ARM machine, with --host, or as another --cpu."
+        return Failure("QEMU", f"crashed while it ran {file}:\n{tail}", cure)
+    if launcher.qemu and launcher.qemu.is_too_old and (finished.status < 0 or _error_code(finished) == "crashed"):
+        return Failure(
+            "QEMU",
+            f"{launcher.qemu.version} is too old to judge by, and {file} crashed under it",
+            "Run the command once with a network, so that torchpkg can download a newer one, or install QEMU 10.",
+        )
     if finished.status == -signal.SIGILL or _error_code(finished) == "illegal_instruction":
         return Failure(
             file,
             f"met an instruction that {launcher.cpu or launcher.host or 'this CPU'} lacks",
             "Build with --torch 2.5.1, which runs on every ARMv8.0 CPU, and with a BLAS that is meant for this one.",
         )
-    cause = f"{finished.ending}:\n{replace(finished, stdout='').tail}"
-    return Failure(file, cause, f"If it fails in the BLAS, try another. {REBUILD}")
+    return Failure(file, f"{finished.ending}:\n{tail}", f"If you brought your own BLAS, try the wheel's. {REBUILD}")
