@@ -162,12 +162,24 @@ class Libtorch(ConanFile):
             component.set_property("cmake_target_name", {"torchrun": "torchpkg::runner"}.get(name, name))
             component.requires = [each for each in re.split("[ ,]", " ".join(fields["Requires"])) if each in modules]
             self._add_flags(component, fields["Cflags"], fields["Libs"])
+            self._split_libraries(component)
         self.cpp_info.set_property("pkg_config_name", "torch")
         # CMake gets the SDK's own package, which has PyTorch's names and serves every build type.
-        self.cpp_info.components["torch"].builddirs = ["share/cmake/Torch", "share/cmake/ATen", "share/cmake/Caffe2"]
+        # CMakeToolchain looks for it through the components, and CMakeConfigDeps through the root.
+        for info in (self.cpp_info, self.cpp_info.components["torch"]):
+            info.builddirs = ["share/cmake/Torch", "share/cmake/ATen", "share/cmake/Caffe2"]
         self.cpp_info.set_property("cmake_find_mode", "none")
         self.cpp_info.set_property("cmake_file_name", "Torch")
         self.cpp_info.set_property("cmake_target_name", "torch")
+
+    def _split_libraries(self, component: Any) -> None:
+        """Conan wants one library in a component. Each needs the next, as on the linker's command line."""
+        others, component.libs = component.libs[1:], component.libs[:1]
+        for name in others:
+            component.requires.append(name)
+            component = self.cpp_info.components[name]
+            component.libs = [name]
+            component.set_property("pkg_config_name", name)
 
     def _add_flags(self, component: Any, cflags: list[str], libs: list[str]) -> None:
         def values(words: list[str], flag: str) -> list[str]:

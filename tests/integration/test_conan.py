@@ -26,6 +26,7 @@ from support.conan import (
     hollow_sdk,
 )
 from support.debian import run_on
+from support.projects import write_project
 from support.sdks import edit_manifest, linked_copy, own
 from torchpkg import InputError, Sdk, TorchpkgError
 from torchpkg.publish import cache
@@ -114,6 +115,15 @@ def test_the_users_own_line_works_as_typed_on_an_arm_machine(team):
     assert f"-Wl,-rpath,{sdk.path}/lib/torchpkg" in flags.split()
     found = run("sh", "-c", ". ./conanrun.sh && command -v torchrun-cpp", cwd=generated).stdout
     assert Path(found.strip()) == sdk.path / "bin/torchrun-cpp"
+
+
+@pytest.mark.parametrize("generator", ["CMakeDeps", "CMakeConfigDeps"])
+def test_each_cmake_generator_finds_all_three_packages(team, tmp_path, generator):
+    source = write_project(tmp_path / "p", "find_package(ATen REQUIRED)\nfind_package(Caffe2 REQUIRED)")
+    generators, profile = ["-g", generator, "-g", "CMakeToolchain"], team.folder / REFERENCE / "profile"
+    team.home.be_an_arm_machine().conan("install", REQUIRES, "-pr:h", profile, *generators, "-of", tmp_path)
+    toolchain = ["--toolchain", tmp_path / "conan_toolchain.cmake", "-DCMAKE_BUILD_TYPE=Release"]
+    assert run(SCRIPTS / "cmake", "-GNinja", "-S", source, "-B", tmp_path / "b", *toolchain).stderr == ""
 
 
 def test_one_binary_serves_other_compilers_and_build_types(team, tmp_path):

@@ -12,6 +12,7 @@ import pytest
 from support.commands import DIGIT, SCRIPTS, run, torchpkg, torchpkg_json
 from support.sdks import edit_manifest, linked_copy, own
 from torchpkg import InputError, Runner, Sdk
+from torchpkg.sdk.headers import is_forwarder
 from torchpkg.sdk.manifest import MANIFEST_PATH, RUNNER_VERSION
 from torchpkg.system.files import list_files, sha256
 from torchpkg.upgrading.stage import stage
@@ -19,6 +20,7 @@ from torchpkg.verification.run import check_files
 
 MODEL = DIGIT / "digit.pt"
 CONFIG, LICENSE = "share/cmake/Torch/TorchConfig.cmake", "share/licenses/pytorch/LICENSE"
+USES_SLOTS = "include/ATen/core/ivalue_inl.h"
 
 
 def made_old(sdk, destination):
@@ -34,8 +36,14 @@ def made_old(sdk, destination):
     with own(Sdk.open(root), "lib/libtorchrun.so").open("ab") as library:
         library.write(b"older")
     (root / "share/cmake/Torch/Retired.cmake").write_text("# of an earlier torchpkg")
+    for name in ("build-version", *filter(is_forwarder, manifest["files"])):
+        (root / name).unlink()
+    guarded = own(Sdk.open(root), USES_SLOTS)
+    guarded.write_text(guarded.read_text().partition("#line 1\n")[2].partition('\n#pragma pop_macro("slots")')[0])
     hashes = {name.replace("include/third_party/", "include/"): digest for name, digest in manifest["files"].items()}
-    hashes |= {name: sha256(root / name) for name in ("lib/libtorchrun.so", "share/cmake/Torch/Retired.cmake")}
+    hashes |= {
+        name: sha256(root / name) for name in ("lib/libtorchrun.so", "share/cmake/Torch/Retired.cmake", USES_SLOTS)
+    }
     manifest["files"] = {name: hashes[name] for name in list_files(root) if name != MANIFEST_PATH}
     for each in manifest["inputs"]:
         each["files"] = [name for name in each["files"] if name in manifest["files"]]

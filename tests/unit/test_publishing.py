@@ -48,7 +48,7 @@ def test_each_option_gives_another_package_id_and_a_profile_gets_its_own_abi(hom
     assert len({package.split(":")[1].split("#")[0] for package in packages}) == len(changes)
     # After a change to the recipe, `publish` must copy every binary that users have. Make one only on purpose.
     assert packages[0].startswith(
-        "libtorch-arm64/2.5#3e5bb2419f1e890bb06dc6f10ee7e482:911b96ecff1cbdb21bd072b5f6dc779b9a1cd30e#"
+        "libtorch-arm64/2.5#56125eb670dd6234772186e524950e4e:911b96ecff1cbdb21bd072b5f6dc779b9a1cd30e#"
     )
     assert (home.install(OLD_ABI), home.install()) == (packages[0], packages[5])
     assert home.install("-o=libtorch-arm64/*:blas=kml") == packages[2]
@@ -143,3 +143,11 @@ def test_the_consumer_replaces_its_own_files_only(tmp_path):
     (folder.parent / MANIFEST_PATH).touch()
     with pytest.raises(InputError, match="is an SDK"):
         consumer_folder(variant())
+
+
+def test_the_profile_of_a_labelled_package_finds_it(home, export, tmp_path):
+    export()
+    labelled = export(label="kunpeng920", **KML)
+    chosen = variant_of(manifest_with(**KML), "kunpeng920")
+    write_consumer(tmp_path / "consumer", chosen, (home.folder / "profiles/default").read_text() + "\n")
+    assert home.install("-pr:h", tmp_path / "consumer/profile") == labelled

@@ -6,18 +6,20 @@ from pathlib import Path
 from torchpkg.blas.link import ADAPTER, write_adapter, write_blas_first
 from torchpkg.sdk.components import Component, known_component
 from torchpkg.sdk.consumer_files import abi_definition, write_consumer_files
-from torchpkg.sdk.folder import BLAS_FIRST, PRIVATE_LIBRARIES, RUNNER_LIBRARY, RUNNER_PROGRAM
+from torchpkg.sdk.folder import BLAS_FIRST, BUILD_VERSION, PRIVATE_LIBRARIES, RUNNER_LIBRARY, RUNNER_PROGRAM
+from torchpkg.sdk.headers import is_forwarder, write_forwarders
 from torchpkg.sdk.runner_build import PRODUCTS, add_runner, compile_runner
 from torchpkg.system.progress import step
 from torchpkg.system.resources import VERSION
 from torchpkg.system.toolchain import Toolchain
 
 _FOLDERS = ("bin/", f"{PRIVATE_LIBRARIES}/", "lib/pkgconfig/", "include/torchpkg/", "share/cmake/")
+_FILES = (RUNNER_LIBRARY, f"lib/{ADAPTER}", BLAS_FIRST, BUILD_VERSION)
 
 
 def is_own_part(name: str) -> bool:
     """For a name in an SDK's manifest. Licences aside, `add_own_parts` writes no other file."""
-    return name.startswith(_FOLDERS) or name in (RUNNER_LIBRARY, f"lib/{ADAPTER}", BLAS_FIRST)
+    return name.startswith(_FOLDERS) or name in _FILES or is_forwarder(name)
 
 
 def gcc_runtime_of(toolchain: Toolchain) -> Component:
@@ -42,6 +44,7 @@ def add_own_parts(
     with step(f"Compiling the runner with the {toolchain}"):
         compiled = compile_runner(toolchain, root, cxx_standard, (abi_definition(cxx11_abi), *definitions), jobs)
         runtime_files = add_runner(toolchain, compiled, root)
+    write_forwarders(root)
     write_consumer_files(
         root, torch_version=torch_version, cxx_standard=cxx_standard, cxx11_abi=cxx11_abi, definitions=definitions
     )

@@ -46,6 +46,12 @@ user.torchpkg:emulator=[{", ".join(map(_literal, launcher.prefix))}]
 """
 
 
+def _selecting(variant: Variant) -> str:
+    """A profile's options. No default finds a labelled package, and the profile's emulator may suit only that one."""
+    lines = variant.scoped(variant.selection) if "label" in variant.selection else []
+    return "\n[options]\n" + "".join(f"{line}\n" for line in lines) if lines else ""
+
+
 def consumer_folder(variant: Variant) -> Path:
     """Conan 2 reads a bare argument as a folder, so `conan install NAME/VERSION` needs one of that name."""
     folder = Path.cwd() / variant.name / variant.version
@@ -65,7 +71,8 @@ def write_consumer(folder: Path, variant: Variant, profile: str) -> None:
         "generators": ["CMakeToolchain", "CMakeDeps", "PkgConfigDeps"],
     }
     conanfile = "\n".join(f"[{name}]\n" + "".join(f"{line}\n" for line in lines) for name, lines in sections.items())
-    for path, content in {folder / "conanfile.txt": conanfile, folder / "profile": profile}.items():
+    files = {folder / "conanfile.txt": conanfile, folder / "profile": profile + _selecting(variant)}
+    for path, content in files.items():
         text = path.read_text(errors="replace") if path.is_file() else ""
         if os.path.lexists(path) and not text.startswith(_MARK):
             log.warning("%s is your own, and was left as it is. Delete it to get the one for this package.", path)

@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from torchpkg.sdk.folder import BLAS_FIRST, CXX_RUNTIME, PRIVATE_LIBRARIES
+from torchpkg.sdk.folder import BLAS_FIRST, BUILD_VERSION, CXX_RUNTIME, PRIVATE_LIBRARIES
 from torchpkg.system.distros import parse_version
 from torchpkg.system.elf import read_elf
 from torchpkg.system.resources import CMAKE
@@ -42,7 +42,8 @@ def write_consumer_files(
     has_runtime, has_blas = (root / CXX_RUNTIME).exists(), (root / BLAS_FIRST).exists()
     # The pinned compiler links against an older glibc than the SDK's libraries may need.
     runtime_flags = f"${{prefix}}/{CXX_RUNTIME} -Wl,--allow-shlib-undefined -Wl,-rpath,${{prefix}}/{PRIVATE_LIBRARIES}"
-    blas_flags = f"-Wl,--push-state,--no-as-needed,-l:{Path(BLAS_FIRST).name},--pop-state"
+    # One word with a whole path, since build systems reorder words and drop -L.
+    blas_flags = f"-Wl,--push-state,--no-as-needed,${{prefix}}/{BLAS_FIRST},--pop-state"
     values = {
         "RUNTIME": CXX_RUNTIME,
         "RUNTIME_FLAGS": runtime_flags if has_runtime else "",
@@ -58,6 +59,8 @@ def write_consumer_files(
     for template, name in _TEMPLATES.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(fill_template(template, values), encoding="utf-8")
+    # As in PyTorch's own archives. Rust's tch checks the release by it.
+    (root / BUILD_VERSION).write_text(f"{torch_version}+cpu\n", encoding="utf-8")
     if not cxx11_abi:
         shutil.copy(CMAKE / "TorchStringAbi.cmake", root / "share/cmake/Torch")
 

@@ -10,6 +10,7 @@ from torchpkg.sdk.manifest import MANIFEST_PATH, RUNNER_VERSION, Manifest, read_
 from torchpkg.system.cache import cache_folder
 from torchpkg.system.files import real_path, write_atomically
 
+BUILD_VERSION = "build-version"
 LIBTORCH = "lib/libtorch_cpu.so"
 RUNNER_PROGRAM = "bin/torchrun-cpp"
 RUNNER_LIBRARY = "lib/libtorchrun.so"

@@ -13,12 +13,12 @@ from torchpkg.sdk.components import install_licenses
 from torchpkg.sdk.consumer_files import write_backend_file
 from torchpkg.sdk.floors import extensions_used
 from torchpkg.sdk.folder import Sdk
-from torchpkg.sdk.headers import place_of_header
+from torchpkg.sdk.headers import guarded_from_qt, place_of_header
 from torchpkg.sdk.linkage import Linkage
 from torchpkg.sdk.manifest import MANIFEST_PATH, RUNNER_VERSION, Input, Manifest
 from torchpkg.sdk.modes import set_modes
 from torchpkg.system.elf import read_elf
-from torchpkg.system.files import hash_files, link_or_copy
+from torchpkg.system.files import hash_files, link_or_copy, sha256
 from torchpkg.system.process import usable_cores
 from torchpkg.system.resources import VERSION
 from torchpkg.system.toolchain import Toolchain, get_toolchain
@@ -95,6 +95,11 @@ def _take_over(sdk: Sdk, names: Sequence[str], root: Path) -> dict[str, Path]:
     for name in names:
         place = new_name_of(name, sdk.manifest)
         (root / place).parent.mkdir(parents=True, exist_ok=True)
+        guarded = guarded_from_qt(sdk.path, name)
+        if guarded and sha256(sdk.path / name) == sdk.manifest.files[name]:  # one that the user edited stays as it is
+            (root / place).write_bytes(guarded)
+            originals[place] = sdk.path / name
+            continue
         if place == name and name.startswith(("lib/", "include/")):
             link_or_copy(str(sdk.path / name), str(root / place))
             continue
