@@ -3,12 +3,12 @@ from typing import Any
 
 import click
 
+from torchpkg._native import USUAL_SHARE
 from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, PATH, host_option, input_option, json_option, show, table
 from torchpkg.cli.mode_option import mode_option
 from torchpkg.comparison.ratios import LEAST_ROUNDS
 from torchpkg.errors import InputError
 from torchpkg.remote import board_or_none
-from torchpkg.runner.answers import TOLERANCE
 from torchpkg.runner.files_read import files_of_inputs
 from torchpkg.sdk.folder import Sdk
 from torchpkg.system.output_file import check_output, write_output
@@ -24,7 +24,9 @@ from torchpkg.system.output_file import check_output, write_output
 @click.option("--optimize", type=click.Choice(["none", "auto"]), default="none", help="auto may bypass the SDKs' BLAS.")
 @click.option("--rounds", type=click.IntRange(LEAST_ROUNDS, 1000), default=15)
 @click.option("--round-seconds", type=click.FloatRange(0, 3600, min_open=True), default=0.3, help="For each SDK.")
-@click.option("--tolerance", type=click.FloatRange(min=0), default=TOLERANCE, help="As a share of each output's scale.")
+@click.option(
+    "--tolerance", type=click.FloatRange(min=0), default=USUAL_SHARE, help="As a share of each output's scale."
+)
 @click.option("--html", type=NEW_FILE, help="Write a page with plots.")
 @host_option
 @json_option

@@ -3,9 +3,9 @@ from typing import Any
 
 import click
 
+from torchpkg._native import USUAL_SHARE
 from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, Positive, input_option, json_option, sdk_option, show
 from torchpkg.cli.search_options import check_output, coverage, outcome_json, search_options
-from torchpkg.runner.answers import TOLERANCE
 from torchpkg.runner.files_read import files_of_inputs
 from torchpkg.sdk.folder import Sdk
 from torchpkg.system.output_file import write_output
@@ -21,7 +21,9 @@ from torchpkg.tuning.search import Limits, Strategy
 @click.option("--operator", metavar="NAME", help="[default: the one that SOURCE registers; with none, it is a program]")
 @input_option
 @click.option("--reference", metavar="NAME", help="Check against this operator.  [default: SOURCE as it is]")
-@click.option("--tolerance", type=click.FloatRange(min=0), default=TOLERANCE, help="As a share of the answer's scale.")
+@click.option(
+    "--tolerance", type=click.FloatRange(min=0), default=USUAL_SHARE, help="As a share of the answer's scale."
+)
 @click.option("--script", type=EXISTING_FILE, help="Build each variant by SCRIPT SOURCE OUTPUT.")
 @click.option("--flag", "flags", multiple=True, metavar="FLAG", help="For the compiler.")
 @click.option("--threads", type=click.IntRange(min=1), metavar="N", help="For the operator.")
