@@ -17,6 +17,7 @@ for name in ("TORCHPKG_SDK", "TORCHPKG_OFFLINE", "KMLROOT", "KML_ROOT", "ARMPL_D
 
 # The first two build an SDK each. The longest files come next and the unit tests last, so the processes end together.
 FIRST = ["random_models", "conan", "cpp", "installed", "library", "exported", "layers", "blas", "faults", "backend"]
+FIRST += ["python_wheel"]
 
 
 def pytest_collection_modifyitems(items):

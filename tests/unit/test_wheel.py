@@ -5,12 +5,14 @@ import zipfile
 import pytest
 
 from support.commands import torchpkg, torchpkg_json
+from support.conan import KML, manifest_with
 from support.libraries import other_arch, zip_wheel
 from torchpkg import InputError
 from torchpkg.origins import wheel as origin
 from torchpkg.origins.download import matches
 from torchpkg.system.arch import host_arch
 from torchpkg.system.files import list_files
+from torchpkg.wheels.metadata import platform_tags, version_of
 
 
 def refusal(wheel, *options):
@@ -114,3 +116,22 @@ def test_the_wheel_must_be_what_the_options_ask_for(site, tmp_path):
 def test_a_series_matches_its_own_releases_only():
     assert matches("2.10", "2.10.0") and matches("2.5", "2.5.1")
     assert not matches("2.1", "2.10.0") and not matches("2.5.0", "2.5.1")
+
+
+@pytest.mark.parametrize(
+    ("glibc", "libstdcxx", "tags"),
+    [
+        ("2.17", "3.4.19", ["manylinux_2_17_aarch64", "manylinux2014_aarch64"]),
+        ("2.17", "3.4.21", ["manylinux_2_24_aarch64"]),
+        ("2.28", "3.4.22", ["manylinux_2_28_aarch64"]),
+        ("2.28", "3.4.30", ["manylinux_2_35_aarch64"]),
+        ("2.38", "3.4", ["manylinux_2_38_aarch64"]),
+        ("2.28", "3.4.34", ["linux_aarch64"]),
+    ],
+)
+def test_a_new_wheels_tags_state_both_floors(glibc, libstdcxx, tags):
+    assert platform_tags(glibc, libstdcxx) == tags
+
+
+def test_a_new_wheels_version_names_its_blas():
+    assert version_of(manifest_with(**KML)) == "2.5.1+torchpkg.kml.sve.gcc"

@@ -12,7 +12,7 @@ from torchpkg.system.resources import VERSION
 
 _COMMANDS = (
     "backend build bundle calibrate clean compare doctor estimate execute info pack publish toolchain tune tune_kernel "
-    "upgrade verify"
+    "upgrade verify wheel"
 )
 
 

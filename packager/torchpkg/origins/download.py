@@ -16,6 +16,8 @@ from torchpkg.system.files import sha256
 from torchpkg.system.progress import log, step
 
 DEFAULT_TORCH = "2.5.1"
+# libtorch is the same in the wheel for every Python, and each release has one for this.
+_ANY_PYTHON = "3.11"
 OLDEST_TORCH = (2, 5)
 # zipfile raises RuntimeError for a password and for an unknown compression.
 DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
@@ -38,8 +40,9 @@ def check_version(requested: str) -> None:
         raise InputError(f"PyTorch {requested} is too old.", "Choose 2.5.0 or later.")
 
 
-def cached_wheel(requested: str, arch: Arch) -> Path | None:
-    wheels = {Version(w.name.split("-")[1]): w for w in _folder().glob(f"torch-*_{arch.machine}.whl")}
+def cached_wheel(requested: str, arch: Arch, python: str = _ANY_PYTHON) -> Path | None:
+    pattern = f"torch-*-cp{python.replace('.', '')}-*_{arch.machine}.whl"
+    wheels = {Version(w.name.split("-")[1]): w for w in _folder().glob(pattern)}
     found = [version for version in wheels if matches(requested, str(version))]
     for wheel in (wheels[version] for version in sorted(found, reverse=True)):
         if _is_sound(wheel):
@@ -60,10 +63,10 @@ def _is_sound(wheel: Path) -> bool:
         return False
 
 
-def fetch_wheel(requested: str, arch: Arch, *, offline: bool) -> Path:
+def fetch_wheel(requested: str, arch: Arch, *, python: str = _ANY_PYTHON, offline: bool) -> Path:
     with locked(f"torch-{requested}-{arch}"):
         # A series such as 2.5 means its newest release, which only the index knows.
-        cached = cached_wheel(requested, arch)
+        cached = cached_wheel(requested, arch, python)
         if cached and (offline or len(Version(requested).release) == 3):
             return cached
         if offline:
@@ -72,7 +75,7 @@ def fetch_wheel(requested: str, arch: Arch, *, offline: bool) -> Path:
                 "Pass it with --wheel, or run the same command once with a network.",
             )
         with step(f"Downloading PyTorch {requested} for {arch}"), scratch() as folder:
-            _download(requested, arch, folder)
+            _download(requested, arch, python, folder)
             wheel = next(folder.glob("torch-*.whl"))
             _folder().mkdir(exist_ok=True)
             (_folder() / wheel.name).with_suffix(".sha256").write_text(sha256(wheel))
@@ -83,20 +86,14 @@ def _folder() -> Path:
     return cache_folder() / "wheels"
 
 
-def _download(requested: str, arch: Arch, folder: Path) -> None:
-    # Without +cpu, pip would fetch an x86_64 CUDA build of nearly a gigabyte.
-    if arch is Arch.X86_64:
-        requirement = f"torch=={requested}+cpu"
-    else:
-        requirement = f"torch=={requested}" + (".*" if len(Version(requested).release) == 2 else "")
+def _download(requested: str, arch: Arch, python: str, folder: Path) -> None:
+    requirement = f"torch=={requested}" + (".*" if len(Version(requested).release) == 2 else "")
     tags = [f"--platform={tag}_{arch.machine}" for tag in ("manylinux2014", "manylinux_2_28", "linux")]
-    # libtorch is the same in the wheel for every Python, and each of these releases has one for 3.11.
-    options = ["--progress-bar=off", "--no-input", "--no-deps", "--only-binary=:all:", "--python-version=3.11", *tags]
+    tags.append(f"--python-version={python}")
+    options = ["--progress-bar=off", "--no-input", "--no-deps", "--only-binary=:all:", *tags]
     pip = process.run([sys.executable, "-m", "pip", "download", *options, "--dest", folder, requirement], check=False)
     if pip.status != 0:
         raise TorchpkgError(
-            f"pip could not download {requirement} for {arch}:\n{pip.tail}",
-            CPU_WHEEL_ADVICE
-            if arch is Arch.X86_64
-            else "Check the version, the network, the disk space and `pip config list`, or pass --wheel FILE.",
+            f"pip could not download {requirement} for {arch} and Python {python}:\n{pip.tail}",
+            "Check the version, the network, the disk space and `pip config list`, or pass --wheel FILE.",
         )

@@ -62,6 +62,13 @@ def unpack_blas(wheel: Path, folder: Path) -> None:
             members[name](folder / PurePosixPath(name).name)
 
 
+def unpack_whole(wheel: Path, folder: Path) -> None:
+    with _members(wheel) as members:
+        for name, write in members.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            write(folder / name)
+
+
 def _licenses(folder: Path) -> dict[str, Path]:
     return {
         name.removeprefix("licenses/"): info / name

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,11 +31,11 @@ class SystemNeed:
 
 
 class Linkage:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, folders: Sequence[str] = ("bin", "lib")) -> None:
         self.root = root
         self.binaries: dict[str, Elf] = {}
         self.unreadable: list[str] = []
-        for name in (f"{folder}/{name}" for folder in ("bin", "lib") for name in list_files(root / folder)):
+        for name in (f"{folder}/{name}" for folder in folders for name in list_files(root / folder)):
             if is_elf(root / name) or re.search(r"\.so[.0-9]*$", name):
                 try:
                     self.binaries[name] = read_elf(root / name)

@@ -13,3 +13,4 @@ LICENSES = _DATA / "licenses"
 TEMPLATES = (_DATA / "templates").resolve()
 DIGIT_MODEL = CONAN / "test_package/digit.pt"
 CHIPS = _DATA / "chips"
+WHEEL_PROBES = _DATA / "wheel_probes.py"

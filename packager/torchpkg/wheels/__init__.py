@@ -1,0 +1,1 @@
+"""`torchpkg wheel`: PyTorch for Python, on the libraries of an SDK."""
