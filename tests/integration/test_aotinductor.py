@@ -139,7 +139,7 @@ def test_the_default_sdk_says_that_it_has_no_loader(arm, package, tmp_path):
         ("graviton2", "-march=armv8-a+sve+bf16 -msve-vector-bits=256", "compiled for a CPU with 256-bit SVE"),
         ("graviton4", "-march=armv8-a+sve+bf16 -msve-vector-bits=256", "compiled for a CPU with 256-bit SVE"),
         ("graviton3", "-march=armv9-a+sve2+bf16+i8mm -msve-vector-bits=256", "compiled for a CPU with sve2"),
-        ("graviton3", "-march=armv8-a+sve+bf16 -msve-vector-bits=256", "has no loader"),  # so it passed the guard
+        ("graviton3", "-march=armv8-a+sve -msve-vector-bits=256", "has no loader"),  # so it passed the guard
         ("graviton4", "-march=armv9-a+sve2+fp16fml+sha3+bf16+i8mm -msve-vector-bits=128", "has no loader"),
     ],
 )
