@@ -144,11 +144,14 @@ def test_a_board_that_cannot_run_the_sdk_gets_none_of_it(remote, board, native_s
         ("uname", f"echo Linux {other.machine}", 2, f"board is {other}, and"),
         ("uname", "echo Linux armv7l", 2, "board is Linux armv7l"),
         ("getconf", "echo glibc 2.12", 2, "board has glibc 2.12, and"),
-        ("getconf", "[ $1 = LONG_BIT ] && echo 32 || echo glibc 2.36", 2, "board has a 32-bit system"),
         ("df", "echo '/dev/root 9000 8000 1000 89% /'", 1, "board has 1 MB free"),
     ]:
         with board.having(program, script):
             assert cause in remote(MODEL, status=status, **elsewhere)["error"]["cause"]
+    if not Path(Arch.ARM64.loader_path).exists():  # with the 64-bit libraries, such a system serves
+        with board.having("getconf", "[ $1 = LONG_BIT ] && echo 32 || echo glibc 2.36"):
+            error = remote(MODEL, status=2, **elsewhere)["error"]
+        assert error["code"] == "wrong_cpu" and "32-bit system" in error["cause"]
     demanding = edit_manifest(linked_copy(native_sdk, tmp_path / "sdk"), cpu_floor=["sme9"])
     assert "lacks sme9" in remote(MODEL, "--sdk", demanding, status=2, **elsewhere)["error"]["cause"]
     assert not [path for path in (tmp_path / "empty").rglob("*") if path.is_file()]

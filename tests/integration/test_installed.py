@@ -1,5 +1,6 @@
 """torchpkg as users get it: outside the checkout, with no torch, from a wheel or a git URL."""
 
+import importlib.metadata
 import os
 import shutil
 import sys
@@ -72,3 +73,13 @@ def test_from_a_git_url_two_builds_at_once_leave_one_whole_sdk(home, arm_sdk):
         list(pool.map(lambda _: installed(home, "torchpkg", "build", "-o", "both/sdk"), range(2)))
     assert_same_bytes(arm_sdk, home / "both/sdk")
     assert os.listdir(home / "both") == ["sdk"]
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("python", ["3.10", "3.13"])
+def test_every_dependency_has_an_aarch64_wheel_for_glibc_2_28(tmp_path, python):
+    tags = ["manylinux2014", *(f"manylinux_2_{minor}" for minor in range(17, 29))]
+    target = [f"--python-version={python}", "--only-binary=:all:", *(f"--platform={tag}_aarch64" for tag in tags)]
+    needed = [each for each in importlib.metadata.requires("torchpkg") if "extra ==" not in each]
+    run(sys.executable, "-m", "pip", "download", "--dest", tmp_path, *target, *needed)
+    assert list(tmp_path.glob("patchelf-*aarch64*.whl"))
