@@ -9,6 +9,7 @@ import pytest
 from support.libraries import make_library, zip_wheel
 from support.stand_in_source import git, make_repository
 from torchpkg import Arch, TorchpkgError
+from torchpkg.compiling.compilers import pinned_compiler
 from torchpkg.compiling.repair import repair, seal_build_folder
 from torchpkg.origins.download import fetch_wheel
 from torchpkg.system.conda import Environment
@@ -87,6 +88,12 @@ def test_a_tool_is_kept_until_it_is_damaged():
         tool.install(offline=True)
     with pytest.raises(TorchpkgError, match="Cannot install tool from conda-forge"):
         tool.install(offline=False)
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_a_compiler_that_the_mirror_lacks_names_the_way_around_it(compiler):
+    with pytest.raises(TorchpkgError, match=r"(?s)a mirror that has it for linux-.*--toolchain system"):
+        pinned_compiler(compiler).install(offline=False)
 
 
 def test_a_damaged_wheel_is_downloaded_again(site, tmp_path, monkeypatch):

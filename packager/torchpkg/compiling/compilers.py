@@ -93,9 +93,11 @@ def is_pinned(recipe: Recipe) -> bool:
 
 def pinned_compiler(kind: CompilerKind) -> conda.Environment:
     if kind == "gcc":
-        return replace(pinned_environment(Arch.ARM64, _PINNED_GCC), name="gcc-for-pytorch")
+        instead = "Or use your own compiler, with --toolchain system. For --source debian, that must be Clang."
+        return replace(pinned_environment(Arch.ARM64, _PINNED_GCC), name="gcc-for-pytorch", instead=instead)
     specs = (f"clang-19=={_PINNED_CLANG}", f"lld=={_PINNED_CLANG}")
-    return conda.Environment(name="clang", platform=host_arch().conda_platform, specs=specs)
+    instead = "Or install Clang and lld (Debian: clang-19 lld-19), and build with --toolchain system."
+    return conda.Environment(name="clang", platform=host_arch().conda_platform, specs=specs, instead=instead)
 
 
 def find_compiler(recipe: Recipe, sysroot: Path | None = None) -> Compiler:

@@ -20,6 +20,7 @@ class Environment:
     platform: str
     specs: tuple[str, ...]
     finish: Callable[[Path], None] = field(default=lambda prefix: None, compare=False)
+    instead: str = ""  # how to do without it
 
     @property
     def prefix(self) -> Path:
@@ -57,8 +58,8 @@ class Environment:
         except Exception as error:  # rattler's errors share no base class
             raise TorchpkgError(
                 f"Cannot install {' '.join(self.specs)} from conda-forge: {str(error).strip()}",
-                "Check the network and the free disk space, or set TORCHPKG_CONDA_CHANNEL to a mirror. "
-                "With --wheel, a system compiler and QEMU, nothing is downloaded.",
+                "Check the network and the free disk space, or set TORCHPKG_CONDA_CHANNEL to a mirror that has it for "
+                f"{self.platform}. {self.instead}".strip(),
             ) from error
 
     async def _solve_and_link(self, packages: Path) -> None:

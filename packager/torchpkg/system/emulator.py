@@ -19,7 +19,10 @@ GLIBC_RELEASES = ("2.17", "2.28", "2.34", "2.39")
 
 def pinned_qemu(arch: Arch) -> conda.Environment:
     return conda.Environment(
-        name=f"qemu-{arch}", platform=host_arch().conda_platform, specs=(f"qemu-execve-{arch.machine}=={PINNED_QEMU}",)
+        name=f"qemu-{arch}",
+        platform=host_arch().conda_platform,
+        specs=(f"qemu-execve-{arch.machine}=={PINNED_QEMU}",),
+        instead="Or install QEMU 10 or later (Debian: qemu-user).",
     )
 
 

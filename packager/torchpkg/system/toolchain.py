@@ -67,6 +67,7 @@ def pinned_environment(arch: Arch, gcc: str = PINNED_GCC) -> conda.Environment:
         # Programs linked against glibc 2.17 run on every distribution that we target.
         specs=(f"gxx_impl_{target}=={gcc}", f"binutils_impl_{target}==2.45.1", f"sysroot_{target}==2.17"),
         finish=_remove_specs,
+        instead=f"Or install GCC {_OLDEST_GCC} or later for {arch}, and build with --toolchain system.",
     )
 
 

@@ -30,7 +30,10 @@ def get_python(version: str, *, offline: bool) -> Path:
     if host_arch() is Arch.ARM64 and version == f"{sys.version_info.major}.{sys.version_info.minor}":
         return Path(sys.executable)
     python = conda.Environment(
-        name=f"python-{version}-{Arch.ARM64}", platform=Arch.ARM64.conda_platform, specs=(f"python={version}",)
+        name=f"python-{version}-{Arch.ARM64}",
+        platform=Arch.ARM64.conda_platform,
+        specs=(f"python={version}",),
+        instead=f"Or run the command on an ARM64 machine, with torchpkg installed in Python {version}.",
     )
     return python.install(offline=offline) / f"bin/python{version}"
 
