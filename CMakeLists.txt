@@ -9,13 +9,13 @@ pybind11_add_module(_native NO_EXTRAS
   cpp/python/kernels.cpp
   cpp/python/module.cpp
   cpp/python/remote.cpp
-  cpp/common/comparison.cpp
-  cpp/common/library.cpp
-  cpp/common/options.cpp
-  cpp/common/sample_files.cpp
-  cpp/common/text.cpp
-  cpp/common/values.cpp
-  cpp/common/wire.cpp
+  cpp/session/answers/comparison.cpp
+  cpp/client/library.cpp
+  cpp/base/options.cpp
+  cpp/base/sample_files.cpp
+  cpp/base/text.cpp
+  cpp/base/values.cpp
+  cpp/client/wire.cpp
   cpp/kernels/table.cpp)
 set_target_properties(_native PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)  # one unit for each of two cores
 target_compile_features(_native PRIVATE cxx_std_17)

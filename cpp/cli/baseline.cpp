@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/json_file.h"
+#include "base/machine/host.h"
 #include "cli/same_work.h"
-#include "common/host.h"
-#include "common/json_file.h"
-#include "common/measure.h"
-#include "model/reader/zip.h"
+#include "reader/zip.h"
+#include "session/timing/measure.h"
 
 namespace torchrun {
 namespace {

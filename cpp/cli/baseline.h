@@ -4,9 +4,9 @@
 #include <functional>
 #include <optional>
 
-#include "common/json.h"
-#include "common/settings.h"
-#include "common/statistics.h"
+#include "base/json.h"
+#include "base/settings.h"
+#include "session/timing/statistics.h"
 
 namespace torchrun {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "common/error.h"
-#include "common/options.h"
-#include "common/text.h"
+#include "base/error.h"
+#include "base/options.h"
+#include "base/text.h"
 
 namespace torchrun {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/settings.h"
+#include "base/settings.h"
 
 namespace torchrun {
 

@@ -6,18 +6,18 @@
 #include <cstring>
 #include <filesystem>
 
+#include "base/error.h"
+#include "base/machine/host.h"
+#include "base/machine/placement.h"
+#include "base/model_file.h"
+#include "base/options.h"
+#include "base/text.h"
 #include "cli/baseline.h"
 #include "cli/command_line.h"
 #include "cli/outputs.h"
 #include "cli/report.h"
 #include "cli/serve.h"
-#include "common/error.h"
-#include "common/host.h"
-#include "common/library.h"
-#include "common/model_file.h"
-#include "common/options.h"
-#include "common/placement.h"
-#include "common/text.h"
+#include "client/library.h"
 
 namespace torchrun {
 namespace {

@@ -14,8 +14,8 @@
 #include <system_error>
 #include <utility>
 
-#include "common/error.h"
-#include "common/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace torchrun {
 namespace {

@@ -7,10 +7,10 @@
 #include <map>
 #include <tuple>
 
-#include "common/comparison.h"
-#include "common/error.h"
-#include "common/npy.h"
-#include "common/text.h"
+#include "base/error.h"
+#include "base/npy.h"
+#include "base/text.h"
+#include "session/answers/comparison.h"
 
 namespace torchrun {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
+#include "base/settings.h"
 #include "cli/output_file.h"
-#include "common/json.h"
-#include "common/settings.h"
 #include "torchrun.h"
 
 namespace torchrun {

@@ -3,8 +3,8 @@
 #include <map>
 #include <utility>
 
-#include "common/text.h"
-#include "common/values.h"
+#include "base/text.h"
+#include "base/values.h"
 
 namespace torchrun {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "common/text.h"
+#include "base/text.h"
 
 namespace torchrun {
 namespace {

@@ -2,7 +2,7 @@
 // those may differ, and nothing else that the time depends on.
 #pragma once
 
-#include "common/json.h"
+#include "base/json.h"
 
 namespace torchrun {
 

@@ -1,9 +1,9 @@
 #include "cli/serve.h"
 
-#include "common/error.h"
-#include "common/placement.h"
-#include "common/text.h"
-#include "common/wire.h"
+#include "base/error.h"
+#include "base/machine/placement.h"
+#include "base/text.h"
+#include "client/wire.h"
 
 namespace torchrun {
 

@@ -1,7 +1,7 @@
 // The kernels have no gradients. A program that asks for some must get them from plain libtorch, or get an error.
 #pragma once
 
-#include "model/convert.h"
+#include "lowering/model/convert.h"
 
 namespace torchrun {
 

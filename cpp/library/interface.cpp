@@ -1,11 +1,11 @@
 // The C++ interface.
 #include <regex>
 
-#include "common/error.h"
-#include "common/model_file.h"
-#include "engine/routine.h"
+#include "api/routine.h"
+#include "base/error.h"
+#include "base/model_file.h"
 #include "library/optimized.h"
-#include "model/load.h"
+#include "lowering/model/load.h"
 #include "torchpkg/optimize.h"
 
 namespace torchrun {

@@ -5,7 +5,7 @@
 #include <map>
 #include <shared_mutex>
 
-#include "model/convert.h"
+#include "lowering/model/convert.h"
 
 namespace torchrun {
 

@@ -2,11 +2,11 @@
 
 #include <ATen/core/LegacyTypeDispatch.h>
 
-#include "common/error.h"
-#include "common/model_file.h"
-#include "engine/environment.h"
+#include "api/environment.h"
+#include "base/error.h"
+#include "base/model_file.h"
 #include "library/gradients.h"
-#include "model/training.h"
+#include "lowering/model/training.h"
 
 namespace torchrun {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "library/layouts.h"
 #include "library/watch.h"
-#include "optimize/choose.h"
+#include "lowering/choose.h"
 
 namespace torchrun {
 

@@ -12,7 +12,7 @@
 #include <memory>
 #include <optional>
 
-#include "common/held_file.h"
+#include "base/held_file.h"
 
 namespace torchrun {
 

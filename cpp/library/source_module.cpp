@@ -1,6 +1,6 @@
 #include "library/source_module.h"
 
-#include "common/error.h"
+#include "base/error.h"
 #include "library/watch.h"
 #include "torchpkg/optimize.h"
 

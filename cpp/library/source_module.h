@@ -6,7 +6,7 @@
 #include <list>
 #include <mutex>
 
-#include "model/state.h"
+#include "lowering/model/state.h"
 
 namespace torchrun {
 

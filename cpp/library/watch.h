@@ -2,7 +2,7 @@
 #pragma once
 
 #include "library/snapshot.h"
-#include "model/model.h"
+#include "lowering/model/model.h"
 
 namespace torchrun {
 

@@ -6,15 +6,15 @@
 #include <cstring>
 #include <list>
 
-#include "common/comparison.h"
-#include "common/error.h"
-#include "common/library.h"
-#include "common/options.h"
-#include "common/sample_files.h"
-#include "common/text.h"
-#include "common/values.h"
+#include "base/error.h"
+#include "base/options.h"
+#include "base/sample_files.h"
+#include "base/text.h"
+#include "base/values.h"
+#include "client/library.h"
 #include "python/kernels.h"
 #include "python/remote.h"
+#include "session/answers/comparison.h"
 
 namespace py = pybind11;
 

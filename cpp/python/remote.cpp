@@ -4,8 +4,8 @@
 
 #include <mutex>
 
-#include "common/error.h"
-#include "common/wire.h"
+#include "base/error.h"
+#include "client/wire.h"
 
 namespace torchrun {
 namespace {

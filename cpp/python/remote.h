@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/library.h"
+#include "client/library.h"
 
 namespace torchrun {
 

@@ -3,7 +3,7 @@
 // It is compiled with -fno-access-control: only a private constructor takes a kernel's compiled entry points.
 #include <ATen/core/dispatch/Dispatcher.h>
 
-#include "common/left_out.h"
+#include "base/left_out.h"
 #include "trim/table.h"
 
 namespace torchpkg_trim {

@@ -15,4 +15,5 @@ file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(torchrun_tests ${tests})
 set_target_properties(torchrun_tests PROPERTIES UNITY_BUILD ON)
 target_compile_options(torchrun_tests PRIVATE -fopenmp)
-target_link_libraries(torchrun_tests PRIVATE torchrun_reader torchrun_kernels torchrun_common GTest::gtest_main -fopenmp)
+target_link_libraries(torchrun_tests PRIVATE
+  torchrun_reader torchrun_measuring torchrun_kernels torchrun_base GTest::gtest_main -fopenmp)

@@ -1,4 +1,4 @@
-#include "common/accuracy.h"
+#include "session/answers/accuracy.h"
 
 #include <gtest/gtest.h>
 
@@ -6,8 +6,8 @@
 #include <cmath>
 #include <random>
 
-#include "common/error.h"
-#include "common/statistics.h"
+#include "base/error.h"
+#include "session/timing/statistics.h"
 
 namespace torchrun {
 namespace {

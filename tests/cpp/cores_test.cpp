@@ -1,4 +1,4 @@
-#include "common/cores.h"
+#include "base/machine/cores.h"
 
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include <map>
 #include <numeric>
 
-#include "common/text.h"
+#include "base/text.h"
 
 namespace torchrun {
 namespace {

@@ -1,10 +1,10 @@
-#include "common/measure.h"
+#include "session/timing/measure.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 
-#include "common/text.h"
+#include "base/text.h"
 
 namespace torchrun {
 namespace {

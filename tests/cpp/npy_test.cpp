@@ -1,11 +1,11 @@
-#include "common/npy.h"
+#include "base/npy.h"
 
 #include <gtest/gtest.h>
 
 #include <random>
 #include <sstream>
 
-#include "common/error.h"
+#include "base/error.h"
 
 namespace torchrun {
 namespace {

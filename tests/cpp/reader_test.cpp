@@ -6,11 +6,11 @@
 #include <fstream>
 #include <random>
 
-#include "model/reader/compiled_source.h"
-#include "model/reader/conditions.h"
-#include "model/reader/pickle.h"
-#include "model/reader/recompose.h"
-#include "model/reader/zip.h"
+#include "reader/compiled_source.h"
+#include "reader/conditions.h"
+#include "reader/pickle.h"
+#include "reader/recompose.h"
+#include "reader/zip.h"
 
 namespace torchrun::exported {
 namespace {

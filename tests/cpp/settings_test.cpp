@@ -1,15 +1,15 @@
-#include "common/settings.h"
+#include "base/settings.h"
 
 #include <gtest/gtest.h>
 
 #include <map>
 #include <random>
 
-#include "common/error.h"
-#include "common/input_spec.h"
-#include "common/model_file.h"
-#include "common/options.h"
-#include "common/text.h"
+#include "base/error.h"
+#include "base/input_spec.h"
+#include "base/model_file.h"
+#include "base/options.h"
+#include "base/text.h"
 
 namespace torchrun {
 namespace {

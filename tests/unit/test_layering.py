@@ -6,7 +6,15 @@ import pytest
 
 from support.commands import ROOT
 
-CPP_LAYERS = [{"common"}, {"kernels"}, {"model"}, {"optimize"}, {"engine"}, {"cli", "library", "python"}]
+CPP_LAYERS = [
+    {"base"},
+    {"kernels", "reader", "client"},
+    {"session"},
+    {"lowering"},
+    {"api"},
+    {"cli", "library", "python"},
+]
+WITH_LIBTORCH = {"lowering", "api", "library"}
 PYTHON_LAYERS = {"errors": 0, "system": 1, "reporting": 1, "sdk": 2, "cli": 4}
 FEATURES = 3
 
@@ -28,8 +36,10 @@ def test_the_runner(folder):
     for path in sources(f"cpp/{folder}", ".cpp", ".h"):
         own = {name[1:].partition("/")[0] for name in included(path) if name.startswith('"') and "/" in name}
         assert own <= allowed, path
-        if folder in ("common", "kernels", "cli", "python"):
-            assert not [name for name in included(path) if name.startswith(("<ATen", "<c10", "<torch/"))], path
+        if folder not in WITH_LIBTORCH:
+            assert not [name for name in included(path) if name.startswith(("<ATen", "<c10", "<caffe2", "<torch/"))], (
+                path
+            )
 
 
 def test_code_for_one_instruction_set_shares_no_template_with_the_rest():

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "kernels/check/check.h"
 
 namespace torchrun::kernels {

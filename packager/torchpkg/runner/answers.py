@@ -1,4 +1,4 @@
-"""Whether two runs of a model gave the same answer, by the runner's own comparison: cpp/common/comparison.h."""
+"""Whether two runs of a model gave the same answer, by the runner's own comparison: cpp/session/answers/comparison.h."""
 
 import math
 from dataclasses import dataclass

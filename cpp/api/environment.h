@@ -1,0 +1,44 @@
+// The process around the model: its threads, its SDK, and what a report says of them.
+#pragma once
+
+#include <mutex>
+
+#include "base/json.h"
+#include "base/sdk.h"
+#include "base/settings.h"
+
+namespace torchrun {
+
+// OpenMP keeps the count for each calling thread, so this comes before every call. It is cheap.
+void UseThreads(int count);
+
+// Inside a caller's OpenMP region, a team has one thread. ACL counts on all that it asks for, and gives wrong answers
+// without them. While one of these exists, this thread's teams are whole.
+class WholeTeams {
+ public:
+  WholeTeams();
+  ~WholeTeams();
+
+ private:
+  const int levels_before_;
+};
+
+// While one exists, matrix products go to the BLAS even where libtorch would prefer oneDNN.
+class WithoutOneDnn {
+ public:
+  WithoutOneDnn();
+  ~WithoutOneDnn();
+
+ private:
+  static inline std::mutex mutex_;
+  static inline int holders_ = 0;
+  static inline bool was_on_ = true;
+};
+
+// The options whose scope is the process.
+void ApplyToProcess(const Settings& settings);
+
+// The CPU, the SDK and every setting.
+Json Context(const Settings& settings);
+
+}  // namespace torchrun

@@ -1,0 +1,37 @@
+#include "base/sdk.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace torchrun {
+
+const std::string& SdkFolder() {
+  static const std::string folder = [] {
+    Dl_info library;
+    dladdr(reinterpret_cast<void*>(&SdkFolder), &library);
+    const std::unique_ptr<char, void (*)(void*)> real(realpath(library.dli_fname, nullptr), std::free);
+    const std::string path = real ? real.get() : library.dli_fname;
+    return path.substr(0, path.rfind("/lib/"));
+  }();
+  return folder;
+}
+
+const Json& Manifest() {
+  static const Json manifest = [] {
+    const std::string path = SdkFolder() + "/share/torchpkg/manifest.json";
+    // Thousands of hashes, which the runner has no use for.
+    const auto without_files = [](int depth, Json::parse_event_t event, Json& key) {
+      return !(depth == 1 && event == Json::parse_event_t::key && key == "files");
+    };
+    Json parsed = Json::parse(ReadText(path).value_or(""), without_files, /*allow_exceptions=*/false);
+    if (!parsed.is_object()) throw Failed(path + " is missing or damaged.", "Copy the SDK again, whole.");
+    return parsed;
+  }();
+  return manifest;
+}
+
+}  // namespace torchrun

@@ -1,0 +1,27 @@
+// An SDK's libtorchrun.so, opened at run time. Both fronts reach the runner through it.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/values.h"
+
+namespace torchrun {
+
+using Reply = std::shared_ptr<const torchrun_result>;
+
+// A runner, in this process or in another. Every method throws Error on failure.
+class Connection {
+ public:
+  virtual ~Connection() = default;
+  virtual Reply Open(const std::vector<std::string>& options) = 0;
+  virtual void Close() {}
+  // An empty `method` is the one that the model was opened with.
+  virtual Reply Run(const std::string& method, Inputs inputs) = 0;
+  virtual Reply Request(const std::string& command, const std::vector<std::string>& options, Inputs inputs) = 0;
+};
+
+std::unique_ptr<Connection> OpenLibrary(const std::string& path);
+
+}  // namespace torchrun

@@ -1,0 +1,58 @@
+// One method of a model, and what can be learnt from its code.
+#pragma once
+
+#include <optional>
+
+#include "lowering/model/arguments.h"
+#include "lowering/model/format.h"
+#include "lowering/model/graph_walk.h"
+
+namespace torchrun {
+
+class Model;
+class State;
+
+class Method {
+ public:
+  // Adds to `state` what the method may change.
+  Method(const Model& model, const Loaded& loaded, torch::jit::Function& function, State& state);
+
+  const Model& model() const { return model_; }
+  const std::string& name() const { return function_->name(); }
+  const c10::FunctionSchema& schema() const { return function_->getSchema(); }
+  torch::jit::Function& function() const { return *function_; }
+  std::string Signature() const;
+  // A copy of its graph, with calls inlined and without the code for training.
+  GraphPtr Inlined() const;
+
+  const std::optional<Example>& example() const { return example_; }
+  // The rows of the smallest embedding table that this argument indexes, if it indexes one.
+  std::optional<int64_t> VocabularyOf(size_t argument) const { return vocabularies_[argument]; }
+
+  bool writes_state() const { return writes_state_; }
+  // Whether a call changes more than its result shows, and so cannot be made a second time.
+  bool has_effects() const;
+  // Whether even a trial call changes the state, as that cannot be copied.
+  bool leaves_traces() const;
+  bool differentiates() const { return differentiates_; }
+
+  // Turns the method's read-only views into reshapes. A rewritten method may leave the shared state in another memory
+  // layout, such as channels-last, on which a view would fail.
+  void TakeAnyLayout();
+
+  // `self` and the arguments. Those that the method might write to, or keep, are copies, except in a guest.
+  Stack StackFor(const Stack& arguments) const;
+  // Plain libtorch, as a user's own program would call it.
+  c10::IValue Call(const Stack& arguments) const;
+
+ private:
+  const Model& model_;
+  const torch::jit::Module module_;
+  torch::jit::Function* function_;
+  std::shared_ptr<torch::jit::Function> own_function_;
+  std::optional<Example> example_;
+  std::vector<std::optional<int64_t>> vocabularies_;
+  bool writes_state_, writes_arguments_, differentiates_, marks_its_inputs_;
+};
+
+}  // namespace torchrun

@@ -1,0 +1,44 @@
+// What a rewrite may do to a graph without changing its meaning. It holds until the graph is changed.
+#pragma once
+
+#include <unordered_set>
+
+#include "lowering/model/aliases.h"
+#include "lowering/passes/match.h"
+
+namespace torchrun {
+
+class Analysis {
+ public:
+  explicit Analysis(const GraphPtr& graph);
+
+  // Whether nothing writes to it, so that it can be read later than it was.
+  bool IsStable(const Value* value) const { return !value || !aliases_.IsWritten(value); }
+  bool AreStable(at::ArrayRef<Value*> values) const {
+    return std::all_of(values.begin(), values.end(), [&](const Value* value) { return IsStable(value); });
+  }
+
+  // Whether a reshape is a view or a copy depends on the layout. Where its result is written to, that must not change;
+  // nor where an operator reads strides.
+  bool MayChangeLayout(const Node* node) const { return !pinned_.count(node); }
+  // True of a convolution that may not change its layout, where that is known to be the standard one.
+  bool HasStandardLayout(const Node* node) const;
+
+  // Whether the layout of the state is among those that must not change.
+  bool pins_state() const;
+  // Keeps the layout of all that is put into the state.
+  void PinState();
+
+  // A guess, good enough to tell activations from sizes, indices and masks.
+  bool LooksReal(const Value* value) const { return real_.count(value); }
+
+ private:
+  void Pin(const Value* value);
+
+  const GraphPtr analysed_;
+  const Aliases aliases_;
+  std::unordered_set<const Node*> pinned_;
+  std::unordered_set<const Value*> visited_, standard_, real_;
+};
+
+}  // namespace torchrun

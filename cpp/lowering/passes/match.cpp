@@ -1,0 +1,114 @@
+#include "lowering/passes/match.h"
+
+#include "lowering/model/aliases.h"
+
+namespace torchrun {
+
+bool IsConstant(const Value* value, const c10::IValue& expected) {
+  const auto constant = torch::jit::toIValue(value);
+  if (constant && constant->isScalar() && expected.isScalar())
+    return constant->toScalar().toComplexDouble() == expected.toScalar().toComplexDouble();
+  return constant && constant->isString() && expected.isString() && constant->toStringRef() == expected.toStringRef();
+}
+
+std::optional<double> NumberConstant(const Value* value) {
+  const auto constant = torch::jit::toIValue(value);
+  if (!constant || !(constant->isInt() || constant->isDouble() || constant->isBool())) return std::nullopt;
+  return constant->toScalar().toDouble();
+}
+
+std::optional<std::vector<int64_t>> IntegersConstant(const Value* value) {
+  const auto items = ListConstant(value);
+  if (!items) return std::nullopt;
+  std::vector<int64_t> integers;
+  for (const c10::IValue& item : *items) {
+    if (!item.isInt()) return std::nullopt;
+    integers.push_back(item.toInt());
+  }
+  return integers;
+}
+
+at::Tensor AsFloatWeight(const c10::IValue& constant) {
+  if (!constant.isTensor()) return {};
+  const at::Tensor& tensor = constant.toTensor();
+  if (!tensor.defined() || tensor.scalar_type() != at::kFloat || !tensor.is_cpu() || tensor.is_nested() ||
+      tensor.layout() != at::kStrided || tensor.numel() == 0) {
+    return {};
+  }
+  return tensor.detach().resolve_neg();
+}
+
+at::Tensor FloatConstant(const Value* value) {
+  return AsFloatWeight(torch::jit::toIValue(value).value_or(c10::IValue()));
+}
+
+std::optional<std::vector<c10::IValue>> ListConstant(const Value* value) {
+  if (const auto constant = torch::jit::toIValue(value))
+    return constant->isList() ? std::optional(constant->toListRef().vec()) : std::nullopt;
+  // With another user, the list might be changed.
+  if (value->node()->kind() != c10::prim::ListConstruct || value->uses().size() != 1) return std::nullopt;
+  std::vector<c10::IValue> items;
+  for (const Value* item : value->node()->inputs()) {
+    const auto constant = torch::jit::toIValue(item);
+    if (!constant) return std::nullopt;
+    items.push_back(*constant);
+  }
+  return items;
+}
+
+std::optional<kernels::Activation> MatchActivation(const Node* node) {
+  using A = kernels::Activation;
+  if (!node || node->inputs().empty() || !IsTensor(node->input(0))) return std::nullopt;
+  const size_t count = node->inputs().size();
+  const auto number = [&](size_t input, float if_none) -> std::optional<float> {
+    return node->input(input)->mustBeNone() ? if_none : NumberConstant(node->input(input));
+  };
+  static const std::map<std::string_view, A> plain = {
+      {"aten::relu", {A::kClamp}},          {"aten::relu6", {A::kClamp, 0, 6}},      {"aten::silu", {A::kSilu}},
+      {"aten::mish", {A::kMish}},           {"aten::sigmoid", {A::kSigmoid}},        {"aten::tanh", {A::kTanh}},
+      {"aten::hardswish", {A::kHardSwish}}, {"aten::hardsigmoid", {A::kHardSigmoid}}};
+  if (const auto found = plain.find(node->kind().toQualString()); found != plain.end() && count == 1)
+    return found->second;
+  if (Is(node, {"aten::gelu"}) && count == 2) {
+    if (IsConstant(node->input(1), "none")) return A{A::kGelu};
+    if (IsConstant(node->input(1), "tanh")) return A{A::kGeluTanh};
+  }
+  if (Is(node, {"aten::hardtanh", "aten::clamp", "aten::clip"}) && count == 3) {
+    const auto low = number(1, -INFINITY), high = number(2, INFINITY);
+    if (low && high && *low <= *high) return A{A::kClamp, *low, *high};
+  }
+  const bool is_elu =
+      Is(node, {"aten::elu"}) && count == 4 && IsConstant(node->input(2), 1) && IsConstant(node->input(3), 1);
+  if (is_elu || (Is(node, {"aten::leaky_relu"}) && count == 2)) {
+    if (const auto slope = number(1, 0)) return A{is_elu ? A::kElu : A::kLeakyRelu, 0, 0, *slope};
+  }
+  return std::nullopt;
+}
+
+std::optional<ChannelMap> MatchBatchNorm(const Node* node) {
+  if (!Is(node, {"aten::batch_norm"})) return std::nullopt;
+  const at::Tensor weight = FloatConstant(node->input(1)), bias = FloatConstant(node->input(2));
+  const at::Tensor mean = FloatConstant(node->input(3)), variance = FloatConstant(node->input(4));
+  const auto epsilon = NumberConstant(node->input(7));
+  if (!mean.defined() || mean.dim() != 1 || !variance.defined() || !epsilon || !IsConstant(node->input(5), false))
+    return std::nullopt;
+  for (int input : {1, 2, 4}) {
+    const at::Tensor given = FloatConstant(node->input(input));
+    if (given.defined() ? given.sizes() != mean.sizes() : !node->input(input)->mustBeNone()) return std::nullopt;
+  }
+  at::Tensor factor = variance.add(*epsilon).rsqrt();
+  if (weight.defined()) factor = factor.mul(weight);
+  return ChannelMap{factor, bias.defined() ? bias.sub(mean.mul(factor)) : mean.mul(factor).neg()};
+}
+
+bool IsArithmetic(const Node* node, std::string_view name) {
+  return node && node->kind().toUnqualString() == name && !IsForeign(node) &&
+         !Is(node, {"quantized::add", "quantized::mul"}) && node->inputs().size() == (name == "add" ? 3 : 2);
+}
+
+bool IsPlainSum(const Node* node) {
+  return IsArithmetic(node, "add") && IsTensor(node->input(0)) && IsTensor(node->input(1)) &&
+         IsConstant(node->input(2), 1);
+}
+
+}  // namespace torchrun

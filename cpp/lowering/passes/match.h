@@ -1,0 +1,31 @@
+// Reading nodes and constants.
+#pragma once
+
+#include "kernels/strips.h"
+#include "lowering/model/graph_walk.h"
+
+namespace torchrun {
+
+bool IsConstant(const Value* value, const c10::IValue& expected);
+std::optional<double> NumberConstant(const Value* value);
+std::optional<std::vector<int64_t>> IntegersConstant(const Value* value);
+// A dense fp32 tensor that is not empty. Otherwise undefined.
+at::Tensor FloatConstant(const Value* value);
+at::Tensor AsFloatWeight(const c10::IValue& constant);
+// The items of a constant list, or of one that is built of constants.
+std::optional<std::vector<c10::IValue>> ListConstant(const Value* value);
+
+std::optional<kernels::Activation> MatchActivation(const Node* node);
+
+// x * factor + addend, with one of each for each channel.
+struct ChannelMap {
+  at::Tensor factor, addend;
+};
+
+std::optional<ChannelMap> MatchBatchNorm(const Node* node);
+// "add", "mul" or "div", as libtorch has it or as RemoveWrites leaves its in-place form.
+bool IsArithmetic(const Node* node, std::string_view name);
+// Of two tensors, with no factor.
+bool IsPlainSum(const Node* node);
+
+}  // namespace torchrun

@@ -1,0 +1,63 @@
+#include <ATen/ops/cat.h>
+#include <ATen/ops/zeros.h>
+
+#include "lowering/passes/analysis.h"
+#include "lowering/passes/passes.h"
+
+namespace torchrun {
+namespace {
+
+// A sum or an activation that would be fused into the layer is worth more than merging it.
+bool HasFusableUser(const Node* linear) {
+  const auto& uses = linear->output()->uses();
+  return uses.size() == 1 && (IsPlainSum(uses[0].user) || MatchActivation(uses[0].user));
+}
+
+bool IsMergeable(Node* linear, const Analysis& analysis) {
+  const at::Tensor weight = FloatConstant(linear->input(1)), bias = FloatConstant(linear->input(2));
+  return weight.defined() && weight.dim() == 2 &&
+         (bias.defined() ? bias.sizes().equals({weight.size(0)}) : linear->input(2)->mustBeNone()) &&
+         analysis.AreStable(linear->inputs()) && analysis.IsStable(linear->output()) &&
+         analysis.MayChangeLayout(linear) && !HasFusableUser(linear);
+}
+
+void Merge(const GraphPtr& graph, const std::vector<Node*>& siblings) {
+  std::vector<at::Tensor> weights, biases;
+  for (const Node* sibling : siblings) {
+    weights.push_back(FloatConstant(sibling->input(1)));
+    const at::Tensor bias = FloatConstant(sibling->input(2));
+    biases.push_back(bias.defined() ? bias : at::zeros({weights.back().size(0)}));
+  }
+  const torch::jit::WithInsertPoint guard(siblings[0]);
+  Value* all = graph->insert(c10::aten::linear, {siblings[0]->input(0), graph->insertConstant(at::cat(weights)),
+                                                 graph->insertConstant(at::cat(biases))});
+  all->node()->copyMetadata(siblings[0]);
+  int64_t start = 0;
+  for (size_t i = 0; i < siblings.size(); start += weights[i++].size(0))
+    siblings[i]->output()->replaceAllUsesWith(graph->insert(c10::aten::narrow, {all, -1, start, weights[i].size(0)}));
+}
+
+}  // namespace
+
+bool MergeSiblingLinears(const GraphPtr& graph) {
+  // By input, width and block. The widths differ where one of the layers would fail.
+  std::map<std::tuple<size_t, int64_t, torch::jit::Block*>, std::vector<Node*>> families;
+  {
+    const Analysis analysis(graph);
+    for (Node* linear : NodesOf(graph, {"aten::linear"})) {
+      if (!IsMergeable(linear, analysis)) continue;
+      const int64_t width = FloatConstant(linear->input(1)).size(1);
+      families[{linear->input(0)->unique(), width, linear->owningBlock()}].push_back(linear);
+    }
+  }
+  bool has_merged = false;
+  for (const auto& [key, siblings] : families) {
+    if (siblings.size() < 2) continue;
+    Merge(graph, siblings);
+    for (Node* sibling : siblings) sibling->destroy();
+    has_merged = true;
+  }
+  return has_merged;
+}
+
+}  // namespace torchrun

@@ -1,0 +1,27 @@
+// Passes from one graph of operators to another. They match patterns, and know no model.
+#pragma once
+
+#include "lowering/passes/match.h"
+
+namespace torchrun {
+
+// A trace saves the 2.5 of `x * 2.5` as a float64 tensor, which would widen the result. libtorch's executor undoes
+// that.
+void UnwrapTracedNumbers(const GraphPtr& graph);
+
+// Drops dropout, and turns in-place operators into pure ones where nothing else can see the write.
+void RemoveWrites(const GraphPtr& graph);
+
+// Gives each layer one spelling, and lets views take any layout.
+void PrepareForRewrites(const GraphPtr& graph);
+
+// Spells out the single operators that nn.MultiheadAttention and nn.TransformerEncoderLayer become.
+void OpenFusedTransformers(const GraphPtr& graph);
+
+// Freezing destroys the methods that it inlined, and the interpreter would read their names to word an error.
+void ForgetCallStacks(const GraphPtr& graph);
+
+// Makes one linear layer of those that share an input, as attention's query, key and value do.
+bool MergeSiblingLinears(const GraphPtr& graph);
+
+}  // namespace torchrun

@@ -1,0 +1,87 @@
+#include <torch/csrc/jit/api/function_impl.h>
+#include <torch/csrc/jit/passes/dead_code_elimination.h>
+
+#include "lowering/model/adapt.h"
+#include "lowering/passes/analysis.h"
+#include "lowering/passes/passes.h"
+
+namespace torchrun {
+namespace {
+
+// addmm(bias, x, weight) and matmul(x, weight) are linear layers whose weight is stored transposed.
+void SpellProductsAsLinear(const GraphPtr& graph) {
+  for (Node* node : NodesOf(graph, {"aten::addmm", "aten::matmul", "aten::mm"})) {
+    const bool has_bias = node->kind() == c10::aten::addmm;
+    if (node->inputs().size() != (has_bias ? 5 : 2)) continue;
+    const at::Tensor weight = FloatConstant(node->input(has_bias ? 2 : 1));
+    if (!weight.defined() || weight.dim() != 2) continue;
+    if (has_bias) {
+      const at::Tensor bias = FloatConstant(node->input(0));
+      if (!bias.defined() || !bias.sizes().equals({weight.size(1)}) || !IsConstant(node->input(3), 1) ||
+          !IsConstant(node->input(4), 1))
+        continue;
+    }
+    Value* transposed = ConstantBefore(node, weight.t());
+    Respell(node, "aten::linear",
+            {node->input(has_bias ? 1 : 0), transposed, has_bias ? node->input(0) : ConstantBefore(node, {})});
+  }
+}
+
+// The x of x * sigmoid(x).
+Value* GatedBySelf(Node* product, const Analysis& analysis) {
+  for (int side : {0, 1}) {
+    Value *x = product->input(side), *gate = product->input(1 - side);
+    if (Is(gate->node(), {"aten::sigmoid"}) && gate->node()->input(0) == x && analysis.LooksReal(x) &&
+        analysis.IsStable(x) && analysis.IsStable(gate))
+      return x;
+  }
+  return nullptr;
+}
+
+bool IsExactInHalf(const c10::Scalar& number) {
+  if (number.isComplex()) return false;
+  const double value = number.toDouble();
+  return static_cast<float>(c10::Half(value)) == value && static_cast<float>(c10::BFloat16(value)) == value;
+}
+
+}  // namespace
+
+void UnwrapTracedNumbers(const GraphPtr& graph) {
+  for (Node* node :
+       NodesOf(graph, {"aten::add", "aten::sub", "aten::mul", "aten::div", "aten::add_", "aten::mul_", "aten::div_"})) {
+    const c10::FunctionSchema* schema = node->maybeSchema();
+    if (!schema || schema->overload_name() != "Tensor") continue;
+    const auto other = torch::jit::constant_as<at::Tensor>(node->input(1));
+    if (!other || other->dim() > 0 || other->scalar_type() == at::kBool)
+      continue;  // the interpreter has no such Scalar
+    // In place, nothing can widen, and libtorch would round a number to the type of a half-precision tensor.
+    if (schema->is_mutable() && !IsExactInHalf(other->item())) continue;
+    node->replaceInput(1, ConstantBefore(node, other->item()));
+  }
+}
+
+void ForgetCallStacks(const GraphPtr& graph) {
+  static auto* const lasting =
+      new torch::jit::GraphFunction("rewritten", std::make_shared<torch::jit::Graph>(), nullptr);
+  const auto stack = c10::make_intrusive<torch::jit::InlinedCallStack>(lasting, torch::jit::SourceRange());
+  ForEachNode(graph->block(), [&](Node* node) {
+    node->setCallStack(stack);
+    if (node->hasAttribute(c10::attr::Subgraph)) ForgetCallStacks(node->g(c10::attr::Subgraph));
+  });
+}
+
+void PrepareForRewrites(const GraphPtr& graph) {
+  SpellProductsAsLinear(graph);
+  LetViewsTakeAnyLayout(graph);
+  std::vector<std::pair<Node*, int>> gated;
+  {
+    const Analysis analysis(graph);
+    for (Node* product : NodesOf(graph, {"aten::mul", "torchrun::mul"})) {
+      if (Value* x = GatedBySelf(product, analysis)) gated.emplace_back(product, x == product->input(1));
+    }
+  }
+  for (const auto& [product, side] : gated) Respell(product, "aten::silu", {product->input(side)});
+  torch::jit::EliminateDeadCode(graph);
+}
+
+}  // namespace torchrun
