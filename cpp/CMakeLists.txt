@@ -54,7 +54,7 @@ torchrun_part(measuring session/answers session/timing)
 torchrun_part(reader reader)
 target_link_libraries(torchrun_reader PUBLIC torchrun_zlib)
 torchrun_part(kernels kernels kernels/check ${instruction_sets})
-target_compile_options(torchrun_kernels PRIVATE -fopenmp -ffp-contract=fast -fno-math-errno)
+target_compile_options(torchrun_kernels PRIVATE -ffp-contract=fast -fno-math-errno)
 
 # The file of an instruction set gives its flags in its first line. It is left out where the compiler lacks them.
 get_target_property(sources torchrun_kernels SOURCES)
@@ -72,8 +72,7 @@ endforeach()
 
 if(TORCHRUN_DEVELOP)
   add_executable(check_kernels kernels/check/command/main.cpp)
-  target_link_directories(check_kernels PRIVATE "${TORCHRUN_TORCH}/lib")
-  target_link_libraries(check_kernels PRIVATE torchrun_kernels torchrun_base ${TORCHRUN_OPENMP})
+  target_link_libraries(check_kernels PRIVATE torchrun_kernels torchrun_base)
 endif()
 
 if(NOT TORCHRUN_TORCH)
@@ -96,7 +95,8 @@ foreach(part torchrun_api torchrun_model torchrun_lowering)
 endforeach()
 
 add_library(torchrun SHARED)
-target_link_options(torchrun PRIVATE LINKER:--no-undefined)
+# Idle threads may outlive a dlclose().
+target_link_options(torchrun PRIVATE LINKER:--no-undefined,-z,nodelete)
 target_link_directories(torchrun PRIVATE "${TORCHRUN_TORCH}/lib")
 target_link_libraries(torchrun PRIVATE
   torchrun_api torchrun_lowering torchrun_model torchrun_reader torchrun_measuring torchrun_kernels torchrun_base

@@ -1,18 +1,9 @@
 #include "kernels/tasks.h"
 
-#include <omp.h>
-
-#include <atomic>
-#include <vector>
+#include "kernels/team.h"
 
 namespace torchrun::kernels {
 namespace {
-
-constexpr int kNeighboursHelped = 3;
-
-struct alignas(64) Cursor {
-  std::atomic<int64_t> taken{0};
-};
 
 // Several for each thread, so that a slow core holds nobody up.
 int64_t WantedTasks(int threads) { return std::max(std::min(8 * threads, 64), 4 * threads); }
@@ -53,18 +44,13 @@ void Grid::Run(const Context& context, void (*call)(const void*, Range, Range, i
     }
     return;
   }
-  // A thread has the same share each time, so that its weights and pixels are still in its cache. Then it helps others.
-  std::vector<Cursor> cursors(context.threads);
-#pragma omp parallel num_threads(context.threads)
-  {
-    const int team = omp_get_num_threads(), worker = omp_get_thread_num();
-    for (int helped = 0; helped < std::min(team, 1 + kNeighboursHelped); ++helped) {
-      const int owner = (worker + helped) % team;
-      const int64_t first = DivideUp(tasks() * owner, team), end = DivideUp(tasks() * (owner + 1), team);
-      for (int64_t task; (task = first + cursors[owner].taken.fetch_add(1, std::memory_order_relaxed)) < end;)
-        call(work, outer_.Piece(task / inner_.pieces), inner_.Piece(task % inner_.pieces), worker);
-    }
-  }
+  const auto run = [&](int64_t task, int worker) {
+    call(work, outer_.Piece(task / inner_.pieces), inner_.Piece(task % inner_.pieces), worker);
+  };
+  const Task erased = [](const void* each, int64_t task, int worker) {
+    (*static_cast<decltype(&run)>(each))(task, worker);
+  };
+  RunTasks(context.threads, tasks(), erased, &run);
 }
 
 }  // namespace torchrun::kernels

@@ -14,6 +14,5 @@ find_package(GTest REQUIRED)
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(torchrun_tests ${tests})
 set_target_properties(torchrun_tests PROPERTIES UNITY_BUILD ON)
-target_compile_options(torchrun_tests PRIVATE -fopenmp)
 target_link_libraries(torchrun_tests PRIVATE
-  torchrun_reader torchrun_measuring torchrun_kernels torchrun_base GTest::gtest_main -fopenmp)
+  torchrun_reader torchrun_measuring torchrun_kernels torchrun_base GTest::gtest_main)

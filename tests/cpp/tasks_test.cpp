@@ -1,10 +1,10 @@
 #include "kernels/tasks.h"
 
 #include <gtest/gtest.h>
-#include <omp.h>
 
 #include <atomic>
 #include <random>
+#include <thread>
 
 namespace torchrun::kernels {
 namespace {
@@ -36,14 +36,10 @@ TEST(Tasks, CoverEachCellOnceAndAreCountedAsTheyRan) {
 
 TEST(Tasks, LittleWorkStaysOnTheCallingThread) {
   ForEachBlock({nullptr, 64, nullptr}, {1000, 1, 10}, {10}, 100'000,
-               [](Range, Range) { EXPECT_EQ(omp_get_level(), 0); });
-}
-
-TEST(Tasks, AllRunWhereOpenMpGivesFewerThreadsThanAsked) {
-  std::atomic<int64_t> cells = 0;
-#pragma omp parallel num_threads(2)
-  ForEachBlock({nullptr, 16, nullptr}, {1000}, {1}, 1 << 30, [&](Range rows, Range) { cells += Size(rows); });
-  EXPECT_EQ(cells, 2000);
+               [caller = std::this_thread::get_id()](Range, Range) {
+                 std::this_thread::sleep_for(std::chrono::microseconds(100));
+                 EXPECT_EQ(std::this_thread::get_id(), caller);
+               });
 }
 
 }  // namespace

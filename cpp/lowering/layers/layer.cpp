@@ -1,11 +1,9 @@
 #include "lowering/layers/layer.h"
 
-#include <ATen/Parallel.h>
 #include <c10/core/CPUAllocator.h>
 
 #include "lowering/layers/tensors.h"
-
-extern "C" int omp_in_parallel() noexcept;
+#include "lowering/threads.h"
 
 namespace torchrun {
 namespace {
@@ -24,7 +22,7 @@ kernels::Memory AllocateFromLibtorch(size_t bytes) {
 
 kernels::Context KernelContext() {
   const kernels::Kernel* selected = SelectedVectors();
-  return {selected ? selected->vectors : nullptr, omp_in_parallel() ? 1 : at::get_num_threads(), AllocateFromLibtorch};
+  return {selected ? selected->vectors : nullptr, KernelThreads(), AllocateFromLibtorch};
 }
 
 const at::Tensor* Call::Floats(size_t index) const { return UsualFloats(inputs[index]); }
