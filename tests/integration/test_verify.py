@@ -100,7 +100,7 @@ BREAKAGES = [
     ),
     (
         "build-files",
-        "torch.pc:11: holds the absolute path /build",
+        "torch.pc:13: holds the absolute path /build",
         lambda s: replace(s, "lib/pkgconfig/torch.pc", "-L${libdir}", "-L/build"),
     ),
     ("build-files", f"{CONFIG}: does not pass on cxx_std_17", lambda s: replace(s, CONFIG, "cxx_std_17", "cxx_std_11")),

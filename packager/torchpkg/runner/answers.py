@@ -1,4 +1,4 @@
-"""Whether two runs of a model gave the same answer, by the runner's own comparison: cpp/session/answers/comparison.h."""
+"""Whether two runs of a model gave the same answer, by the runner's own comparison in cpp/session/answers."""
 
 import math
 from dataclasses import dataclass
