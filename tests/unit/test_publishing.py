@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from support.commands import ROOT, require, run
-from support.conan import KML, MANIFEST, Home, hollow_sdk, manifest_with
+from support.conan import KML, MANIFEST, Home, free_port, hollow_sdk, manifest_with
 from support.libraries import make_library
 from torchpkg import Arch, InputError, Sdk
 from torchpkg.publish.consumer import consumer_folder, host_profile, write_consumer
@@ -151,3 +151,11 @@ def test_the_profile_of_a_labelled_package_finds_it(home, export, tmp_path):
     chosen = variant_of(manifest_with(**KML), "kunpeng920")
     write_consumer(tmp_path / "consumer", chosen, (home.folder / "profiles/default").read_text() + "\n")
     assert home.install("-pr:h", tmp_path / "consumer/profile") == labelled
+
+
+def test_the_consumer_installs_behind_an_air_gap(tmp_path):
+    home = Home(tmp_path / "offline", f"http://127.0.0.1:{free_port()}").be_an_arm_machine()
+    sdk = hollow_sdk(tmp_path / "sdk", blas="kml", blas_variant="neon-bisheng")
+    home.export(sdk)
+    write_consumer(tmp_path / "consumer", variant_of(sdk.manifest, None), "")
+    assert "Install finished successfully" in home.conan("install", tmp_path / "consumer").stderr

@@ -1,5 +1,6 @@
 import os
 import random
+import signal
 import subprocess
 import sys
 import time
@@ -112,3 +113,13 @@ def test_a_failure_stops_the_programs_running_beside_it(tmp_path):
 def test_a_program_that_hangs_is_stopped():
     with pytest.raises(TorchpkgError, match="did not finish"):
         process.run(["sleep", "60"], timeout=0.2)
+
+
+def test_a_failure_is_not_lost_under_a_parent_that_ignores_its_children():
+    def started_so(code):
+        ignore = partial(signal.signal, signal.SIGCHLD, signal.SIG_IGN)
+        imports = "from torchpkg.cli.common import reporting; from torchpkg.system import process\n"
+        return subprocess.run([sys.executable, "-c", imports + code], preexec_fn=ignore, capture_output=True, text=True)
+
+    assert "false exited with status 1" in started_so("with reporting(False): process.run(['false'])").stderr
+    assert "ignores SIGCHLD" in started_so("process.run(['false'])").stderr

@@ -101,6 +101,7 @@ def reporting(as_json: bool) -> Iterator[None]:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
             signal.signal(number, signal.default_int_handler)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # a parent that ignores it passes that on, and hides exit statuses
     try:
         yield
     except TorchpkgError as error:

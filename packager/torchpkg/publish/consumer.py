@@ -67,7 +67,7 @@ def consumer_folder(variant: Variant) -> Path:
 def write_consumer(folder: Path, variant: Variant, profile: str) -> None:
     sections = {
         "requires": [variant.reference],
-        "options": variant.scoped(variant.selection),
+        "options": variant.scoped(variant.exact_selection),
         "generators": ["CMakeToolchain", "CMakeDeps", "PkgConfigDeps"],
     }
     conanfile = "\n".join(f"[{name}]\n" + "".join(f"{line}\n" for line in lines) for name, lines in sections.items())

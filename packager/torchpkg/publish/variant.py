@@ -34,6 +34,13 @@ class Variant:
         return {k: v for k, v in self.options.items() if k in found_by_default and v not in found_by_default[k]}
 
     @property
+    def exact_selection(self) -> dict[str, str]:
+        """Conan asks its remotes before it falls back on a compatible binary, and fails if it cannot reach one."""
+        return {
+            name: value for name, value in self.options.items() if value not in ("default", "none")
+        } | self.selection
+
+    @property
     def naming(self) -> list[str]:
         return [f"--name={self.name}", f"--version={self.version}"]
 

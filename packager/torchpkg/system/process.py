@@ -102,6 +102,11 @@ def run(
     timeout: float = 3600,
 ) -> Finished:
     name = Path(command[0]).name
+    if signal.getsignal(signal.SIGCHLD) is signal.SIG_IGN:  # Python then reports every status as 0
+        raise TorchpkgError(
+            f"This process ignores SIGCHLD, so it could not tell whether {name} failed.",
+            "Call signal.signal(signal.SIGCHLD, signal.SIG_DFL) first.",
+        )
     with running(command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
         finished = wait(child, name, timeout)
     if check and finished.status != 0:
