@@ -51,6 +51,7 @@ endif()
 add_subdirectory(third_party)
 torchrun_part(base base base/machine)
 torchrun_part(measuring session/answers session/timing)
+torchrun_part(engine plan plan/steps session)
 torchrun_part(reader reader)
 target_link_libraries(torchrun_reader PUBLIC torchrun_zlib)
 torchrun_part(kernels kernels kernels/check ${instruction_sets})
@@ -81,7 +82,7 @@ endif()
 
 torchrun_part(api api library)
 torchrun_part(model lowering/model lowering/model/exported)
-torchrun_part(lowering lowering lowering/layers lowering/passes)
+torchrun_part(lowering lowering lowering/patterns lowering/passes)
 foreach(part torchrun_api torchrun_model torchrun_lowering)
   target_include_directories(${part} SYSTEM PRIVATE
     "${TORCHRUN_TORCH}/include" "${TORCHRUN_TORCH}/include/torch/csrc/api/include"
@@ -99,7 +100,7 @@ add_library(torchrun SHARED)
 target_link_options(torchrun PRIVATE LINKER:--no-undefined,-z,nodelete)
 target_link_directories(torchrun PRIVATE "${TORCHRUN_TORCH}/lib")
 target_link_libraries(torchrun PRIVATE
-  torchrun_api torchrun_lowering torchrun_model torchrun_reader torchrun_measuring torchrun_kernels torchrun_base
+  torchrun_api torchrun_lowering torchrun_model torchrun_reader torchrun_measuring torchrun_engine torchrun_kernels torchrun_base
   torch_cpu c10 ${TORCHRUN_OPENMP})
 
 # Empty. It stands in for PyTorch's Python bindings, to which libraries of operators are linked without using them.

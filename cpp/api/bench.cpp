@@ -7,6 +7,7 @@
 #include "base/machine/cores.h"
 #include "base/machine/host.h"
 #include "base/text.h"
+#include "lowering/without_onednn.h"
 #include "session/timing/measure.h"
 
 namespace torchrun {

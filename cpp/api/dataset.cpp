@@ -5,6 +5,7 @@
 #include "lowering/model/reach.h"
 #include "lowering/model/samples.h"
 #include "lowering/rewrites.h"
+#include "lowering/without_onednn.h"
 #include "session/answers/accuracy.h"
 
 namespace torchrun {

@@ -9,8 +9,9 @@
 #include "base/machine/placement.h"
 #include "base/options.h"
 #include "base/text.h"
-#include "lowering/buffer_pool.h"
+#include "lowering/lent_memory.h"
 #include "lowering/rewrites.h"
+#include "session/arena.h"
 
 extern "C" {
 int omp_get_active_level() noexcept;
@@ -63,7 +64,10 @@ Json DescribeCpu(const Settings& settings) {
 
 void ApplyToProcess(const Settings& settings) {
   ApplyPlacement(settings);
-  if (settings.huge_pages) ReuseBuffers::UseHugePages();
+  if (settings.huge_pages) {
+    UseHugePages();
+    ReplaceLibtorchsAllocator();
+  }
   if (!settings.onednn) at::globalContext().setUserEnabledMkldnn(false);
 }
 
@@ -86,18 +90,6 @@ WholeTeams::WholeTeams() : levels_before_(omp_get_max_active_levels()) {
 
 WholeTeams::~WholeTeams() {
   if (omp_get_max_active_levels() != levels_before_) omp_set_max_active_levels(levels_before_);
-}
-
-// Counted, since several sessions may hold one at once.
-WithoutOneDnn::WithoutOneDnn() {
-  const std::lock_guard<std::mutex> lock(mutex_);
-  if (holders_++ == 0) was_on_ = at::globalContext().userEnabledMkldnn();
-  at::globalContext().setUserEnabledMkldnn(false);
-}
-
-WithoutOneDnn::~WithoutOneDnn() {
-  const std::lock_guard<std::mutex> lock(mutex_);
-  if (--holders_ == 0) at::globalContext().setUserEnabledMkldnn(was_on_);
 }
 
 Json Context(const Settings& settings) {

@@ -1,8 +1,6 @@
 // The process around the model: its threads, its SDK, and what a report says of them.
 #pragma once
 
-#include <mutex>
-
 #include "base/json.h"
 #include "base/sdk.h"
 #include "base/settings.h"
@@ -21,18 +19,6 @@ class WholeTeams {
 
  private:
   const int levels_before_;
-};
-
-// While one exists, matrix products go to the BLAS even where libtorch would prefer oneDNN.
-class WithoutOneDnn {
- public:
-  WithoutOneDnn();
-  ~WithoutOneDnn();
-
- private:
-  static inline std::mutex mutex_;
-  static inline int holders_ = 0;
-  static inline bool was_on_ = true;
 };
 
 // The options whose scope is the process.

@@ -1,4 +1,4 @@
-// One method of an open model: its first call, which optimises it, and every call after that.
+// One method of an open model, as the runner calls it: the first call optimises it, and no call changes its arguments.
 #pragma once
 
 #include <c10/core/InferenceMode.h>
@@ -8,8 +8,8 @@
 
 #include "base/error.h"
 #include "base/json.h"
-#include "lowering/choose.h"
 #include "lowering/model/device.h"
+#include "lowering/optimised_model.h"
 
 namespace torchrun {
 
@@ -20,8 +20,7 @@ struct Instance {
 
   const std::unique_ptr<Device> device;  // outlives the model, whose tensors are on it
   Model model;
-  std::shared_mutex mutex;  // guards first calls, and the state
-  bool has_been_called = false;
+  OptimisedModel optimised{model, OptimisedModel::Owner::kRunner};
 };
 
 // Callers hold one from before they make the arguments.
@@ -66,22 +65,17 @@ class Routine {
 
  private:
   c10::IValue FirstCall(const Stack& arguments, bool races);
-  c10::IValue Optimise(const Stack& arguments);
-  void MeasureSpeedup(const Stack& arguments, bool races);
   c10::IValue LaterCall(const Stack& arguments) const;
-  c10::IValue CallPlain(const Stack& arguments) const;
   Error Explain(const std::exception& error, const Stack& arguments) const;
 
   Instance& instance_;
   const Method& method_;
   const Settings& settings_;
   std::atomic<bool> ready_ = false;
-  Choice choice_;
-  bool has_raced_ = false;
-  double first_run_ms_ = 0, optimize_ms_ = 0;
+  double first_run_ms_ = 0;  // where that call was not the one that optimised
 };
 
-Json DescribeChoice(const Choice& choice, const std::string& precision, bool has_raced);
+Json DescribeChoice(const Choice& choice, const std::string& precision);
 void AddWarnings(Json& report, const std::vector<Warning>& warnings);
 
 }  // namespace torchrun

@@ -1,7 +1,6 @@
 // Scores exist for a block of queries at a time, and stay in the cache.
 #include "kernels/attention.h"
 
-#include <atomic>
 #include <cmath>
 
 namespace torchrun::kernels {
@@ -21,10 +20,10 @@ bool IsFinite(const Context& context, const Panels& panels) {
   return std::isfinite(least) && std::isfinite(greatest);
 }
 
-// `keys` and `values` are this head's.
-bool AttendToBlock(const Context& context, const Attention& a, int64_t batch, int64_t head, Range queries,
-                   const Panels& keys, const Panels& values, Out scores, float* output) {
-  const int64_t count = Size(queries), seen = a.is_causal ? std::min(a.keys, queries.end) : a.keys;
+// `keys` and `values` are this head's. Those that no query of the block sees may be skipped only if all are finite.
+void AttendToBlock(const Context& context, const Attention& a, int64_t batch, int64_t head, Range queries,
+                   const Panels& keys, const Panels& values, bool may_skip, Out scores, float* output) {
+  const int64_t count = Size(queries), seen = may_skip ? std::min(a.keys, queries.end) : a.keys;
   Gemm scoring{Rows::Of({a.query.At(batch, head, queries.begin), a.query.position_stride}, count), keys, scores};
   scoring.right.columns = keys.padded_columns;  // the scores have room for the padding
   scoring.columns = std::min(keys.padded_columns, RoundUp(seen, keys.kernel->panel_columns));
@@ -34,6 +33,9 @@ bool AttendToBlock(const Context& context, const Attention& a, int64_t batch, in
     row.input = row.output = scores.data + i * scores.stride;
     row.count = a.is_causal ? std::min(seen, queries.begin + i + 1) : seen;
     row.mask = a.mask.At(batch, head, queries.begin + i);
+    for (int64_t hidden = row.count; !may_skip && a.adds_causal_mask && hidden < seen; ++hidden) {
+      if (!(row.input[hidden] * row.scale < INFINITY)) row.output[0] = NAN;
+    }
     context.vectors->softmax_row(row);
     std::fill(row.output + row.count, row.output + seen, 0.f);
   }
@@ -41,16 +43,11 @@ bool AttendToBlock(const Context& context, const Attention& a, int64_t batch, in
   Gemm mixing{Rows::Of(AsInput(scores), count), values, At(rows, batch * a.queries + queries.begin, 0)};
   mixing.depth.end = seen;
   Multiply(context, mixing);
-  // With finite values, whatever went wrong has spoilt its whole row.
-  for (int64_t i = 0; i < count; ++i) {
-    if (!std::isfinite(*At(mixing.output, i, 0).data)) return false;
-  }
-  return true;
 }
 
 }  // namespace
 
-bool Attend(const Context& context, const GemmKernel& kernel, const Attention& a, float* output) {
+void Attend(const Context& context, const GemmKernel& kernel, const Attention& a, float* output) {
   const Panels key_shape = Panels::Of(kernel, 1, a.features, a.keys);
   const Panels value_shape = Panels::Of(kernel, 1, a.keys, a.value_features);
   const int64_t key_floats = key_shape.bytes() / sizeof(float), value_floats = value_shape.bytes() / sizeof(float);
@@ -58,7 +55,6 @@ bool Attend(const Context& context, const GemmKernel& kernel, const Attention& a
   const int64_t work_per_query = a.keys * (a.features + a.value_features + kWorkPerNumber);
   const Grid grid = GridOfHeads(context, kernel, a.batches * a.heads, a.queries, work_per_query);
   const Floats scratch(context, grid.workers(context) * own);
-  std::atomic<bool> is_finite = true;
   grid.Run(context, [&](Range own_heads, Range queries, int worker) {
     const Context alone = context.OnOneThread();
     float* const space = scratch.data() + worker * own;
@@ -66,21 +62,21 @@ bool Attend(const Context& context, const GemmKernel& kernel, const Attention& a
     keys.data = reinterpret_cast<char*>(space);
     values.data = reinterpret_cast<char*>(space + key_floats);
     const Out scores{space + key_floats + value_floats, keys.padded_columns};
+    bool may_skip = false;
     for (int64_t number = own_heads.begin; number < own_heads.end; ++number) {
       const int64_t batch = number / a.heads, head = number % a.heads;
       if (number == own_heads.begin || head % a.heads_per_key == 0) {
         const int64_t shared = head / a.heads_per_key;
         PackMatrix(alone, a.key.At(batch, shared, 0), a.key.feature_stride, a.key.position_stride, keys);
         PackMatrix(alone, a.value.At(batch, shared, 0), a.value.position_stride, a.value.feature_stride, values);
-        if (!IsFinite(alone, keys) || !IsFinite(alone, values)) is_finite = false;
+        may_skip = a.is_causal && IsFinite(alone, keys) && IsFinite(alone, values);
       }
       for (int64_t first = queries.begin; first < queries.end; first += kQueryBlock) {
         const Range block{first, std::min(queries.end, first + kQueryBlock)};
-        if (!AttendToBlock(alone, a, batch, head, block, keys, values, scores, output)) is_finite = false;
+        AttendToBlock(alone, a, batch, head, block, keys, values, may_skip, scores, output);
       }
     }
   });
-  return is_finite;
 }
 
 void MultiplyHeads(const Context& context, const GemmKernel& kernel, const HeadProducts& p, float* output) {

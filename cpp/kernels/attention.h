@@ -22,11 +22,12 @@ struct Attention {
   SoftmaxRow softmax;         // the scale, and what the mask means
   bool is_causal = false;     // a query sees the keys up to its own position
   int64_t heads_per_key = 1;  // that share a head of the key and the value
+  // Whether the later keys are hidden by adding minus infinity, which a NaN among their scores survives.
+  bool adds_causal_mask = false;
 };
 
-// The output is [batch][position][head][feature]. False if it, the key or the value has a NaN or an infinity: which
-// queries those reach depends on the order of the work.
-bool Attend(const Context& context, const GemmKernel& kernel, const Attention& attention, float* output);
+// The output is [batch][position][head][feature].
+void Attend(const Context& context, const GemmKernel& kernel, const Attention& attention, float* output);
 
 // For each batch and head, rows x depth times depth x columns. The left side's features are adjacent.
 struct HeadProducts {

@@ -3,10 +3,11 @@
 #include <utility>
 
 #include "kernels/operand.h"
+#include "kernels/table.h"
 
 namespace torchrun::kernels {
 
-bool Convolve(const Context& context, const Image& given, const Window& given_window, const Weights& weights,
+void Convolve(const Context& context, const Image& given, const Window& given_window, const Weights& weights,
               Out output, const Epilogue& epilogue, const Quantisation& quantisation) {
   Image input = given;
   Window window = given_window;
@@ -18,6 +19,12 @@ bool Convolve(const Context& context, const Image& given, const Window& given_wi
     input.x_stride *= std::exchange(window.x.stride, 1);
   }
   const Operand operand(context, input, window, weights, quantisation);
+  if (!operand.is_in_range()) {
+    const Floats filters = weights.Unpack(context), bias = weights.UnpackBias(context);
+    const Image all = Image::Dense(filters.data(), weights.outputs(), window.y.taps, window.x.taps, weights.channels());
+    const Weights exact(context, *Select(Operation::kGemm)->gemm, all, bias.data(), weights.panels().groups);
+    return Convolve(context, input, window, exact, output, epilogue);
+  }
   const int64_t group_bytes = weights.padded_channels() * weights.kernel().number_bytes;
 
   Rows rows{operand.data(), input.images * height * width, window.x.stride * operand.x_stride()};
@@ -39,7 +46,6 @@ bool Convolve(const Context& context, const Image& given, const Window& given_wi
   rows.scales = operand.scales();
   rows.rows_per_scale = height * width;
   Multiply(context, {rows, weights.panels(), output, epilogue});
-  return operand.is_in_range();
 }
 
 }  // namespace torchrun::kernels

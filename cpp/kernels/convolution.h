@@ -19,14 +19,14 @@ struct Quantisation {
   int zero_point = 0;  // from 0 to 255
 };
 
-// The output has a row for each pixel. False if a kernel that scales its input met a NaN or an infinity: that image's
-// output is then all NaN.
-bool Convolve(const Context& context, const Image& input, const Window& window, const Weights& weights, Out output,
+// The output has a row for each pixel. A kernel that scales its input cannot do so with a NaN or an infinity in it.
+// Such an input is multiplied in fp32, by the numbers that the weights stand for.
+void Convolve(const Context& context, const Image& input, const Window& window, const Weights& weights, Out output,
               const Epilogue& epilogue = {}, const Quantisation& quantisation = {});
 
-inline bool Linear(const Context& context, In input, int64_t rows, const Weights& weights, Out output,
+inline void Linear(const Context& context, In input, int64_t rows, const Weights& weights, Out output,
                    const Epilogue& epilogue = {}, const Quantisation& quantisation = {}) {
-  return Convolve(context, Image::OfRows(input, rows, weights.inputs()), {}, weights, output, epilogue, quantisation);
+  Convolve(context, Image::OfRows(input, rows, weights.inputs()), {}, weights, output, epilogue, quantisation);
 }
 
 }  // namespace torchrun::kernels

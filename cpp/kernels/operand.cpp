@@ -12,10 +12,11 @@ void Widen(Extremes& extremes, const Extremes& other) {
   if (!std::isnan(extremes.greatest) && !(other.greatest <= extremes.greatest)) extremes.greatest = other.greatest;
 }
 
-std::vector<Extremes> ExtremesOfImages(const Context& context, const Image& input) {
+Array<Extremes> ExtremesOfImages(const Context& context, const Image& input) {
   constexpr int64_t kPiecePixels = 64;  // a long line is measured in pieces, which threads can share
   const int64_t pieces = DivideUp(input.width, kPiecePixels), each = input.height * pieces;
-  std::vector<Extremes> found(input.images * each);
+  Array<Extremes> found(context, input.images * each);
+  std::fill_n(found.data(), input.images * each, Extremes{});
   const int64_t work = input.pixels() * input.channels * kWorkPerNumber / 4;
   ForEachBlock(context, {input.images}, {each}, work, [&](Range images, Range parts) {
     for (int64_t image = images.begin; image < images.end; ++image) {
@@ -34,7 +35,6 @@ std::vector<Extremes> ExtremesOfImages(const Context& context, const Image& inpu
     for (int64_t part = 0; part < each; ++part) Widen(whole, found[image * each + part]);
     found[image] = whole;
   }
-  found.resize(input.images);
   return found;
 }
 
@@ -54,6 +54,7 @@ Operand::Operand(const Context& context, const Image& given, const Window& windo
   Floats transposed;
   const Image input = kernel.encode ? WithAdjacentChannels(context, given, transposed) : given;
   if (kernel.scaling != Scaling::kNone) ChooseEncodings(context, input, quantisation);
+  if (!is_in_range_) return;
   const int64_t top = window.y.before, left = window.x.before;
   const int64_t height = top + input.height + window.y.after, width = left + input.width + window.x.after;
   x_stride_ = weights.panels().groups * weights.padded_channels() * kernel.number_bytes;
@@ -67,7 +68,7 @@ Operand::Operand(const Context& context, const Image& given, const Window& windo
   ForEachBlock(context, {input.images * height, 1, INT64_MAX, width}, {width, 4}, work, [&](Range lines, Range own) {
     int64_t image = lines.begin / height, y = lines.begin % height;
     for (int64_t line = lines.begin; line < lines.end; ++line) {
-      const Encoding encoding = encodings_.empty() ? Encoding{} : encodings_[image];
+      const Encoding encoding = encodings_.data() ? encodings_[image] : Encoding{};
       const bool is_inside = y >= top && y < top + input.height;
       const int64_t first = is_inside ? std::clamp(left, own.begin, own.end) : own.end;
       const int64_t end = std::clamp(left + input.width, first, own.end);
@@ -112,29 +113,29 @@ void Operand::ChooseEncodings(const Context& context, const Image& input, const 
   const GemmKernel& kernel = weights_.kernel();
   const bool is_affine = kernel.scaling == Scaling::kAffine;
   const float levels = std::min(quantisation.levels, kernel.highest_left - kernel.lowest_left);
-  scales_.reserve(input.images);
-  encodings_.reserve(input.images);
+  scales_ = {context, input.images};
+  encodings_ = {context, input.images};
+  int64_t done = 0;
   const auto add = [&](float scale, float zero_point, int64_t count) {
     const int stored_zero_point = is_affine ? static_cast<int>(zero_point) + kernel.lowest_left : 0;
-    scales_.insert(scales_.end(), count, {scale, static_cast<float>(-stored_zero_point)});
-    encodings_.insert(encodings_.end(), count, {1 / scale, -zero_point, levels - zero_point, stored_zero_point});
+    std::fill_n(&scales_[done], count, Scale{scale, static_cast<float>(-stored_zero_point)});
+    std::fill_n(&encodings_[done], count, Encoding{1 / scale, -zero_point, levels - zero_point, stored_zero_point});
+    done += count;
   };
   if (quantisation.kind == Quantisation::kFixed) return add(quantisation.scale, quantisation.zero_point, input.images);
 
-  std::vector<Extremes> extremes = ExtremesOfImages(context, input);
-  if (quantisation.kind == Quantisation::kWhole) {
-    for (const Extremes& other : extremes) Widen(extremes[0], other);
-    extremes.resize(1);
-  }
-  const int64_t count = extremes.size() == 1 ? input.images : 1;
+  const Array<Extremes> extremes = ExtremesOfImages(context, input);
+  const bool is_whole = quantisation.kind == Quantisation::kWhole;
+  for (int64_t image = 1; is_whole && image < input.images; ++image) Widen(extremes[0], extremes[image]);
+  const int64_t count = is_whole ? input.images : 1;
   // libtorch takes no scale below fp16's least normal number.
-  const double least_scale = quantisation.kind == Quantisation::kWhole ? 6.1e-5 : 1e-30;
-  for (const auto [least, greatest] : extremes) {
+  const double least_scale = is_whole ? 6.1e-5 : 1e-30;
+  while (done < input.images) {
+    const auto [least, greatest] = extremes[done];
     const double range = double{greatest} - least;
-    if (!std::isfinite(range)) {
-      is_in_range_ = false;
-      add(NAN, 0, count);  // comes back as NaN through its scale, and spoils no other image
-    } else if (is_affine) {
+    is_in_range_ = std::isfinite(range);
+    if (!is_in_range_) return;
+    if (is_affine) {
       const double scale = std::max(range / levels, least_scale);
       add(scale, std::nearbyint(-least / scale), count);
     } else {

@@ -16,7 +16,8 @@ class Operand {
   int64_t y_stride() const { return y_stride_; }
   int64_t x_stride() const { return x_stride_; }
   // One for each image, if the kernel scales.
-  const Scale* scales() const { return scales_.empty() ? nullptr : scales_.data(); }
+  const Scale* scales() const { return scales_.data(); }
+  // False if a NaN or an infinity leaves no scale to choose. Nothing else may then be read.
   bool is_in_range() const { return is_in_range_; }
 
  private:
@@ -28,8 +29,8 @@ class Operand {
   Memory memory_;
   const char* data_;
   int64_t image_stride_, y_stride_, x_stride_;
-  std::vector<Scale> scales_;
-  std::vector<Encoding> encodings_;
+  Array<Scale> scales_;
+  Array<Encoding> encodings_;
 };
 
 }  // namespace torchrun::kernels

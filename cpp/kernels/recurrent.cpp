@@ -58,20 +58,20 @@ void UpdateGru(const Units& u, Out from_input, Out gates, Out hidden) {
 
 }  // namespace
 
-bool Recur(const Context& context, const Recurrence& layer, const Sequences& s) {
-  const int64_t size = layer.cell_size(), width = layer.hidden.outputs(), batch = s.steps.front().count;
+void Recur(const Context& context, const Recurrence& layer, const Sequences& s) {
+  const int64_t size = layer.cell_size(), width = layer.hidden.outputs(), batch = s.steps[0].count;
   const Floats scratch(context, (s.rows + batch) * width + batch * size);
   const Out all_inputs{scratch.data(), width}, gates = At(all_inputs, s.rows, 0);
   const Out hidden{s.hidden, layer.output_size()};
   const Out unprojected = layer.projection ? Out{gates.data + batch * width, size} : hidden;
-  bool is_in_range = Linear(context, s.input, s.rows, layer.input, all_inputs, {}, layer.quantisation);
+  Linear(context, s.input, s.rows, layer.input, all_inputs, {}, layer.quantisation);
 
-  for (size_t i = 0; i < s.steps.size(); ++i) {
-    const TimeStep step = s.steps[s.backwards ? s.steps.size() - 1 - i : i];
+  for (int64_t i = 0; i < s.length; ++i) {
+    const TimeStep step = s.steps[s.backwards ? s.length - 1 - i : i];
     const Out from_input{At(all_inputs, step.first, 0).data, s.spacing * width};
     // A GRU's reset gate stands between its two products.
     const Epilogue sum{{}, layer.cell == Cell::kGru ? In{} : AsInput(from_input)};
-    is_in_range &= Linear(context, AsInput(hidden), step.count, layer.hidden, gates, sum, layer.quantisation);
+    Linear(context, AsInput(hidden), step.count, layer.hidden, gates, sum, layer.quantisation);
     ForEachBlock(context, {step.count, 1, INT64_MAX, size}, {size, 16}, step.count * width * kWorkPerGate,
                  [&](Range rows, Range columns) {
                    const Units units(context, rows, columns, size);
@@ -84,7 +84,6 @@ bool Recur(const Context& context, const Recurrence& layer, const Sequences& s) 
     const Out output{At(s.output, step.first, 0).data, s.spacing * s.output.stride};
     context.vectors->activate(AsInput(hidden), output, step.count, layer.output_size(), {});
   }
-  return is_in_range;
 }
 
 }  // namespace torchrun::kernels

@@ -1,8 +1,6 @@
 // One direction of one layer of an LSTM, a GRU or a plain RNN, with PyTorch's order of gates.
 #pragma once
 
-#include <optional>
-
 #include "kernels/convolution.h"
 
 namespace torchrun::kernels {
@@ -13,8 +11,8 @@ constexpr int64_t GatesOf(Cell cell) { return cell == Cell::kLstm ? 4 : cell == 
 
 struct Recurrence {
   Cell cell;
-  Weights input, hidden;
-  std::optional<Weights> projection = {};
+  const Weights &input, &hidden;
+  const Weights* projection = nullptr;
   Quantisation quantisation = {};
 
   int64_t cell_size() const { return hidden.outputs() / GatesOf(cell); }
@@ -32,12 +30,12 @@ struct Sequences {
   Out output;
   int64_t rows;
   int64_t spacing;  // between the rows of one step
-  const std::vector<TimeStep>& steps;
+  const TimeStep* steps;
+  int64_t length;  // in steps
   bool backwards;
   float *hidden, *cells;  // the state, with a row for each sequence; only an LSTM has cells
 };
 
-// False as Convolve is.
-bool Recur(const Context& context, const Recurrence& layer, const Sequences& sequences);
+void Recur(const Context& context, const Recurrence& layer, const Sequences& sequences);
 
 }  // namespace torchrun::kernels

@@ -1,6 +1,5 @@
 #include "kernels/rows.h"
 
-#include <atomic>
 #include <utility>
 
 namespace torchrun::kernels {
@@ -15,39 +14,100 @@ void ForEachRow(const Context& context, int64_t rows, int64_t work, const Work& 
   });
 }
 
+// An operation's axes, with those joined that follow each other in every operand. The first two are a block's columns,
+// which are adjacent in the output, and its rows.
+struct Levels {
+  enum Part { kInput, kFactor, kAddend, kOutput, kParts };
+  struct Level {
+    int64_t size, strides[kParts];
+  };
+
+  explicit Levels(const Elementwise& e) {
+    all[0] = {1, {1, 1, 1, 1}};
+    for (int axis = 0; axis < e.rank; ++axis) {
+      if (e.sizes[axis] == 1) continue;
+      const Level next{e.sizes[axis],
+                       {e.input.strides[axis], e.factor.strides[axis], e.addend.strides[axis], e.output_strides[axis]}};
+      Level& last = all[count - 1];
+      bool joins = last.size > 1;
+      for (int part = 0; part < kParts; ++part) joins &= next.strides[part] == last.strides[part] * last.size;
+      if (joins) {
+        last.size *= next.size;
+      } else {
+        (last.size == 1 && next.strides[kOutput] == 1 ? last : all[count++]) = next;
+      }
+    }
+    if (count == 1) all[count++] = {1, {}};
+    for (int level = 1; level < count; ++level) rows *= all[level].size;
+  }
+
+  // Where each part's block starts.
+  void Find(int64_t row, int64_t column, int64_t (&offsets)[kParts]) const {
+    for (int level = 0; level < count; ++level) {
+      int64_t index = level ? row : column;
+      if (level && level + 1 < count) index -= (row /= all[level].size) * all[level].size;
+      for (int part = 0; part < kParts; ++part) offsets[part] += index * all[level].strides[part];
+    }
+  }
+
+  Level all[kMostAxes + 1];
+  int count = 1;
+  int64_t rows = 1;
+};
+
+// The block itself if its columns are adjacent, else a copy in `room`.
+In WithAdjacentColumns(In block, int64_t column_stride, int64_t rows, int64_t columns, Out room) {
+  if (column_stride == 1) return block;
+  for (int64_t i = 0; i < rows; ++i) {
+    const float* const from = At(block, i, 0).data;
+    float* const to = At(room, i, 0).data;
+    if (column_stride == 0) std::fill_n(to, columns, *from);
+    for (int64_t j = 0; column_stride && j < columns; ++j) to[j] = from[j * column_stride];
+  }
+  return AsInput(room);
+}
+
+void MapBlock(const VectorKernels& vectors, const Elementwise& e, const Levels& levels, Range rows, Range columns,
+              float* output) {
+  const int64_t height = Size(rows), width = Size(columns);
+  const auto &across = levels.all[0].strides, &down = levels.all[1].strides;
+  int64_t offsets[Levels::kParts] = {};
+  levels.Find(rows.begin, columns.begin, offsets);
+  const auto block = [&](const Spread& x, Levels::Part part, Out room) {
+    return WithAdjacentColumns({x.data + offsets[part], down[part]}, across[part], height, width, room);
+  };
+  float scratch[kNumbersInL1];
+  const Out y{output + offsets[Levels::kOutput], down[Levels::kOutput]}, room{scratch, width};
+  In x = block(e.input, Levels::kInput, y);
+  if (e.factor.data)
+    vectors.multiply(std::exchange(x, AsInput(y)), block(e.factor, Levels::kFactor, room), y, height, width);
+  if (e.addend.data)
+    vectors.add(std::exchange(x, AsInput(y)), block(e.addend, Levels::kAddend, room), y, height, width);
+  if (e.activation.kind != Activation::kNone || x.data != y.data) vectors.activate(x, y, height, width, e.activation);
+}
+
 }  // namespace
 
 void Map(const Context& context, const Elementwise& e, float* output) {
-  const VectorKernels& vectors = *context.vectors;
-  const int64_t all_rows = e.outer * e.rows;
+  const Levels levels(e);
+  const int64_t columns = levels.all[0].size, rows = levels.all[1].size;
+  const auto run = [&](Range own_rows, Range own_columns) {
+    for (int64_t first = own_rows.begin, end; first < own_rows.end; first = end) {
+      end = levels.count == 2 ? own_rows.end : std::min(own_rows.end, RoundUp(first + 1, rows));
+      MapBlock(*context.vectors, e, levels, {first, end}, own_columns, output);
+    }
+  };
   // A block goes through up to three passes, and stays in L1 between them.
-  const Axis row_axis{all_rows, 1, std::max<int64_t>(1, kNumbersInL1 / e.columns), e.columns};
-  ForEachBlock(context, row_axis, {e.columns, kRowUnit, kNumbersInL1}, all_rows * e.columns * kWorkPerNumber,
-               [&](Range own, Range columns) {
-                 for (int64_t first = own.begin, rows; first < own.end; first += rows) {
-                   const int64_t outer = first / e.rows, row = first % e.rows, width = Size(columns);
-                   rows = std::min(own.end - first, e.rows - row);
-                   const auto block = [&](const Stacked& x) {
-                     return At(In{x.data + outer * x.outer_stride, x.row_stride}, row, columns.begin);
-                   };
-                   const Out y = At(Out{output, e.columns}, first, columns.begin);
-                   In x = block(e.input);
-                   if (e.factor.data) vectors.multiply(std::exchange(x, AsInput(y)), block(e.factor), y, rows, width);
-                   if (e.addend.data) vectors.add(std::exchange(x, AsInput(y)), block(e.addend), y, rows, width);
-                   if (e.activation.kind != Activation::kNone || x.data != y.data)
-                     vectors.activate(x, y, rows, width, e.activation);
-                 }
-               });
+  if (levels.rows * columns <= kNumbersInL1 && !context.split) return run({0, levels.rows}, {0, columns});
+  ForEachBlock(context, {levels.rows, 1, std::max<int64_t>(1, kNumbersInL1 / columns), columns},
+               {columns, kRowUnit, kNumbersInL1}, levels.rows * columns * kWorkPerNumber, run);
 }
 
-bool LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, const float* weight, const float* bias,
+void LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, const float* weight, const float* bias,
                float epsilon, float* output) {
-  std::atomic<bool> is_in_range{true};
   ForEachRow(context, rows, rows * columns * kWorkPerNumber, [&](int64_t row) {
-    const float* x = input.data + row * input.stride;
-    if (!context.vectors->normalise(x, weight, bias, epsilon, output + row * columns, columns)) is_in_range = false;
+    context.vectors->normalise(input.data + row * input.stride, weight, bias, epsilon, output + row * columns, columns);
   });
-  return is_in_range;
 }
 
 void Softmax(const Context& context, const float* input, int64_t outer, int64_t count, int64_t inner, float* output) {

@@ -5,23 +5,26 @@
 
 namespace torchrun::kernels {
 
-// [outer][row][column], with adjacent columns. A stride of 0 repeats.
-struct Stacked {
+constexpr int kMostAxes = 8;
+
+// Numbers in any layout. A stride of 0 repeats.
+struct Spread {
   const float* data = nullptr;
-  int64_t outer_stride = 0, row_stride = 0;
+  int64_t strides[kMostAxes] = {};
 };
 
 // activation(input * factor + addend), where `factor` and `addend` may have no data.
+// The axes are in the output's order, from the innermost in memory.
 struct Elementwise {
-  int64_t outer, rows, columns;
-  Stacked input, factor = {}, addend = {};
+  int rank = 0;
+  int64_t sizes[kMostAxes] = {}, output_strides[kMostAxes] = {};
+  Spread input = {}, factor = {}, addend = {};
   Activation activation = {};
 };
 
-// Outputs are dense.
 void Map(const Context& context, const Elementwise& operation, float* output);
-// False if a row's variance is not finite. The answer then depends on the order of the sums.
-bool LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, const float* weight, const float* bias,
+// These outputs are dense.
+void LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, const float* weight, const float* bias,
                float epsilon, float* output);
 // Along the middle axis of a dense [outer][count][inner].
 void Softmax(const Context& context, const float* input, int64_t outer, int64_t count, int64_t inner, float* output);

@@ -163,7 +163,7 @@ struct VectorKernels {
   void (*add)(In a, In b, Out y, int64_t rows, int64_t columns);
   void (*subtract)(In a, In b, Out y, int64_t rows, int64_t columns);
   void (*multiply)(In a, In b, Out y, int64_t rows, int64_t columns);
-  bool (*normalise)(const float* x, const float* weight, const float* bias, float epsilon, float* y, int64_t count);
+  void (*normalise)(const float* x, const float* weight, const float* bias, float epsilon, float* y, int64_t count);
   void (*softmax_row)(const SoftmaxRow&);
   void (*softmax_columns)(In x, Out y, int64_t rows, int64_t columns);
   void (*slide)(const WindowStrip&);

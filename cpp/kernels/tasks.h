@@ -19,7 +19,13 @@ Strided<Number> At(Strided<Number> rows, int64_t row, int64_t column) {
 
 inline In AsInput(Out rows) { return {rows.data, rows.stride}; }
 
-using Memory = std::shared_ptr<void>;
+// A function that frees, as std::unique_ptr takes it.
+struct Free {
+  void (*function)(void*) = nullptr;
+  void operator()(void* data) const { function(data); }
+};
+using Memory = std::unique_ptr<void, Free>;
+using Allocate = Memory (*)(size_t bytes);
 
 // How the costliest loop so far was split.
 struct Split {
@@ -30,21 +36,25 @@ struct Split {
 struct Context {
   const VectorKernels* vectors;
   int threads;
-  Memory (*allocate)(size_t bytes);  // never called from inside a task
+  Allocate allocate;  // never called from inside a task
   Split* split = nullptr;
 
   Context OnOneThread() const { return {vectors, 1, allocate}; }
 };
 
-class Floats {
+// Numbers, or structs of them, that are not initialised.
+template <typename Item>
+class Array {
  public:
-  Floats() = default;
-  Floats(const Context& context, int64_t count) : memory_(context.allocate(count * sizeof(float))) {}
-  float* data() const { return static_cast<float*>(memory_.get()); }
+  Array() = default;
+  Array(const Context& context, int64_t count) : memory_(context.allocate(count * sizeof(Item))) {}
+  Item* data() const { return static_cast<Item*>(memory_.get()); }
+  Item& operator[](int64_t index) const { return data()[index]; }
 
  private:
   Memory memory_;
 };
+using Floats = Array<float>;
 
 // One dimension of a loop. It is cut at multiples of `unit`, into pieces that the caches would like to be `most` long.
 struct Axis {

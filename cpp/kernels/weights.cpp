@@ -19,6 +19,22 @@ void Interleave(const void* from, int64_t columns, int64_t units, void* to) {
   }
 }
 
+void AddSignsOfZeros(const float* values, const char* bytes, int64_t count, std::vector<int8_t>& signs) {
+  const char* const end = bytes + count;
+  for (const char* at = bytes; (at = static_cast<const char*>(std::memchr(at, 0, end - at))); ++at)
+    signs.push_back((values[at - bytes] > 0) - (values[at - bytes] < 0));
+}
+
+float NumberAt(const char* stored, const GemmKernel& kernel) {
+#ifdef __aarch64__
+  if (kernel.number_bytes == 2 && kernel.scaling == Scaling::kPeak) return *reinterpret_cast<const __fp16*>(stored);
+#endif
+  if (kernel.number_bytes == 1) return static_cast<int8_t>(*stored);
+  float number = 0;  // a bf16 is the upper half of one
+  std::memcpy(reinterpret_cast<char*>(&number + 1) - kernel.number_bytes, stored, kernel.number_bytes);
+  return number;
+}
+
 }  // namespace
 
 void PackMatrix(const Context& context, const float* matrix, int64_t depth_stride, int64_t column_stride,
@@ -40,7 +56,8 @@ Weights::Weights(const Context& context, const GemmKernel& kernel, const Image& 
       memory_(context.allocate(panels_.bytes())),
       bias_(groups * panels_.padded_columns),
       scales_(kernel.scaling == Scaling::kNone ? 0 : bias_.size()),
-      sums_(scales_.size()) {
+      sums_(scales_.size()),
+      signs_of_zeros_(kernel.number_bytes == 1 ? PanelNumber(groups, 0) : 0) {
   panels_.data = static_cast<char*>(memory_.get());
   panels_.bias = bias_.data();
   if (kernel.scaling != Scaling::kNone) {
@@ -92,6 +109,7 @@ void Weights::PackPanel(const Context& context, const Image& filters, const floa
       encoding.factor = 1 / scales_[place];
     }
     k.encode(values, depth, encoding, row);
+    if (k.number_bytes == 1) AddSignsOfZeros(values, row, depth, signs_of_zeros_[PanelNumber(group, column)]);
     const auto* bytes = reinterpret_cast<const int8_t*>(row);
     if (k.scaling == Scaling::kAffine) sums_[place] = std::accumulate(bytes, bytes + depth, int64_t{0});
   }
@@ -100,6 +118,37 @@ void Weights::PackPanel(const Context& context, const Image& filters, const floa
   if (unit == 2) Interleave<uint16_t>(rows, width, units, panel);
   if (unit == 4) Transpose({scratch + depth, units}, width, units, {reinterpret_cast<float*>(panel), width});
   if (unit == 8) Interleave<uint64_t>(rows, width, units, panel);
+}
+
+int64_t Weights::PanelNumber(int64_t group, int64_t column) const {
+  return group * DivideUp(panels_.columns, kernel().panel_columns) + column / kernel().panel_columns;
+}
+
+Floats Weights::Unpack(const Context& context) const {
+  const GemmKernel& k = kernel();
+  Floats filters(context, outputs() * (panels_.depth / padded_channels_) * channels_);
+  float* to = filters.data();
+  const int8_t* sign = nullptr;
+  for (int64_t number = 0; number < outputs(); ++number) {
+    const int64_t group = number / panels_.columns, column = number % panels_.columns, j = column % k.panel_columns;
+    const float scale = panels_.scales ? scales_[group * panels_.padded_columns + column] : 1;
+    if (j == 0 && k.number_bytes == 1) sign = signs_of_zeros_[PanelNumber(group, column)].data();
+    for (int64_t at = 0; at < panels_.depth; ++at) {
+      const int64_t within = at % k.interleave;
+      float value =
+          NumberAt(panels_.At(group, column - j, at - within) + (j * k.interleave + within) * k.number_bytes, k);
+      if (value == 0 && sign) value = 0.25f * *sign++;  // the mean of those that round to 0
+      if (at % padded_channels_ < channels_) *to++ = value * scale;
+    }
+  }
+  return filters;
+}
+
+Floats Weights::UnpackBias(const Context& context) const {
+  Floats bias(context, outputs());
+  for (int64_t group = 0; group < panels_.groups; ++group)
+    std::copy_n(&bias_[group * panels_.padded_columns], panels_.columns, &bias[group * panels_.columns]);
+  return bias;
 }
 
 bool Weights::WouldOverflow() const {

@@ -48,14 +48,22 @@ class Weights {
   // Only weights that were quantised elsewhere can be too large for a kernel.
   bool WouldOverflow() const;
 
+  // The numbers that they stand for, as [filter][tap][channel]. One that was rounded to 0 keeps its sign, which decides
+  // its product with an infinity.
+  Floats Unpack(const Context& context) const;
+  Floats UnpackBias(const Context& context) const;
+
  private:
   void PackPanel(const Context& context, const Image& filters, const float* scales, int64_t group, int64_t column,
                  float* scratch);
+  int64_t PanelNumber(int64_t group, int64_t column) const;
 
   int64_t channels_, padded_channels_;
   Panels panels_;
   Memory memory_;
   std::vector<float> bias_, scales_, sums_;
+  // For each panel of bytes, filter by filter: the sign that each 0 had.
+  std::vector<std::vector<int8_t>> signs_of_zeros_;
 };
 
 }  // namespace torchrun::kernels

@@ -38,7 +38,7 @@ void TransformFilters(const Filters* g, int from, Filters* u, int to) {
 class Patches {
  public:
   Patches(const Image& input, const Window& window, const Panels& points, const Panels& direct, Out output,
-          const Epilogue& epilogue)
+          const Epilogue& epilogue, const std::vector<float>& zeros)
       : input_(input),
         window_(window),
         points_(points),
@@ -49,7 +49,7 @@ class Patches {
         width_(window.x.Outputs(input.width)),
         down_(DivideUp(height_, 4)),
         across_(DivideUp(width_, 4)),
-        zeros_(input.channels) {}
+        zeros_(zeros) {}
 
   int64_t count() const { return input_.images * down_ * across_; }
   int64_t ScratchFor(int64_t count) const {
@@ -206,7 +206,7 @@ class Patches {
   const Out output_;
   const Epilogue& epilogue_;
   const int64_t height_, width_, down_, across_;  // of the output, in pixels and in patches
-  const std::vector<float> zeros_;
+  const std::vector<float>& zeros_;
 };
 
 }  // namespace
@@ -214,7 +214,8 @@ class Patches {
 Winograd::Winograd(const Context& context, const Weights& direct)
     : direct_(direct.panels()),
       points_(Panels::Of(direct.kernel(), kPoints, direct.inputs(), direct.outputs())),
-      memory_(context.allocate(points_.bytes())) {
+      memory_(context.allocate(points_.bytes())),
+      zeros_(direct.inputs()) {
   points_.data = static_cast<char*>(memory_.get());
   const int64_t channels = points_.depth, width = direct.kernel().panel_columns;
   const int64_t point_bytes = points_.At(1, 0, 0) - points_.data;
@@ -243,7 +244,7 @@ void Winograd::Convolve(const Context& context, const Image& given, const Window
                         const Epilogue& epilogue) const {
   Floats transposed;
   const Image input = WithAdjacentChannels(context, given, transposed);
-  const Patches patches(input, window, points_, direct_, output, epilogue);
+  const Patches patches(input, window, points_, direct_, output, epilogue, zeros_);
   const int64_t count = patches.count(), weights = kPoints * points_.depth * points_.columns;
   const int64_t patch_bytes = patches.ScratchFor(1) * sizeof(float);
   if (weights <= kMostWeightsForOwnPatches && count >= 2 * kOwnPatches * context.threads) {

@@ -32,6 +32,7 @@ class Winograd {
   const Panels& direct_;
   Panels points_;
   Memory memory_;
+  std::vector<float> zeros_;  // a pixel of the padding
 };
 
 }  // namespace torchrun::kernels

@@ -46,15 +46,15 @@ Settings SettingsFor(const torchpkg::Options& options) {
 
 torchpkg::Report ReportOf(const Choice& choice, const std::string& precision, const std::vector<Warning>& warnings) {
   torchpkg::Report report;
-  if (choice.variant) report.applied = choice.variant->applied();
+  if (choice.planned) report.applied = choice.planned->applied();
   for (const auto& [name, reason] : choice.dropped) report.dropped.push_back({name, reason});
-  for (const Census::Entry& layer : choice.census.layers)
+  for (const Census::Entry& layer : (choice.planned ? choice.planned->census() : Census()).layers)
     report.layers.push_back({layer.name, layer.operation, layer.kernel});
   for (const auto& [code, message] : warnings) report.warnings.push_back({code, message});
   report.precision = precision;
   report.max_abs_error = choice.comparison.max_abs();
   report.relative_error = choice.comparison.relative();
-  Json document = {{"optimization", DescribeChoice(choice, precision, /*has_raced=*/false)}};
+  Json document = {{"optimization", DescribeChoice(choice, precision)}};
   AddWarnings(document, warnings);
   report.json = Dump(document);
   return report;
@@ -75,7 +75,7 @@ torch::jit::Module torchpkg::load(const std::string& path, const std::vector<std
     if (!mode.empty()) settings.SetAll({"mode=" + mode});
     settings.model = path;
     settings.libraries = libraries;
-    const torchrun::Loaded loaded = torchrun::Load(settings, torchrun::OpenModelFile(settings));
+    const torchrun::Loaded loaded = torchrun::Load(settings);
     for (const torchrun::Warning& warning : loaded.warnings) TORCH_WARN(warning.message);
     return loaded.module;
   });
@@ -95,10 +95,10 @@ torchpkg::Report torchpkg::report(const torch::jit::Module& model, const std::st
     throw torchpkg::Error("The model has no method '" + method + "'.\nName one that it has.", code::kUnknownMethod);
   Optimized* const behind = Optimized::Behind(model);
   if (behind) behind->FollowSource(*model._ivalue());
-  const Rewritten* rewritten = behind ? behind->RewrittenOf(method) : nullptr;
-  if (!rewritten) return ReportOf(Choice(), "fp32", {});
-  const Choice& choice = rewritten->choice();
-  if (const std::string* changed = rewritten->FindChange(*model._ivalue()))
+  const WatchedMethod* watched = behind ? behind->WatchedOf(method) : nullptr;
+  if (!watched) return ReportOf(Choice(), "fp32", {});
+  const Choice& choice = watched->choice();
+  if (const std::string* changed = watched->FindChange(*model._ivalue()))
     return ReportOf(Choice(), "fp32", {ChangedAttribute(*changed)});
   return ReportOf(choice, behind->RequestFor(method)->settings.precision, choice.warnings);
 }

@@ -79,8 +79,9 @@ Optimized::Optimized(const torch::jit::Module& own, std::map<std::string, Reques
 void Optimized::Rewrite() {
   for (const auto& [name, request] : requests_) {
     const Method& method = model_.Find(name);
-    const Rewritten& made = rewritten_.try_emplace(name, method, request.settings, request.example).first->second;
-    rewrites_state_ |= made.choice().variant && method.writes_state();
+    const WatchedMethod& made =
+        watched_.try_emplace(name, optimised_, method, request.settings, request.example).first->second;
+    rewrites_state_ |= made.choice().planned && method.writes_state();
   }
 }
 
@@ -89,9 +90,9 @@ const Optimized::Request* Optimized::RequestFor(const std::string& method) const
   return found == requests_.end() ? nullptr : &found->second;
 }
 
-const Rewritten* Optimized::RewrittenOf(const std::string& method) const {
-  const auto found = rewritten_.find(method);
-  return found == rewritten_.end() ? nullptr : &found->second;
+const WatchedMethod* Optimized::WatchedOf(const std::string& method) const {
+  const auto found = watched_.find(method);
+  return found == watched_.end() ? nullptr : &found->second;
 }
 
 void Optimized::Call(const std::string& name, Stack& stack, const std::function<void()>& plain) {
@@ -102,24 +103,25 @@ void Optimized::Call(const std::string& name, Stack& stack, const std::function<
   FollowSource(*self);
   if (!model_.state().exists()) return CallInTurn(method, *self, stack, plain);
   if (!method.writes_state()) {
-    const std::shared_lock among_readers(state_mutex_);
+    const std::shared_lock among_readers(optimised_.mutex());
     const auto is_same = [&](size_t slot) { return IsSame(self->getSlot(slot), root_.getSlot(slot)); };
     if (std::all_of(root_state_.begin(), root_state_.end(), is_same)) return CallInTurn(method, *self, stack, plain);
   }
-  const std::unique_lock alone(state_mutex_);
+  const std::unique_lock alone(optimised_.mutex());
   for (size_t slot : root_state_) root_.setSlot(slot, self->getSlot(slot));
   CallInTurn(method, *self, stack, plain);
 }
 
 void Optimized::CallInTurn(const Method& method, c10::ivalue::Object& self, Stack& stack,
                            const std::function<void()>& plain) {
-  const Rewritten* rewritten = RewrittenOf(method.name());
-  // Rewritten methods may leave the state in another memory layout, which only `method.function()` accepts. But its
+  const WatchedMethod* watched = WatchedOf(method.name());
+  // Optimised methods may leave the state in another memory layout, which only `method.function()` accepts. But its
   // branches on `training` were settled when the model was optimised, so it serves only while those flags are the same.
   const auto call_plain = [&] {
-    rewrites_state_&& TrainingFlagsOf(self) == flags_ ? method.function().run(stack) : plain();
+    if (rewrites_state_ && TrainingFlagsOf(self) == flags_) return method.function().run(stack);
+    plain();
   };
-  if (!rewritten || !rewritten->choice().variant || !IsAsOptimised(self, *rewritten)) return call_plain();
+  if (!watched || !watched->choice().planned || !IsAsOptimised(self, *watched)) return call_plain();
   const size_t count = method.schema().arguments().size();
   const Layouts layouts = LayoutsOf(torch::jit::last(stack, count - 1));
   std::optional<c10::IValue> answer;
@@ -128,19 +130,19 @@ void Optimized::CallInTurn(const Method& method, c10::ivalue::Object& self, Stac
       if (!method.writes_state()) return;
       for (size_t slot : root_state_) self.setSlot(slot, root_.getSlot(slot));
     });
-    answer = rewritten->TryCall(torch::jit::last(stack, count - 1).vec(), layouts);
+    answer = watched->TryCall(torch::jit::last(stack, count - 1).vec(), layouts);
   }
   if (answer) {
     torch::jit::drop(stack, count);
     stack.push_back(std::move(*answer));
   } else {
     call_plain();
-    rewritten->Learn(layouts, stack.back());
+    watched->Learn(layouts, stack.back());
   }
 }
 
-bool Optimized::IsAsOptimised(const c10::ivalue::Object& self, const Rewritten& rewritten) {
-  const std::string* changed = rewritten.FindChange(self);
+bool Optimized::IsAsOptimised(const c10::ivalue::Object& self, const WatchedMethod& watched) {
+  const std::string* changed = watched.FindChange(self);
   if (changed && !has_warned_.exchange(true)) TORCH_WARN(ChangedAttribute(*changed).message);
   return !changed;
 }

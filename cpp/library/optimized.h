@@ -5,10 +5,9 @@
 #pragma once
 
 #include <atomic>
-#include <shared_mutex>
 
-#include "library/rewritten.h"
 #include "library/source_module.h"
+#include "library/watched_method.h"
 
 namespace torchrun {
 
@@ -29,25 +28,25 @@ class Optimized {
   // Takes over what the program has assigned through the module that it gave.
   void FollowSource(const c10::ivalue::Object& self) { source_->Follow(self); }
   const Request* RequestFor(const std::string& method) const;
-  const Rewritten* RewrittenOf(const std::string& method) const;
+  const WatchedMethod* WatchedOf(const std::string& method) const;
   // `stack` ends with the module and the arguments. `plain` calls the method as libtorch would.
   void Call(const std::string& method, Stack& stack, const std::function<void()>& plain);
 
  private:
   void Rewrite();
   void CallInTurn(const Method& method, c10::ivalue::Object& self, Stack& stack, const std::function<void()>& plain);
-  bool IsAsOptimised(const c10::ivalue::Object& self, const Rewritten& rewritten);
+  bool IsAsOptimised(const c10::ivalue::Object& self, const WatchedMethod& watched);
 
   const std::map<std::string, Request> requests_;
   const Names kept_;
-  const Model model_;
+  Model model_;
+  OptimisedModel optimised_{model_, OptimisedModel::Owner::kProgram};
   c10::ivalue::Object& root_;
   const std::vector<bool> flags_;
   std::vector<size_t> root_state_;
-  std::map<std::string, Rewritten> rewritten_;
+  std::map<std::string, WatchedMethod> watched_;
   std::optional<SourceModule> source_;
   bool rewrites_state_ = false;
-  std::shared_mutex state_mutex_;
   std::atomic<bool> has_warned_ = false;
 };
 

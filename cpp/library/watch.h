@@ -1,4 +1,4 @@
-// Notices when a program changes an attribute that a rewritten method took for a constant, or anything inside one.
+// Notices when a program changes an attribute that a plan took for a constant, or anything inside one.
 #pragma once
 
 #include "library/snapshot.h"

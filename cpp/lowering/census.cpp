@@ -10,7 +10,7 @@ namespace torchrun {
 namespace {
 
 struct Taking {
-  Census census;
+  OperatorCounts counts;
   int depth = 0;
   bool has_copied = false;
 };
@@ -28,12 +28,12 @@ void LeaveOperator(const at::RecordFunction& call, at::ObserverContext*) {
   if (!taking || --taking->depth > 0 || StartsWith(call.name(), "torchrun::")) return;
   const auto schema = call.operator_schema();
   const c10::AliasInfo* alias = schema && !schema->returns().empty() ? schema->returns()[0].alias_info() : nullptr;
-  if (!alias || alias->isWrite() || taking->has_copied) ++taking->census.left_to_libtorch[call.name()];
+  if (!alias || alias->isWrite() || taking->has_copied) ++taking->counts[call.name()];
 }
 
 }  // namespace
 
-Census Census::Of(const std::function<void()>& call) {
+OperatorCounts CountOperators(const std::function<void()>& call) {
   Taking own;
   taking = &own;
   const auto observer = at::addThreadLocalCallback(
@@ -43,9 +43,7 @@ Census Census::Of(const std::function<void()>& call) {
     taking = nullptr;
   });
   call();
-  return std::move(own.census);
+  return std::move(own.counts);
 }
-
-Census* Census::Current() { return taking ? &taking->census : nullptr; }
 
 }  // namespace torchrun

@@ -1,15 +1,18 @@
 // What really ran in one call: the kernel of each layer, and the operators that were left to libtorch.
 #pragma once
 
+#include <ATen/record_function.h>
+
 #include <functional>
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "kernels/tasks.h"
+#include "plan/kind.h"
 
 namespace torchrun {
+
+using OperatorCounts = std::map<std::string, int64_t>;
 
 struct Census {
   struct Entry {
@@ -18,13 +21,25 @@ struct Census {
     kernels::Split split;
   };
 
-  static Census Of(const std::function<void()>& call);
-  // The one that this thread is taking, if any.
-  static Census* Current();
-
-  std::vector<Entry> layers;
-  std::set<const void*> counted;                    // a layer in a loop is entered once
-  std::map<std::string, int64_t> left_to_libtorch;  // calls, without those that only make a view
+  std::vector<Entry> layers;  // one in a loop is entered once
+  OperatorCounts left_to_libtorch;
 };
+
+// Shows layers to libtorch's profilers, and to the runner's, as operators.
+class AsOperators : public plan::Observer {
+ public:
+  void Begin(const plan::Step&, const char* operation, const char*) override {
+    record_.emplace(at::RecordScope::FUNCTION);
+    if (record_->isActive()) record_->before(std::string("torchrun::") + operation);
+  }
+  void End(const plan::Step&, const plan::Value&, const kernels::Split&) override { record_.reset(); }
+
+ private:
+  std::optional<at::RecordFunction> record_;
+};
+
+// The operators that this thread calls meanwhile, without those that only make a view, or are inside another or a
+// layer.
+OperatorCounts CountOperators(const std::function<void()>& call);
 
 }  // namespace torchrun

@@ -6,7 +6,7 @@
 #include "base/machine/host.h"
 #include "base/model_file.h"
 #include "base/text.h"
-#include "session/timing/measure.h"
+#include "lowering/passes/passes.h"
 
 namespace torchrun {
 namespace {
@@ -14,8 +14,6 @@ namespace {
 // In a model that was saved quantised, a last digit can tip a rounding, and that tips others. So any two engines differ
 // by about as much as quantising cost, and this bound on the relative error catches only gross faults.
 constexpr double kMostQuantisedError = 0.5;
-constexpr size_t kLeastRounds = 3, kMostRounds = 200;
-constexpr double kRaceMs = 300;
 
 Names Without(Names names, const std::string& unwanted) {
   names.erase(std::remove(names.begin(), names.end(), unwanted), names.end());
@@ -32,10 +30,14 @@ std::vector<Names> Candidates() {
   return {all, Without(all, rewrite::kWinograd), {rewrite::kReuseBuffers}};
 }
 
-Comparison Compare(const c10::IValue& actual, const c10::IValue& expected) {
+Comparison Compare(const Outcome& actual, const Outcome& expected) {
+  const auto whole = [](const Outcome& outcome) -> c10::IValue {
+    if (outcome.changed.empty()) return outcome.answer;
+    return c10::ivalue::Tuple::create(outcome.answer, c10::ivalue::Tuple::create(outcome.changed));
+  };
   Result ours, theirs;
-  AddOutput(actual, ours);
-  AddOutput(expected, theirs);
+  AddOutput(whole(actual), ours);
+  AddOutput(whole(expected), theirs);
   Comparison comparison;
   comparison.Add(ours.values, ours.count, theirs.values, theirs.count);
   return comparison;
@@ -43,27 +45,28 @@ Comparison Compare(const c10::IValue& actual, const c10::IValue& expected) {
 
 class Chooser {
  public:
-  Chooser(const Method& method, const Settings& settings, const Stack& arguments, const c10::IValue& expected)
+  Chooser(const Method& method, const Settings& settings, Reference& reference, WeightStore& store)
       : method_(method),
         settings_(settings),
-        arguments_(arguments),
-        expected_(expected),
+        reference_(reference),
+        store_(store),
         precision_(kernels::PrecisionNamed(settings.precision).value()),
         lowers_precision_(precision_ != kernels::Precision::kFp32) {}
 
   Choice Choose() {
     for (const Names& rewrites : settings_.rewrites.empty() ? Candidates() : std::vector<Names>{settings_.rewrites}) {
-      std::optional<FrozenModel> frozen = TryToFreeze();
-      if (frozen) Try(std::move(*frozen), rewrites);
-      if (!frozen || choice_.variant || lowers_precision_ || is_out_of_memory_) break;
+      GraphPtr frozen = TryToFreeze();
+      if (!frozen) break;
+      Try(std::move(frozen), rewrites);
+      if (choice_.planned || lowers_precision_ || is_out_of_memory_) break;
     }
-    if (lowers_precision_ && !choice_.variant) {
+    if (lowers_precision_ && !choice_.planned) {
       throw BadInput(
           "--precision " + settings_.precision + " cannot be applied: " + choice_.dropped.front().reason + ".",
           "Use fp32.");
     }
     for (const std::string& name : method_.name() == settings_.method ? settings_.keep_fp32 : Names()) {
-      if (!Has(choice_.variant->kept_in_fp32(), name)) {
+      if (!Has(choice_.planned->kept_in_fp32(), name)) {
         throw BadInput("--keep-fp32: the model has no linear, convolutional or recurrent layer '" + name + "'.",
                        "--profile lists the layers.", code::kBadOption);
       }
@@ -73,47 +76,43 @@ class Chooser {
   }
 
  private:
-  std::optional<FrozenModel> TryToFreeze() {
+  GraphPtr TryToFreeze() {
     if (const std::string obstacle = ObstacleTo(method_); !obstacle.empty()) {
       choice_.dropped.push_back({rewrite::kFreeze, obstacle});
-      return std::nullopt;
+      return nullptr;
     }
     try {
-      return FrozenModel(method_);
+      return Freeze(method_);
     } catch (const std::exception& error) {
       Fail(rewrite::kFreeze, "", error);
-      return std::nullopt;
+      return nullptr;
     }
   }
 
-  void Try(FrozenModel&& frozen, const Names& rewrites) {
+  void Try(GraphPtr frozen, const Names& rewrites) {
     std::string name = Join(rewrites, ",");
     const auto drop = [&](const std::string& reason) { choice_.dropped.push_back({name, reason}); };
     try {
-      auto variant = std::make_unique<Variant>(method_, std::move(frozen), rewrites, precision_, settings_.keep_fp32);
-      name = Join(variant->applied(), ",");
+      auto planned = std::make_unique<PlannedMethod>(method_, std::move(frozen),
+                                                     Recipe{rewrites, precision_, settings_.keep_fp32}, store_);
+      name = Join(planned->applied(), ",");
       if (!tried_.insert(name).second) return;
-      if (lowers_precision_ && !Has(variant->applied(), settings_.precision))
+      if (lowers_precision_ && !Has(planned->applied(), settings_.precision))
         return drop("the model has no layer that it serves");
 
-      c10::IValue answer;
-      const double start = NowMs();
-      Census census = Census::Of([&] { answer = Observe(method_, *variant, arguments_); });
-      const double first_run_ms = NowMs() - start;
-      const Comparison comparison = Compare(answer, expected_);
-      const Names& applied = variant->applied();
+      Outcome outcome =
+          Observe(method_, reference_.arguments, [&](const Stack& own) { return planned->FirstCall(own); });
+      const Comparison comparison = Compare(outcome, reference_.outcome);
+      const Names& applied = planned->applied();
       const bool uses_onednn = Has(applied, rewrite::kOneDnnLinear) || Has(applied, rewrite::kOneDnnConv);
-      // A guest may not turn oneDNN off to get an exact reference.
-      const bool is_rounded = AsksForFastMath() && (uses_onednn || method_.model().is_guest());
+      const bool is_rounded = reference_.is_rounded || (AsksForFastMath() && uses_onednn);
       const bool is_inexact = Has(applied, rewrite::kPackedQuantized) || is_rounded;
       const bool is_near = comparison.same_structure() && comparison.relative() <= kMostQuantisedError;
       if (!lowers_precision_ && !(is_inexact ? is_near : comparison.agrees()))
         return drop("its answers differ from the plain model's: " + comparison.Detail());
-      choice_.variant = std::move(variant);
-      choice_.answer = std::move(answer);
+      choice_.planned = std::move(planned);
+      reference_.outcome = std::move(outcome);
       choice_.comparison = comparison;
-      choice_.census = std::move(census);
-      choice_.first_run_ms = first_run_ms;
     } catch (const std::exception& error) {
       Fail(name, "it fails: ", error);
     }
@@ -123,16 +122,13 @@ class Chooser {
     is_out_of_memory_ = IsOutOfMemory(error);
     choice_.dropped.push_back(
         {name, is_out_of_memory_ ? "there is not enough memory" : preface + Condense(error.what())});
-    if (!is_out_of_memory_) return;
-    choice_.warnings.push_back({"out_of_memory",
-                                "There is not enough memory to rewrite the model, so plain libtorch runs it. "
-                                "Rewriting holds up to three copies of the weights for a moment."});
+    if (is_out_of_memory_) choice_.warnings.push_back(OutOfMemoryWarning());
   }
 
   void WarnOfPrecision() {
     const std::string& name = settings_.precision;
     const kernels::Kernel& kernel = *kernels::Select(kernels::Operation::kGemm, precision_);
-    const auto& layers = choice_.census.layers;
+    const auto layers = choice_.planned->census().layers;
     if (!choice_.comparison.same_structure()) {
       choice_.warnings.push_back(
           {"changed_answers", "At this precision, shapes, whole numbers or NaNs in the answer differ from fp32's."});
@@ -149,8 +145,8 @@ class Chooser {
 
   const Method& method_;
   const Settings& settings_;
-  const Stack& arguments_;
-  const c10::IValue& expected_;
+  Reference& reference_;
+  WeightStore& store_;
   const kernels::Precision precision_;
   const bool lowers_precision_;
   bool is_out_of_memory_ = false;
@@ -175,28 +171,25 @@ std::string ObstacleTo(const Method& method) {
   return "";
 }
 
-Choice Choose(const Method& method, const Settings& settings, const Stack& arguments, const c10::IValue& expected) {
-  return Chooser(method, settings, arguments, expected).Choose();
+Warning OutOfMemoryWarning() {
+  return {"out_of_memory",
+          "There is not enough memory to pack the model's weights, so plain libtorch runs its layers."};
 }
 
-double Race(const Method& method, const Variant& variant, const Stack& arguments) {
-  const auto time_call = [&](const auto& runner) {
-    const State::Rehearsal rehearsal(method.model().state());
-    const double start = NowMs();
-    runner.Call(arguments);
-    return NowMs() - start;
-  };
-  // libtorch optimises during its first three calls.
-  time_call(method);
-  time_call(method);
-  // Calls alternate, so that noise falls on both.
-  std::vector<double> ratios;
-  for (const double start = NowMs();
-       ratios.size() < kLeastRounds || (NowMs() - start < kRaceMs && ratios.size() < kMostRounds);) {
-    const double plain = time_call(method);
-    ratios.push_back(plain / time_call(variant));
+Outcome Observe(const Method& method, const Stack& arguments, const std::function<c10::IValue(const Stack&)>& call) {
+  std::optional<State::Rehearsal> rehearsal;
+  if (method.writes_state()) rehearsal.emplace(method.model().state());
+  const Stack own = method.WithCopies(arguments);
+  Outcome outcome{call(own), rehearsal ? method.model().state().Contents() : Stack()};
+  for (size_t i = 0; i < own.size(); ++i) {
+    if (!method.MayChangeArgument(i)) continue;
+    MapTensors(own[i], [&](const at::Tensor& each) { return outcome.changed.emplace_back(each).toTensor(); });
   }
-  return Median(ratios);
+  return outcome;
+}
+
+Choice Choose(const Method& method, const Settings& settings, Reference& reference, WeightStore& store) {
+  return Chooser(method, settings, reference, store).Choose();
 }
 
 }  // namespace torchrun

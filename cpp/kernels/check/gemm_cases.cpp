@@ -139,6 +139,24 @@ void CheckNanStaysInItsRow(Trial& t) {
   for (int64_t i = 0; i < rows * columns; ++i) t.Expect(std::isnan(output[i]), i / columns == poisoned / depth, 0);
 }
 
+// Weights of any size, down to those that 8 bits round to 0.
+void CheckInfinityKeepsItsSign(Trial& t) {
+  const int64_t groups = t.Between(1, 2), channels = t.Between(1, 20), filters = groups * t.Between(1, 70);
+  const Window window{{t.Between(1, 2)}, {t.Between(1, 3)}};
+  t.Describe("a convolution with an infinity", {groups, channels, filters});
+  const Image input = t.AnyImage(2, window.y.taps, window.x.taps, groups * channels);
+  const Image weights = t.AnyImage(filters, window.y.taps, window.x.taps, channels);
+  ChangeEach(weights, [&](float& x, int64_t) { x = std::copysign(t.OneIn(3) ? 1e-3f : 0.1f + std::abs(x), x); });
+  *const_cast<float*>(input.Pixel(1, 0, window.x.taps - 1)) = INFINITY;
+  const float* bias = t.Numbers(filters);
+  const Out output = t.AnyOutput(2, filters);
+  Convolve(t.context(), input, window, Weights(t.context(), *t.kernel().gemm, weights, bias, groups), output);
+  t.ExpectRows(output, 2, filters, {}, [&](int64_t pixel, int64_t filter) {
+    const Sum sum = SumAt(input, window, weights, groups, pixel, filter);
+    return Trial::Expected{sum.value + bias[filter], RoundingOf(t.kernel()) * std::sqrt(sum.terms + 1)};
+  });
+}
+
 using Numbers = std::vector<double>;
 
 struct Affine {
@@ -185,8 +203,8 @@ void CheckRecurrence(Trial& t) {
   const auto pack = [&](const Affine& a) { return Weights(t.context(), *t.kernel().gemm, a.weight, a.bias, 1); };
   const Affine from_input = affine(GatesOf(cell) * size, inputs), from_hidden = affine(GatesOf(cell) * size, outputs);
   const Affine projection = affine(outputs, size);
-  Recurrence layer{cell, pack(from_input), pack(from_hidden)};
-  if (projects) layer.projection.emplace(pack(projection));
+  const Weights packed[] = {pack(from_input), pack(from_hidden), pack(projection)};
+  const Recurrence layer{cell, packed[0], packed[1], projects ? &packed[2] : nullptr};
   std::vector<TimeStep> steps{{0, batch}};
   while (steps.size() < 4) steps.push_back({steps.back().first + steps.back().count, t.Between(1, steps.back().count)});
   const int64_t rows = steps.back().first + steps.back().count;
@@ -194,7 +212,7 @@ void CheckRecurrence(Trial& t) {
   float *hidden = t.Numbers(batch * outputs), *cells = t.Numbers(batch * size);
   Numbers states(hidden, hidden + batch * outputs), exact_cells(cells, cells + batch * size), expected(rows * outputs);
   const Out output = t.AnyOutput(rows, outputs);
-  Recur(t.context(), layer, {{input, inputs}, output, rows, 1, steps, backwards, hidden, cells});
+  Recur(t.context(), layer, {{input, inputs}, output, rows, 1, steps.data(), 4, backwards, hidden, cells});
 
   if (backwards) std::reverse(steps.begin(), steps.end());
   for (const TimeStep& step : steps) {
@@ -318,8 +336,8 @@ void CheckWinograd(Trial& t) {
 }
 
 std::vector<Case> GemmCases(const Kernel& kernel) {
-  std::vector<Case> cases{CheckLinear,   CheckMatrixVector,     CheckConvolution,
-                          CheckLongRows, CheckNanStaysInItsRow, CheckRecurrence};
+  std::vector<Case> cases{CheckLinear,           CheckMatrixVector,         CheckConvolution, CheckLongRows,
+                          CheckNanStaysInItsRow, CheckInfinityKeepsItsSign, CheckRecurrence};
   if (kernel.precision == Precision::kFp32)
     cases.insert(cases.end(), {CheckAttention, CheckHeadProducts, CheckWinograd});
   return cases;

@@ -5,6 +5,8 @@
 
 #include <cmath>
 #include <cstring>
+#include <map>
+#include <tuple>
 
 #include "base/text.h"
 #include "kernels/check/check.h"
@@ -19,7 +21,11 @@ Memory Guarded(size_t bytes) {
   auto* start = static_cast<char*>(mmap(nullptr, whole, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   if (start == MAP_FAILED || mprotect(start + page, usable, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
   std::memset(start + page, 0xFF, usable);
-  return {start + page + (kGuardFollows ? usable - bytes : 0), [=](void*) { munmap(start, whole); }};
+  static std::map<void*, std::pair<char*, size_t>> mappings;
+  char* const data = start + page + (kGuardFollows ? usable - bytes : 0);
+  mappings[data] = {start, whole};
+  const auto unmap = [](void* given) { std::apply(munmap, mappings.extract(given).mapped()); };
+  return {data, {unmap}};
 }
 
 }  // namespace

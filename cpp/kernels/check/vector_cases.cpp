@@ -89,7 +89,7 @@ void CheckActivations(Trial& t) {
   for (int kind = 0; kind < Activation::kKinds; ++kind) {
     t.Describe("activation", {kind, count});
     const Activation activation{static_cast<Activation::Kind>(kind), -1, 6, 0.1f};
-    Map(t.context(), {1, 1, count, {input}, {}, {}, activation}, output);
+    Map(t.context(), {1, {count}, {1}, {input, {1}}, {}, {}, activation}, output);
     for (int64_t i = 0; i < count; ++i) {
       const double expected = Activated(activation, input[i]), size = std::min(std::abs(input[i]), 1.f);
       t.Expect(output[i], expected, 1e-6 * std::abs(expected) + 6e-7 * size);
@@ -99,23 +99,32 @@ void CheckActivations(Trial& t) {
 
 void CheckElementwise(Trial& t) {
   const bool is_long = t.OneIn(4);
-  Elementwise e{t.Between(1, 3), t.Between(1, is_long ? 2 : 40), t.Between(1, is_long ? 6000 : 70), {}};
-  t.Describe("arithmetic", {e.outer, e.rows, e.columns});
+  Elementwise e{4,
+                {t.Between(1, is_long ? 6000 : 70), t.Between(1, is_long ? 2 : 20), t.Between(1, 3), t.Between(1, 2)}};
+  const int64_t columns = e.sizes[0], rows = e.sizes[1] * e.sizes[2] * e.sizes[3];
+  t.Describe("arithmetic", {e.sizes[3], e.sizes[2], e.sizes[1], columns});
   const auto operand = [&] {
-    const int64_t row_stride = t.OneIn(3) ? 0 : e.columns + t.Between(0, 1);
-    const int64_t outer_stride = t.OneIn(3) ? 0 : std::max(e.rows * row_stride, e.columns);
-    return Stacked{t.Numbers((e.outer - 1) * outer_stride + (e.rows - 1) * row_stride + e.columns), outer_stride,
-                   row_stride};
+    Spread x;
+    int64_t reach = 1;
+    for (int axis = 0; axis < e.rank; ++axis) {
+      x.strides[axis] = t.OneIn(4) ? 0 : reach + t.OneIn(4);
+      reach += (e.sizes[axis] - 1) * x.strides[axis];
+    }
+    x.data = t.Numbers(reach);
+    return x;
   };
   e.input = operand();
-  e.factor = t.OneIn(2) ? operand() : Stacked{};
-  e.addend = t.OneIn(2) ? operand() : Stacked{};
+  e.factor = t.OneIn(2) ? operand() : Spread{};
+  e.addend = t.OneIn(2) ? operand() : Spread{};
   e.activation = t.AnyActivation();
-  const Out output{t.Unwritten(e.outer * e.rows * e.columns), e.columns};
+  const Out output = t.AnyOutput(rows, columns);
+  for (int axis = 0; axis < e.rank; ++axis)
+    e.output_strides[axis] = axis == 0 ? 1 : axis == 1 ? output.stride : e.output_strides[axis - 1] * e.sizes[axis - 1];
   Map(t.context(), e, output.data);
-  t.ExpectRows(output, e.outer * e.rows, e.columns, {e.activation}, [&](int64_t row, int64_t column) {
-    const auto at = [&](const Stacked& x, double neutral) {
-      return x.data ? x.data[row / e.rows * x.outer_stride + row % e.rows * x.row_stride + column] : neutral;
+  t.ExpectRows(output, rows, columns, {e.activation}, [&](int64_t row, int64_t column) {
+    const int64_t index[] = {column, row % e.sizes[1], row / e.sizes[1] % e.sizes[2], row / e.sizes[1] / e.sizes[2]};
+    const auto at = [&](const Spread& x, double neutral) {
+      return x.data ? x.data[std::inner_product(index, index + 4, x.strides, int64_t{0})] : neutral;
     };
     return Trial::Expected{at(e.input, 0) * at(e.factor, 1) + at(e.addend, 0), 0};
   });

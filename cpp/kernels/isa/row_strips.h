@@ -45,7 +45,7 @@ inline Extremes FindExtremes(const float* x, int64_t count) {
           LargestOf(Larger(Larger(greatest[0], greatest[1]), Larger(greatest[2], greatest[3])))};
 }
 
-inline bool Normalise(const float* x, const float* weight, const float* bias, float epsilon, float* y, int64_t count) {
+inline void Normalise(const float* x, const float* weight, const float* bias, float epsilon, float* y, int64_t count) {
   // Summed as distances from the first, so that a large common offset costs no digits.
   const Vec first = Splat(x[0]);
   const auto distance = [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(x + at, extent, first) - first; };
@@ -58,7 +58,6 @@ inline bool Normalise(const float* x, const float* weight, const float* bias, fl
   Fill(y, count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA {
     return centred(at, extent) * factor * Load(weight + at, extent) + Load(bias + at, extent);
   });
-  return squares < kInfinity;
 }
 
 inline void SoftmaxOfRow(const SoftmaxRow& given) {

@@ -33,8 +33,7 @@ bool UpdatesStatistics(const Node* node) {
 // One of the dispatcher's, as opposed to the interpreter's own, which handle lists and dicts.
 bool IsTensorOperator(const Node* node) {
   const torch::jit::Operator* found = node->maybeOperator();
-  return found && (found->isC10Op() ||
-                   (StartsWith(node->kind().toQualString(), "torchrun::") && !Is(node, {"torchrun::assign"})));
+  return found && (found->isC10Op() || StartsWith(node->kind().toQualString(), "torchrun::"));
 }
 
 bool IsImmutable(const c10::TypePtr& type) {
@@ -78,10 +77,21 @@ Aliases::Aliases(const GraphPtr& graph) {
     arguments.insert({own, own + 1});
   }
   while (std::exchange(has_grown_, false)) ForEachNode(graph->block(), [&](Node* node) { Visit(node); });
-  // A caller may pass the same memory twice.
-  writes_arguments_ = std::any_of(arguments.begin(), arguments.end(),
-                                  [&](Origin origin) { return written_.count(origin) || suspected_.count(origin); });
-  if (writes_arguments_) Add(written_, arguments);
+
+  const Origins state = Reachable({kStateContainers});
+  bool writes_arguments = false;
+  for (const Value* argument : graph->inputs().slice(1)) {
+    for (const Origin origin : {OriginOf(argument), OriginOf(argument) + 1}) {
+      const bool is_written = written_.count(origin) || suspected_.count(origin);
+      if (is_written || state.count(origin)) changed_arguments_.insert(argument);
+      writes_arguments |= is_written;
+    }
+  }
+  if (writes_arguments) Add(written_, arguments);  // a caller may pass the same memory twice
+  lasting_ = Within(static_cast<const torch::jit::Graph&>(*graph).outputs());
+  returns_state_ = std::any_of(state.begin(), state.end(), [&](Origin origin) { return lasting_.count(origin); });
+  Add(lasting_, state);
+  Add(lasting_, Reachable({arguments.begin(), arguments.end()}));
 }
 
 Aliases::Origin Aliases::OriginOf(const Value* value) {
@@ -104,12 +114,16 @@ void Aliases::Flow(at::ArrayRef<Value*> to, at::ArrayRef<Value*> from) {
 }
 
 Aliases::Origins Aliases::Within(at::ArrayRef<const Value*> values) const {
-  Origins found;
   std::vector<Origin> pending;
   for (const Value* value : values) {
     if (const auto is = is_.find(value); is != is_.end())
       pending.insert(pending.end(), is->second.begin(), is->second.end());
   }
+  return Reachable(std::move(pending));
+}
+
+Aliases::Origins Aliases::Reachable(std::vector<Origin> pending) const {
+  Origins found;
   while (!pending.empty()) {
     const Origin origin = pending.back();
     pending.pop_back();
@@ -132,7 +146,6 @@ void Aliases::Write(const Value* value, const Node* node) {
 void Aliases::Visit(Node* node) {
   const c10::Symbol kind = node->kind();
   if (kind == c10::prim::Constant) return Flow(node->output(), {kConstantTensors, kConstantContainers});
-  if (Is(node, {"torchrun::state"})) return Flow(node->output(), {kStateContainers});
   if (kind == c10::prim::If) {
     for (torch::jit::Block* branch : node->blocks()) Flow(node->outputs(), branch->outputs());
   } else if (kind == c10::prim::Loop) {
@@ -165,7 +178,7 @@ void Aliases::VisitOperator(const Node* node) {
   for (size_t i = 0; i < node->inputs().size(); ++i) {
     const c10::AliasInfo* alias =
         schema && i < schema->arguments().size() ? schema->arguments()[i].alias_info() : nullptr;
-    if (writes_all || (alias && alias->isWrite()) || (i == 0 && Is(node, {"prim::SetAttr", "torchrun::assign"})) ||
+    if (writes_all || (alias && alias->isWrite()) || (i == 0 && node->kind() == c10::prim::SetAttr) ||
         ((i == 3 || i == 4) && UpdatesStatistics(node)))
       Write(node->input(i), node);
     if (alias || !is_declared) passed.push_back(node->input(i));
@@ -194,6 +207,11 @@ bool Aliases::IsWritten(const Value* value) const {
   return std::any_of(origins.begin(), origins.end(), [&](Origin origin) {
     return written_.count(origin) || (origin >= kFirstOwn && suspected_.count(origin));
   });
+}
+
+bool Aliases::IsLasting(const Value* value) const {
+  const auto own = own_.find(value);
+  return own != own_.end() && (lasting_.count(own->second) || lasting_.count(own->second + 1));
 }
 
 bool Aliases::keeps_constants() const {

@@ -34,7 +34,13 @@ class Aliases {
   bool keeps_constants() const;
   // Whether what this attribute holds is written to, or is put into another, through which it could be.
   bool BecomesState(const Value* attribute) const;
-  bool writes_arguments() const { return writes_arguments_; }
+  bool changes_arguments() const { return !changed_arguments_.empty(); }
+  // Whether this input of the graph, or what it holds, may be written to or kept in the state.
+  bool MayChange(const Value* argument) const { return changed_arguments_.count(argument); }
+  // Whether the memory that was made for it may outlive the call: as a result, in the state or in an argument.
+  bool IsLasting(const Value* value) const;
+  // Whether a result may share memory with the state.
+  bool returns_state() const { return returns_state_; }
   // An operator that returns its input without saying so, where that memory is written to. Null if there is none.
   const Node* FindHiddenWrite() const;
 
@@ -50,6 +56,7 @@ class Aliases {
   void Flow(const Value* to, const Origins& from);
   void Flow(at::ArrayRef<Value*> to, at::ArrayRef<Value*> from);
   Origins Within(at::ArrayRef<const Value*> values) const;
+  Origins Reachable(std::vector<Origin> pending) const;
   void Write(const Value* value, const Node* node);
   void Visit(Node* node);
   void VisitOperator(const Node* node);
@@ -58,9 +65,11 @@ class Aliases {
   std::unordered_map<const Value*, Origins> is_;
   std::unordered_map<Origin, Origins> holds_;
   Origins written_, suspected_;  // the latter by foreign operators
+  Origins lasting_;
+  std::set<const Value*> changed_arguments_;
   std::set<const Node*> hiding_;
   std::unordered_map<const Node*, GraphPtr> forked_;
-  bool has_grown_ = true, writes_arguments_ = false;
+  bool has_grown_ = true, returns_state_ = false;
 };
 
 }  // namespace torchrun

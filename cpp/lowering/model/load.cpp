@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "lowering/model/adapt.h"
 #include "lowering/model/device.h"
+#include "lowering/model/exported/own_operators.h"
 #include "lowering/model/newer_operators.h"
 #include "lowering/model/operator_library.h"
 
@@ -45,8 +46,9 @@ Loaded LoadChecked(const FileFormat& format, const LoadRequest& request) {
   return std::move(*loaded);
 }
 
-Loaded FromFile(const Settings& settings, const std::shared_ptr<const HeldFile>& file, c10::Device device) try {
+Loaded FromFile(const Settings& settings, c10::Device device) try {
   const std::string& path = settings.model;
+  const auto file = std::make_shared<const HeldFile>(path);
   const auto stamp = file->Stamp();
   const Archive archive(path, file);
   for (const FileFormat& format : kFormats) {
@@ -150,17 +152,14 @@ void AddMethod(torch::jit::Module& module, const std::string& name, const GraphP
 
 Warning SavedForGpu() { return {"saved_for_gpu", "The model's code names a GPU. It runs on the CPU instead."}; }
 
-std::shared_ptr<const HeldFile> OpenModelFile(const Settings& settings) {
-  if (!settings.script.empty() || !settings.operator_name.empty()) return nullptr;
-  CheckModelFile(settings.model);
-  return std::make_shared<HeldFile>(settings.model);
-}
-
-Loaded Load(const Settings& settings, const std::shared_ptr<const HeldFile>& file) {
+Loaded Load(const Settings& settings) {
+  const bool has_file = settings.script.empty() && settings.operator_name.empty();
+  if (has_file) CheckModelFile(settings.model);
   const c10::Device device = settings.device.empty() ? c10::Device(at::kCPU) : kBackendDevice;
   for (const std::string& library : settings.libraries) LoadOperatorLibrary(library);
   RegisterSubstitutes();
-  if (file) return FromFile(settings, file, device);
+  exported::RegisterOwnOperators();
+  if (has_file) return FromFile(settings, device);
   Loaded loaded{settings.script.empty() ? FromOperator(settings.operator_name) : FromScript(settings, device)};
   if (device.is_cpu() && MoveCodeTo(device, loaded.module)) loaded.warnings.push_back(SavedForGpu());
   return loaded;

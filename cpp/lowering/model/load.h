@@ -7,8 +7,6 @@
 namespace torchrun {
 
 std::string ModelName(const Settings& settings);
-// Null if the settings name no model file.
-std::shared_ptr<const HeldFile> OpenModelFile(const Settings& settings);
-Loaded Load(const Settings& settings, const std::shared_ptr<const HeldFile>& file);
+Loaded Load(const Settings& settings);
 
 }  // namespace torchrun

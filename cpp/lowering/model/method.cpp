@@ -34,9 +34,11 @@ Method::Method(const Model& model, const Loaded& loaded, torch::jit::Function& f
   differentiates_ = accumulates_gradients || !NodesOf(inlined, {"aten::grad"}).empty();
   marks_its_inputs_ = !NodesOf(inlined, {"aten::requires_grad_"}).empty();
   writes_state_ = aliases.writes_state() || IsMachineCode(module_) || accumulates_gradients;
-  writes_arguments_ = aliases.writes_arguments();
-  for (const Value* argument : inlined->inputs().slice(1))
+  returns_state_ = aliases.returns_state() || IsMachineCode(module_);
+  for (const Value* argument : inlined->inputs().slice(1)) {
+    may_change_.push_back(aliases.MayChange(argument) || IsMachineCode(module_) || differentiates_);
     vocabularies_.push_back(FindVocabulary(inlined, aliases, argument, module_));
+  }
 }
 
 GraphPtr Method::Inlined() const {
@@ -44,8 +46,6 @@ GraphPtr Method::Inlined() const {
   InlineForEvaluation(graph, module_);
   return graph;
 }
-
-bool Method::has_effects() const { return writes_state_ || (writes_arguments_ && model_.is_guest()); }
 
 bool Method::leaves_traces() const {
   if (IsMachineCode(module_)) return module_.attr(kMachineCodeMark).toBool();
@@ -61,11 +61,9 @@ void Method::TakeAnyLayout() {
 }
 
 c10::IValue Method::Call(const Stack& arguments) const {
-  const Method& whole = model_.WithWeights().Find(name());
-  if (!differentiates_) return (*whole.function_)(whole.StackFor(arguments));
+  if (!differentiates_) return (*function_)(StackFor(arguments));
   const c10::AutoGradMode as_in_python(true);
-  return MapTensors((*whole.function_)(whole.StackFor(arguments)),
-                    [](const at::Tensor& tensor) { return tensor.detach(); });
+  return MapTensors((*function_)(StackFor(arguments)), [](const at::Tensor& tensor) { return tensor.detach(); });
 }
 
 std::string Method::Signature() const {
@@ -78,17 +76,23 @@ std::string Method::Signature() const {
   return name() + "(" + Join(arguments, ", ") + ")";
 }
 
-Stack Method::StackFor(const Stack& arguments) const {
-  Stack stack;
-  stack.reserve(arguments.size() + 8);
-  stack.emplace_back(module_._ivalue());
+Stack Method::WithCopies(Stack arguments) const {
   // A method that differentiates and marks nothing expects its caller to have.
   const auto copy = [&](const at::Tensor& tensor) {
     at::Tensor own = tensor.clone();
     return differentiates_ && !marks_its_inputs_ && own.is_floating_point() ? own.requires_grad_() : own;
   };
-  const bool copies = !model_.is_guest() && (writes_state_ || writes_arguments_ || differentiates_);
-  for (const c10::IValue& argument : arguments) stack.push_back(copies ? MapTensors(argument, copy) : argument);
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (MayChangeArgument(i)) arguments[i] = MapTensors(arguments[i], copy);
+  }
+  return arguments;
+}
+
+Stack Method::StackFor(const Stack& arguments) const {
+  Stack stack;
+  stack.reserve(arguments.size() + 8);
+  stack.emplace_back(module_._ivalue());
+  stack.insert(stack.end(), arguments.begin(), arguments.end());
   return stack;
 }
 

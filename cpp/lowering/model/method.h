@@ -30,8 +30,9 @@ class Method {
   std::optional<int64_t> VocabularyOf(size_t argument) const { return vocabularies_[argument]; }
 
   bool writes_state() const { return writes_state_; }
-  // Whether a call changes more than its result shows, and so cannot be made a second time.
-  bool has_effects() const;
+  bool returns_state() const { return returns_state_; }
+  // Whether it may write to the argument of this number, or keep it.
+  bool MayChangeArgument(size_t argument) const { return argument < may_change_.size() && may_change_[argument]; }
   // Whether even a trial call changes the state, as that cannot be copied.
   bool leaves_traces() const;
   bool differentiates() const { return differentiates_; }
@@ -40,7 +41,9 @@ class Method {
   // layout, such as channels-last, on which a view would fail.
   void TakeAnyLayout();
 
-  // `self` and the arguments. Those that the method might write to, or keep, are copies, except in a guest.
+  // The arguments, with a copy of each that it may change.
+  Stack WithCopies(Stack arguments) const;
+  // `self` and the arguments.
   Stack StackFor(const Stack& arguments) const;
   // Plain libtorch, as a user's own program would call it.
   c10::IValue Call(const Stack& arguments) const;
@@ -52,7 +55,8 @@ class Method {
   std::shared_ptr<torch::jit::Function> own_function_;
   std::optional<Example> example_;
   std::vector<std::optional<int64_t>> vocabularies_;
-  bool writes_state_, writes_arguments_, differentiates_, marks_its_inputs_;
+  std::vector<bool> may_change_;
+  bool writes_state_, returns_state_, differentiates_, marks_its_inputs_;
 };
 
 }  // namespace torchrun

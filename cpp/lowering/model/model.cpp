@@ -1,34 +1,29 @@
 #include "lowering/model/model.h"
 
+#include <torch/csrc/jit/passes/inliner.h>
+
 #include "base/text.h"
 #include "lowering/model/load.h"
 
 namespace torchrun {
 
-Model::Model(const Settings& settings) : Model(settings, OpenModelFile(settings)) {}
-
-Model::Model(const Settings& settings, std::shared_ptr<const HeldFile> file)
-    : settings_(settings),
-      name_(ModelName(settings)),
-      file_(std::move(file)),
-      stamp_(file_ ? file_->Stamp() : decltype(stamp_)()),
-      loaded_(Load(settings, file_)) {
-  Analyse({});
+Model::Model(const Settings& settings) : name_(ModelName(settings)), loaded_(Load(settings)) {
+  Analyse({}, settings.optimize != "none");
 }
 
 Model::Model(const torch::jit::Module& module, const std::vector<std::string>& kept)
-    : name_("The model"), loaded_{module}, is_guest_(true) {
-  Analyse(kept);
+    : name_("The model"), loaded_{module} {
+  Analyse(kept, /*may_be_optimised=*/true);
 }
 
-void Model::Analyse(const std::vector<std::string>& kept) {
+void Model::Analyse(const std::vector<std::string>& kept, bool may_be_optimised) {
   for (const torch::jit::Method& each : module().get_methods()) {
     if (each.name() == "__getstate__" || each.name() == "__setstate__") continue;  // they serve saving and loading
     const Method& method = methods_.try_emplace(each.name(), *this, loaded_, each.function(), state_).first->second;
     differentiates_ |= method.differentiates();
   }
   state_.Complete(module(), kept);
-  if (!state_.exists() || !state_.is_known() || settings_.optimize == "none") return;
+  if (!state_.exists() || !state_.is_known() || !may_be_optimised) return;
   for (auto& method : methods_) method.second.TakeAnyLayout();
 }
 
@@ -42,36 +37,25 @@ const Method& Model::Find(const std::string& name) const {
       code::kUnknownMethod);
 }
 
-void Model::ReleaseWeights() {
-  if (!file_ || file_->Stamp() != stamp_ || state_.exists() || differentiates_) return;
-  is_released_ = true;
+void Model::ReleaseWeights(const Method& method, const std::optional<Attributes>& still_read) {
+  reads_[&method] = still_read;
+  Attributes read;
+  for (const auto& [name, each] : methods_) {
+    if (!reads_.count(&each)) {
+      const GraphPtr plain = module().get_method(name).graph()->copy();
+      torch::jit::Inline(*plain);
+      reads_[&each] = AttributesOf(plain, module());
+    }
+    if (!reads_[&each]) return;
+    read.insert(reads_[&each]->begin(), reads_[&each]->end());
+  }
   for (const torch::jit::Module& part : module().modules()) {
-    for (size_t slot = 0; slot < part._ivalue()->slots().size(); ++slot) {
-      if (!part._ivalue()->getSlot(slot).isModule()) part._ivalue()->setSlot(slot, {});
+    c10::ivalue::Object* const owner = part._ivalue().get();
+    for (size_t slot = 0; slot < owner->slots().size(); ++slot) {
+      if (read.count({owner, slot}) || state_.Has(owner, slot)) continue;
+      if (owner->getSlot(slot).isPtrType() && !owner->getSlot(slot).isModule()) owner->setSlot(slot, {});
     }
   }
-}
-
-const Model& Model::WithWeights() const {
-  if (!is_released_) return *this;
-  const std::lock_guard<std::mutex> lock(reloading_);
-  if (reloaded_) return *reloaded_;
-  Settings again = settings_;
-  again.libraries.clear();
-  try {
-    auto model = std::make_unique<Model>(again, file_);
-    if (model->checksum() == checksum()) return *(reloaded_ = std::move(model));
-  } catch (const std::exception& error) {
-    if (IsOutOfMemory(error) || file_->Stamp() == stamp_) throw;
-  }
-  throw BadInput(name_ + " has been written over since it was loaded, and is needed again.", "Open the model anew.");
-}
-
-bool Model::CanBeCalled() const try {
-  WithWeights();
-  return true;
-} catch (const Error&) {
-  return false;
 }
 
 }  // namespace torchrun

@@ -3,9 +3,8 @@
 
 #include <torch/csrc/jit/api/module.h>
 
-#include <set>
-
 #include "lowering/model/aliases.h"
+#include "lowering/model/attributes.h"
 #include "lowering/model/convert.h"
 
 namespace torchrun {
@@ -31,9 +30,6 @@ class State {
   // Every tensor and number in it.
   std::vector<c10::IValue> Contents() const;
 
-  // Has an inlined method of a clone use `module`'s state, so that freezing the clone leaves that alone.
-  void ShareWith(const GraphPtr& graph, const torch::jit::Module& module) const;
-
   // While one exists, the model has a copy of its state, which is then dropped.
   class Rehearsal {
    public:
@@ -47,14 +43,12 @@ class State {
   };
 
  private:
-  using Slots = std::set<std::pair<c10::ivalue::Object*, size_t>>;  // modules live as long as the model does
-
-  static std::vector<c10::IValue> ValuesIn(const Slots& slots);
-  static void Assign(const Slots& slots, at::ArrayRef<c10::IValue> values);
+  static std::vector<c10::IValue> ValuesIn(const Attributes& slots);
+  static void Assign(const Attributes& slots, at::ArrayRef<c10::IValue> values);
   void AddAttribute(const std::string& path, const torch::jit::Module& module);
   void AddSharers(const torch::jit::Module& module);
 
-  Slots slots_, written_;
+  Attributes slots_, written_;
   bool is_known_ = true, has_copyable_values_ = true;
 };
 

@@ -1,5 +1,7 @@
 #include "lowering/passes/analysis.h"
 
+#include "lowering/passes/weight.h"
+
 namespace torchrun {
 namespace {
 
@@ -10,10 +12,10 @@ bool IsConvolution(const Node* node) {
 
 // Whether libtorch lays its result out in the standard way, if its inputs are.
 bool KeepsStandardLayout(const Node* node) {
-  if (node->kind() == c10::prim::Constant) {
-    const at::Tensor constant = FloatConstant(node->output());
-    return constant.defined() && constant.is_contiguous() &&
-           constant.suggest_memory_format() == at::MemoryFormat::Contiguous;
+  if (node->kind() == c10::prim::Constant || Weight::IsDeferred(node)) {
+    const std::optional<Weight> weight = Weight::Of(node->output());
+    return weight && weight->parts[0].is_contiguous() &&
+           weight->parts[0].suggest_memory_format() == at::MemoryFormat::Contiguous;
   }
   return IsConvolution(node) || MatchActivation(node) || IsArithmetic(node, "add") || IsArithmetic(node, "mul") ||
          IsArithmetic(node, "div") ||
@@ -47,7 +49,7 @@ bool MayHoldTensors(const Value* value) {
 
 }  // namespace
 
-Analysis::Analysis(const GraphPtr& graph) : analysed_(graph), aliases_(graph) {
+Analysis::Analysis(const GraphPtr& graph) : aliases_(graph) {
   standard_.insert(graph->inputs().begin(), graph->inputs().end());  // arguments come as dense arrays
   ForEachNode(graph->block(), [&](Node* node) {
     const auto is_standard = [&](const Value* input) {
@@ -71,12 +73,8 @@ Analysis::Analysis(const GraphPtr& graph) : analysed_(graph), aliases_(graph) {
   });
 }
 
-bool Analysis::pins_state() const {
-  return std::any_of(pinned_.begin(), pinned_.end(), [](const Node* node) { return Is(node, {"torchrun::state"}); });
-}
-
-void Analysis::PinState() {
-  for (const Node* node : NodesOf(analysed_, {"torchrun::state", "prim::GetAttr"})) Pin(node->output());
+void Analysis::PinState(const std::vector<Node*>& accesses) {
+  for (const Node* access : accesses) Pin(access->outputs().empty() ? access->input(1) : access->output());
 }
 
 bool Analysis::HasStandardLayout(const Node* node) const {
@@ -99,7 +97,8 @@ void Analysis::Pin(const Value* start) {
         value->node()->kind() == c10::prim::Param ? value->node()->owningBlock()->owningNode() : value->node();
     if (!node) continue;
     pinned_.insert(node);
-    if (node->kind() == c10::aten::linear || HasStandardLayout(node)) continue;
+    const bool is_attribute = node->kind() == c10::prim::GetAttr && node->input()->type()->is_module();
+    if (node->kind() == c10::aten::linear || HasStandardLayout(node) || is_attribute) continue;
     follow(node->inputs());
     for (const torch::jit::Block* block : node->blocks()) follow(block->outputs());
   }

@@ -12,6 +12,8 @@ class Analysis {
  public:
   explicit Analysis(const GraphPtr& graph);
 
+  const Aliases& aliases() const { return aliases_; }
+
   // Whether nothing writes to it, so that it can be read later than it was.
   bool IsStable(const Value* value) const { return !value || !aliases_.IsWritten(value); }
   bool AreStable(at::ArrayRef<Value*> values) const {
@@ -24,10 +26,8 @@ class Analysis {
   // True of a convolution that may not change its layout, where that is known to be the standard one.
   bool HasStandardLayout(const Node* node) const;
 
-  // Whether the layout of the state is among those that must not change.
-  bool pins_state() const;
-  // Keeps the layout of all that is put into the state.
-  void PinState();
+  // Keeps the layout of all that these reads and assignments of the state give or take.
+  void PinState(const std::vector<Node*>& accesses);
 
   // A guess, good enough to tell activations from sizes, indices and masks.
   bool LooksReal(const Value* value) const { return real_.count(value); }
@@ -35,7 +35,6 @@ class Analysis {
  private:
   void Pin(const Value* value);
 
-  const GraphPtr analysed_;
   const Aliases aliases_;
   std::unordered_set<const Node*> pinned_;
   std::unordered_set<const Value*> visited_, standard_, real_;

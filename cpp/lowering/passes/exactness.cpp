@@ -1,7 +1,5 @@
 #include "lowering/passes/exactness.h"
 
-#include <torch/csrc/jit/passes/frozen_conv_folding.h>
-
 #include <cmath>
 
 namespace torchrun {
@@ -51,22 +49,6 @@ bool MayHaveExactSums(const at::Tensor& weight) { return AnyFilter(weight, AreRo
 
 bool NeedsDirectSums(const at::Tensor& weight) {
   return MayHaveExactSums(weight) || AnyFilter(weight, AreSparseOrNotFinite);
-}
-
-void FoldIntoConvolutions(GraphPtr graph) {
-  // libtorch folds only into a convolution that has one user, so these get a second for the while.
-  std::vector<Node*> users;
-  for (Node* node : NodesOf(graph, {"aten::conv1d", "aten::conv2d", "aten::conv3d", "aten::_convolution"})) {
-    const at::Tensor weight = FloatConstant(node->input(1));
-    if (weight.defined() && weight.dim() > 0 && MayHaveExactSums(weight))
-      users.push_back(graph->create(c10::prim::Print, {node->output()}, 0)->insertAfter(node));
-  }
-  for (bool changed = true; changed;) {
-    changed = torch::jit::FoldFrozenConvBatchnorm(graph);
-    changed |= torch::jit::FoldFrozenConvAddOrSub(graph);
-    changed |= torch::jit::FoldFrozenConvMulOrDiv(graph);
-  }
-  for (Node* user : users) user->destroy();
 }
 
 }  // namespace torchrun

@@ -12,7 +12,4 @@ bool MayHaveExactSums(const at::Tensor& weight);
 // The same, or a filter has so many zeros that it may meet only those, or a weight is not finite.
 bool NeedsDirectSums(const at::Tensor& weight);
 
-// Folds batch norms, sums and scales into the convolutions before them, except those that may have exact sums.
-void FoldIntoConvolutions(GraphPtr graph);
-
 }  // namespace torchrun

@@ -56,6 +56,11 @@ std::optional<std::vector<c10::IValue>> ListConstant(const Value* value) {
   return items;
 }
 
+std::optional<bool> IsTransposed(const Node* convolution) {
+  if (!convolution->hasNamedInput("transposed")) return convolution->hasNamedInput("output_padding");
+  return torch::jit::constant_as<bool>(convolution->namedInput("transposed"));
+}
+
 std::optional<kernels::Activation> MatchActivation(const Node* node) {
   using A = kernels::Activation;
   if (!node || node->inputs().empty() || !IsTensor(node->input(0))) return std::nullopt;

@@ -15,6 +15,9 @@ at::Tensor AsFloatWeight(const c10::IValue& constant);
 // The items of a constant list, or of one that is built of constants.
 std::optional<std::vector<c10::IValue>> ListConstant(const Value* value);
 
+// Of a convolution. Nothing if it is only known as the graph runs.
+std::optional<bool> IsTransposed(const Node* convolution);
+
 std::optional<kernels::Activation> MatchActivation(const Node* node);
 
 // x * factor + addend, with one of each for each channel.

@@ -3,6 +3,7 @@
 
 #include "lowering/passes/analysis.h"
 #include "lowering/passes/passes.h"
+#include "lowering/passes/weight.h"
 
 namespace torchrun {
 namespace {
@@ -29,7 +30,7 @@ void Merge(const GraphPtr& graph, const std::vector<Node*>& siblings) {
     biases.push_back(bias.defined() ? bias : at::zeros({weights.back().size(0)}));
   }
   const torch::jit::WithInsertPoint guard(siblings[0]);
-  Value* all = graph->insert(c10::aten::linear, {siblings[0]->input(0), graph->insertConstant(at::cat(weights)),
+  Value* all = graph->insert(c10::aten::linear, {siblings[0]->input(0), Weight{weights}.InsertBefore(siblings[0]),
                                                  graph->insertConstant(at::cat(biases))});
   all->node()->copyMetadata(siblings[0]);
   int64_t start = 0;

@@ -5,6 +5,14 @@
 
 namespace torchrun {
 
+class Method;
+
+// Its inlined graph, simplified, in which all attributes but the state are constants. They share the model's memory.
+GraphPtr Freeze(const Method& method);
+
+// Computes once what is computed twice.
+void MergeDuplicates(const GraphPtr& graph);
+
 // A trace saves the 2.5 of `x * 2.5` as a float64 tensor, which would widen the result. libtorch's executor undoes
 // that.
 void UnwrapTracedNumbers(const GraphPtr& graph);
@@ -18,8 +26,8 @@ void PrepareForRewrites(const GraphPtr& graph);
 // Spells out the single operators that nn.MultiheadAttention and nn.TransformerEncoderLayer become.
 void OpenFusedTransformers(const GraphPtr& graph);
 
-// Freezing destroys the methods that it inlined, and the interpreter would read their names to word an error.
-void ForgetCallStacks(const GraphPtr& graph);
+// Folds batch norms, sums and scales into the convolutions before them, except those that may have exact sums.
+void FoldIntoConvolutions(const GraphPtr& graph);
 
 // Makes one linear layer of those that share an input, as attention's query, key and value do.
 bool MergeSiblingLinears(const GraphPtr& graph);

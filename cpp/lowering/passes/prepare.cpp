@@ -1,4 +1,3 @@
-#include <torch/csrc/jit/api/function_impl.h>
 #include <torch/csrc/jit/passes/dead_code_elimination.h>
 
 #include "lowering/model/adapt.h"
@@ -58,16 +57,6 @@ void UnwrapTracedNumbers(const GraphPtr& graph) {
     if (schema->is_mutable() && !IsExactInHalf(other->item())) continue;
     node->replaceInput(1, ConstantBefore(node, other->item()));
   }
-}
-
-void ForgetCallStacks(const GraphPtr& graph) {
-  static auto* const lasting =
-      new torch::jit::GraphFunction("rewritten", std::make_shared<torch::jit::Graph>(), nullptr);
-  const auto stack = c10::make_intrusive<torch::jit::InlinedCallStack>(lasting, torch::jit::SourceRange());
-  ForEachNode(graph->block(), [&](Node* node) {
-    node->setCallStack(stack);
-    if (node->hasAttribute(c10::attr::Subgraph)) ForgetCallStacks(node->g(c10::attr::Subgraph));
-  });
 }
 
 void PrepareForRewrites(const GraphPtr& graph) {

@@ -3,6 +3,7 @@
 #include <ATen/Parallel.h>
 #include <c10/core/CPUAllocator.h>
 #include <torch/csrc/jit/python/update_graph_executor_opt.h>
+#include <torch/csrc/jit/runtime/jit_exception.h>
 
 #include <cfenv>
 #include <fstream>
@@ -154,6 +155,18 @@ void Exported() {
   at::Tensor y;
   EXPECT(UsesOurKernels([&] { y = Call(fast, x); }));
   EXPECT(Close(y, Call(Plain("net.pt"), x)));
+  std::stringstream saved;
+  fast.save(saved);
+  for (Module copy : {torch::jit::load(saved), fast.clone(), torch::jit::freeze(fast)}) {
+    EXPECT(Close(Call(copy, x), y));
+    // The conditions on its inputs go with it.
+    try {
+      Call(copy, x.repeat({2, 1, 1, 1}));
+      EXPECT(false);
+    } catch (const torch::jit::JITException& error) {
+      EXPECT(Has(error.what(), "exported"));
+    }
+  }
 }
 
 void Refusals() {

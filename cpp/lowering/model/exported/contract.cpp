@@ -52,9 +52,12 @@ Contract::Contract(Signature signature, std::vector<Leaf> leaves, const std::map
                    const std::vector<std::string>& guards)
     : signature_(std::move(signature)),
       leaves_(std::move(leaves)),
+      ranges_(ranges),
+      guards_(guards),
       conditions_(InputsOf(signature_, leaves_), ranges, guards) {}
 
 void Contract::Check(at::ArrayRef<c10::IValue> arguments) const {
+  TORCH_CHECK(arguments.size() == signature_.arguments.children.size(), "the arguments are garbled");
   std::vector<double> numbers;
   numbers.reserve(8 * leaves_.size());
   size_t leaf = 0;

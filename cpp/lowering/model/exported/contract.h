@@ -3,6 +3,7 @@
 
 #include <ATen/core/ivalue.h>
 
+#include "base/json.h"
 #include "reader/conditions.h"
 
 namespace torchrun::exported {
@@ -27,6 +28,10 @@ class Contract {
   const Signature& signature() const { return signature_; }
   const std::vector<Leaf>& leaves() const { return leaves_; }
 
+  // Without the form of the result.
+  Json ToJson() const;
+  static std::shared_ptr<const Contract> FromJson(const Json& given);
+
   // Throws the cause, in one line.
   void Check(at::ArrayRef<c10::IValue> arguments) const;
 
@@ -35,6 +40,8 @@ class Contract {
 
   const Signature signature_;
   const std::vector<Leaf> leaves_;
+  const std::map<std::string, Range> ranges_;
+  const std::vector<std::string> guards_;
   const Conditions conditions_;
 };
 

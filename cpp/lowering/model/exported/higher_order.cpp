@@ -5,6 +5,7 @@
 #include "lowering/model/aliases.h"
 #include "lowering/model/exported/importer.h"
 #include "lowering/model/exported/native_call.h"
+#include "lowering/model/exported/own_operators.h"
 #include "lowering/model/reach.h"
 
 namespace torchrun::exported {
@@ -145,7 +146,7 @@ Values Importer::Autocast(const Step& step) {
     types.push_back(result->type());
   }
   source_.steps_left = source.steps_left;
-  if (Aliases(region).writes_arguments())
+  if (Aliases(region).changes_arguments())
     throw Unsupported(source_.path, "changes a tensor in place under autocast",
                       "Export it again after run_decompositions().");
   const auto run = [=, self = inner.module._ivalue(),

@@ -1,8 +1,6 @@
 // Values, and Python's arithmetic on sizes.
 #include "lowering/model/exported/importer.h"
 
-#include <torch/csrc/jit/runtime/custom_operator.h>
-
 #include <cmath>
 
 namespace torchrun::exported {
@@ -21,10 +19,6 @@ void AppendLeaves(const Argument& argument, std::vector<const Argument*>& leaves
 
 // libtorch would merge such a constant with 0.0. As this operator may have effects, nothing folds it into one.
 Value* NegativeZero(torch::jit::Graph& graph) {
-  static const torch::jit::RegisterOperators registered(
-      {torch::jit::Operator("torchrun::negative_zero() -> float",
-                            torch::jit::Operation([](torch::jit::Stack& stack) { stack.emplace_back(-0.0); }),
-                            c10::AliasAnalysisKind::CONSERVATIVE)});
   return graph.insert(c10::Symbol::fromQualString("torchrun::negative_zero"), {});
 }
 

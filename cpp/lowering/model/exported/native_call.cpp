@@ -1,7 +1,6 @@
 #include "lowering/model/exported/native_call.h"
 
 #include <torch/csrc/jit/runtime/custom_operator.h>
-#include <torch/csrc/jit/runtime/jit_exception.h>
 
 namespace torchrun {
 namespace {
@@ -33,29 +32,6 @@ Node* InsertNativeCall(torch::jit::Module& module, torch::jit::Graph& graph, Nat
   for (Value* input : inputs) node->addInput(input);
   for (const c10::TypePtr& type : results) node->addOutput()->setType(type);
   return graph.insertNode(node);
-}
-
-Node* InsertCheck(torch::jit::Module& module, torch::jit::Graph& graph,
-                  std::function<void(at::ArrayRef<c10::IValue>)> check, at::ArrayRef<Value*> inputs) {
-  // An assertion that always holds keeps libtorch from dropping the call as unused.
-  const auto passes = [check](at::ArrayRef<c10::IValue> given) {
-    try {
-      check(given);
-    } catch (const std::exception& error) {
-      throw torch::jit::JITException(error.what());
-    }
-    return torch::jit::Stack{true};
-  };
-  Node* call = InsertNativeCall(module, graph, passes, inputs, {c10::BoolType::get()});
-  InsertAssertion(graph, call->output(), "");
-  return call;
-}
-
-void InsertAssertion(torch::jit::Graph& graph, Value* holds, const std::string& message) {
-  Node* branch = graph.insertNode(graph.create(c10::prim::If, {holds}, 0));
-  branch->addBlock();
-  const torch::jit::WithInsertPoint otherwise(branch->addBlock());
-  graph.insert(c10::prim::RaiseException, {message, "builtins.RuntimeError"});
 }
 
 }  // namespace torchrun

@@ -1,4 +1,5 @@
 // C++ that a graph calls. The module holds it as an attribute, so it lives as long as any copy of the graph does.
+// Such a module cannot be saved.
 #pragma once
 
 #include "lowering/model/format.h"
@@ -9,13 +10,8 @@ namespace torchrun {
 // Its results are taken to be new memory, and its inputs to be left as they are.
 using NativeFunction = std::function<torch::jit::Stack(at::ArrayRef<c10::IValue>)>;
 
-// These insert at the graph's insertion point.
+// It inserts at the graph's insertion point.
 Node* InsertNativeCall(torch::jit::Module& module, torch::jit::Graph& graph, NativeFunction function,
                        at::ArrayRef<Value*> inputs, const std::vector<c10::TypePtr>& results);
-// A function that has no result, and may throw. As an assertion's, its failure leaves the interpreter as a
-// JITException.
-Node* InsertCheck(torch::jit::Module& module, torch::jit::Graph& graph,
-                  std::function<void(at::ArrayRef<c10::IValue>)> check, at::ArrayRef<Value*> inputs);
-void InsertAssertion(torch::jit::Graph& graph, Value* holds, const std::string& message);
 
 }  // namespace torchrun

@@ -3,7 +3,7 @@
 #include <ATen/ops/empty.h>
 
 #include "lowering/model/adapt.h"
-#include "lowering/model/exported/native_call.h"
+#include "lowering/model/exported/own_operators.h"
 
 namespace torchrun::exported {
 namespace {
@@ -106,9 +106,7 @@ void AddNestedMethod(Loaded& loaded, const std::string& name, std::shared_ptr<co
     parameters.emplace_back(signature.names[parameters.size()], type, std::nullopt, constant, is_keyword);
   }
 
-  InsertCheck(
-      loaded.module, *graph, [contract](at::ArrayRef<c10::IValue> arguments) { contract->Check(arguments); },
-      graph->inputs().slice(1));
+  InsertCheck(*graph, *contract, graph->inputs().slice(1));
   Values leaves;
   next = types.data();
   for (size_t i = 0; i < parameters.size(); ++i)

@@ -1,9 +1,6 @@
 // Calls of operators, whose arguments the file gives by name and only where they differ from the defaults.
-#include <ATen/ScalarOps.h>
-#include <torch/csrc/jit/runtime/custom_operator.h>
-
 #include "lowering/model/exported/importer.h"
-#include "lowering/model/exported/native_call.h"
+#include "lowering/model/exported/own_operators.h"
 #include "lowering/model/follow_release.h"
 #include "lowering/model/newer_operators.h"
 #include "lowering/model/reach.h"
@@ -19,11 +16,6 @@ c10::OperatorName NameOfTarget(const std::string& target) {
 
 // As Python passes a number for a tensor: one that does not widen the type of the result.
 Value* WrappedNumber(torch::jit::Graph& graph, Value* number) {
-  const auto wrap = [](torch::jit::Stack& stack) {
-    stack.back() = at::native::wrapped_scalar_tensor(stack.back().toScalar());
-  };
-  static const torch::jit::RegisterOperators registered({torch::jit::Operator(
-      "torchrun::number(Any number) -> Tensor", torch::jit::Operation(wrap), c10::AliasAnalysisKind::FROM_SCHEMA)});
   return graph.insertNode(graph.create(c10::Symbol::fromQualString("torchrun::number"), {number}))
       ->output()
       ->setType(c10::TensorType::get());
@@ -32,9 +24,6 @@ Value* WrappedNumber(torch::jit::Graph& graph, Value* number) {
 // The interpreter's types have no Scalar that is a bool, though its operators take one. As this one may have effects,
 // nothing folds it into a constant, which would be a bool again.
 Value* BoolAsScalar(torch::jit::Graph& graph, Value* flag) {
-  static const torch::jit::RegisterOperators registered(
-      {torch::jit::Operator("torchrun::scalar(bool flag) -> Scalar", torch::jit::Operation([](torch::jit::Stack&) {}),
-                            c10::AliasAnalysisKind::CONSERVATIVE)});
   return graph.insert(c10::Symbol::fromQualString("torchrun::scalar"), {flag});
 }
 
@@ -122,11 +111,7 @@ void Importer::InsertForEffect(const Step& step, const c10::FunctionSchema& sche
   const auto found = torch::jit::findOperatorFor(schema.operator_name());
   if (schema.is_mutable() || !found->isC10Op() || found->aliasAnalysisKind() == c10::AliasAnalysisKind::CONSERVATIVE)
     return void(Call(step, schema, arguments));
-  const auto call = [found](at::ArrayRef<c10::IValue> inputs) {
-    torch::jit::Stack stack = inputs.vec();
-    found->getOperation()(stack);
-  };
-  DeclareOperators(InsertCheck(source_.loaded.module, graph_, call, arguments), {schema.name()});
+  DeclareOperators(InsertCheck(graph_, schema.operator_name(), arguments), {schema.name()});
 }
 
 // Those that only a tracer has a use for, and those that give sizes and numbers.

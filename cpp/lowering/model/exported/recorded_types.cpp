@@ -1,7 +1,5 @@
 // The file records the type of every tensor. It does not record the default type of the process that exported it, from
 // which some of those came, and libtorch's own default is one for the whole process.
-#include <torch/csrc/jit/runtime/custom_operator.h>
-
 #include "lowering/model/convert.h"
 #include "lowering/model/exported/importer.h"
 
@@ -39,15 +37,6 @@ bool ComparesWithReal(const Step& step) {
   return IsOneOf(AtenName(step), {"eq", "ne", "lt", "le", "gt", "ge", "less", "less_equal", "greater", "greater_equal",
                                   "not_equal", "isin", "bucketize", "searchsorted"}) &&
          std::any_of(step.inputs.begin(), step.inputs.end(), is_real);
-}
-
-void CheckType(torch::jit::Stack& stack) {
-  const c10::IValue version = torch::jit::pop(stack), name = torch::jit::pop(stack);
-  const at::ScalarType recorded = torch::jit::pop(stack).toScalarType(), made = stack.back().toTensor().scalar_type();
-  if (made == recorded) return;
-  throw OfNewerPyTorch("The model's aten::" + name.toStringRef() + " gives " + NameOf(made) +
-                           " on PyTorch " TORCH_VERSION ", and its file records " + NameOf(recorded) + ".",
-                       version.toStringRef());
 }
 
 }  // namespace
@@ -164,9 +153,6 @@ Value* Importer::WithTypeChecked(const Step& step, const c10::FunctionSchema& sc
   const std::vector<at::ScalarType> first =
       step.inputs.empty() ? std::vector<at::ScalarType>() : TypesIn(step.inputs[0].second);
   if (IsUsual(*type) && std::all_of(first.begin(), first.end(), IsUsual)) return result;
-  static const torch::jit::RegisterOperators registered(
-      {torch::jit::Operator("torchrun::of_type(Tensor(a) self, int dtype, str name, str version) -> Tensor(a)",
-                            torch::jit::Operation(CheckType), c10::AliasAnalysisKind::FROM_SCHEMA)});
   return graph_.insert(c10::Symbol::fromQualString("torchrun::of_type"),
                        {result, c10::IValue(*type), AtenName(step), source_.torch_version});
 }

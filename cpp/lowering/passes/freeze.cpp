@@ -1,0 +1,65 @@
+// libtorch's own freezing needs a clone of the model, takes time by the square of its layers, and copies the weights
+// that it folds.
+#include <torch/csrc/jit/passes/constant_propagation.h>
+#include <torch/csrc/jit/passes/dead_code_elimination.h>
+#include <torch/csrc/jit/passes/loop_unrolling.h>
+#include <torch/csrc/jit/passes/peephole.h>
+#include <torch/csrc/jit/passes/remove_mutation.h>
+
+#include "lowering/model/model.h"
+#include "lowering/passes/passes.h"
+
+namespace torchrun {
+namespace {
+
+void MakeAttributesConstant(const GraphPtr& graph, const Model& model) {
+  std::unordered_map<const Value*, c10::IValue> known{{graph->inputs()[0], model.module()._ivalue()}};
+  std::vector<std::pair<Node*, c10::IValue>> reads;
+  for (Node* read : NodesOf(graph, {"prim::GetAttr"})) {
+    const auto owner = known.find(read->input());
+    if (owner == known.end() || !owner->second.isObject()) continue;
+    c10::ivalue::Object* const object = owner->second.toObject().get();
+    const size_t slot = object->type()->getAttributeSlot(read->s(c10::attr::name));
+    if (model.state().Has(object, slot)) continue;
+    const c10::IValue& value = known[read->output()] = object->getSlot(slot);
+    if (!value.isModule()) reads.emplace_back(read, value);
+  }
+  const auto detach = [](const at::Tensor& tensor) { return tensor.requires_grad() ? tensor.detach() : tensor; };
+  for (const auto& [read, value] : reads) {
+    const torch::jit::WithInsertPoint guard(read);
+    // What no constant can hold, such as a sparse tensor, is still read from its module.
+    if (const auto constant = torch::jit::tryInsertConstant(*graph, MapTensors(value, detach)))
+      read->output()->replaceAllUsesWith(*constant);
+  }
+}
+
+void Simplify(GraphPtr graph) {
+  const auto propagate = [&] {
+    torch::jit::PeepholeOptimize(graph, /*disable_shape_peepholes=*/true);
+    torch::jit::ConstantPropagation(graph, /*ignore_custom_classes=*/true);
+  };
+  torch::jit::EliminateDeadCode(graph);
+  propagate();
+  torch::jit::UnrollConstantLoops(graph);
+  torch::jit::RemoveListMutation(graph);
+  propagate();
+  MergeDuplicates(graph);
+}
+
+}  // namespace
+
+GraphPtr Freeze(const Method& method) {
+  const GraphPtr graph = method.Inlined();
+  UnwrapTracedNumbers(graph);
+  RemoveWrites(graph);
+  MakeAttributesConstant(graph, method.model());
+  // libtorch folds and merges operators by its own idea of what is written to.
+  if (const Node* hiding = Aliases(graph).FindHiddenWrite())
+    throw std::runtime_error(std::string("the model writes through the result of ") + hiding->kind().toQualString());
+  Simplify(graph);
+  if (const Aliases aliases(graph); aliases.writes_constants() || aliases.keeps_constants())
+    throw std::runtime_error("a tensor that the model writes to would become a constant");
+  return graph;
+}
+
+}  // namespace torchrun

@@ -1,0 +1,77 @@
+// Attention, as one operator or written out as products and a softmax.
+#include "plan/steps/attention.h"
+
+#include "lowering/patterns/patterns.h"
+
+namespace torchrun {
+namespace {
+
+bool IsProduct(const Node* node) { return Is(node, {"aten::matmul", "aten::bmm"}) && node->inputs().size() == 2; }
+bool IsFloatType(const Value* type) { return IsConstant(type, static_cast<int64_t>(at::kFloat)); }
+
+// Follows the scores from the product that makes them.
+void MatchWrittenOut(Matcher& matcher, Node* product) {
+  const bool adds_mask = product->kind() == c10::aten::baddbmm;
+  if (adds_mask ? product->inputs().size() != 5 || !IsConstant(product->input(3), 1) : !IsProduct(product)) return;
+  Chain chain{{product},
+              {product->input(adds_mask), product->input(1 + adds_mask), nullptr, nullptr, nullptr, nullptr}};
+  Value *&value = chain.inputs[2], *&mask = chain.inputs[3], *&scale = chain.inputs[4], *&fill = chain.inputs[5];
+  if (adds_mask) {
+    mask = product->input(0);
+    scale = product->input(4);
+  }
+  plan::WrittenAttention form;
+  Node* next = matcher.Next(chain);
+  const auto scores_are_first = [&] { return next->input(0) == chain.nodes.back()->output(); };
+  const auto advance = [&] {
+    chain.nodes.push_back(next);
+    next = matcher.Next(chain);
+  };
+  if (!adds_mask && (IsArithmetic(next, "mul") || IsArithmetic(next, "div"))) {
+    form.divides = IsArithmetic(next, "div");
+    if (form.divides && !scores_are_first()) return;
+    scale = next->input(scores_are_first());
+    advance();
+  }
+  if (!adds_mask && IsPlainSum(next)) {
+    mask = next->input(scores_are_first());
+    advance();
+  } else if (!adds_mask && Is(next, {"aten::masked_fill"}) && scores_are_first()) {
+    form.mask_hides = true;
+    mask = next->input(1);
+    fill = next->input(2);
+    advance();
+  }
+  if (!Is(next, {"aten::softmax"}) || !NumberConstant(next->input(1)) ||
+      !(next->input(2)->mustBeNone() || IsFloatType(next->input(2))))
+    return;
+  form.axis = *NumberConstant(next->input(1));
+  advance();
+  const auto is_constant = [](const Value* input) { return input->node()->kind() == c10::prim::Constant; };
+  if (Is(next, {"aten::to"}) && IsFloatType(next->input(1)) &&
+      std::all_of(next->inputs().begin() + 1, next->inputs().end(), is_constant))
+    advance();
+  if (!IsProduct(next) || !scores_are_first()) return;
+  value = next->input(1);
+  form.needs_three_axes = product->kind() != c10::aten::matmul || next->kind() != c10::aten::matmul;
+  chain.nodes.push_back(next);
+  matcher.Add(rewrite::kPackedAttention, {chain, plan::Attention(form)});
+}
+
+}  // namespace
+
+void MatchAttention(Matcher& matcher) {
+  if (!matcher.WantsOurs(rewrite::kPackedAttention)) return;
+  for (Node* node : matcher.Find({"aten::scaled_dot_product_attention"})) {
+    if (node->inputs().size() == 8 && matcher.MayChangeLayout(node))
+      matcher.Add(rewrite::kPackedAttention, {{{node}, node->inputs().vec()}, plan::AttentionOperator()});
+  }
+  for (Node* node : matcher.Find({"aten::matmul", "aten::bmm", "aten::baddbmm"})) MatchWrittenOut(matcher, node);
+  for (Node* node : matcher.Find({"aten::matmul", "aten::bmm"})) {
+    if (!IsProduct(node) || !matcher.MayChangeLayout(node)) continue;
+    matcher.Add(rewrite::kPackedAttention,
+                {{{node}, node->inputs().vec()}, plan::BatchedProduct(node->kind() == c10::aten::bmm)});
+  }
+}
+
+}  // namespace torchrun

@@ -1,0 +1,83 @@
+// Collects the patterns that steps will stand in for. All are matched on the unchanged graph, so that one analysis
+// serves.
+#pragma once
+
+#include "base/text.h"
+#include "lowering/passes/analysis.h"
+#include "lowering/rewrites.h"
+#include "lowering/weight_store.h"
+#include "plan/kind.h"
+
+namespace torchrun {
+
+// Nodes of one block, each feeding only the next, and what they read beside constants. A null input is None.
+// The step runs where the last node did.
+struct Chain {
+  std::vector<Node*> nodes;
+  std::vector<Value*> inputs;
+};
+
+struct Match {
+  Chain chain;
+  plan::KindPtr kind;
+  std::vector<std::shared_ptr<plan::PackedWeights>> weights = {};
+  // Where `kind` may refuse a residual: a kind for the nodes before the sum, which takes only the first input.
+  plan::KindPtr head = {};
+  size_t head_nodes = 0;
+};
+
+// What a method is to be lowered with.
+struct Recipe {
+  Names rewrites;
+  kernels::Precision precision;
+  Names keep_fp32;
+};
+
+class Matcher : public Analysis {
+ public:
+  Matcher(const GraphPtr& graph, const Recipe& recipe, WeightStore& store)
+      : Analysis(graph), graph_(graph), recipe_(recipe), store_(store) {}
+
+  // The precision for the layer that starts at this node: fp32 if `keep_fp32` names it, else the one asked for.
+  kernels::Precision PrecisionOf(Node* node);
+  // The names in `keep_fp32` that matched a layer.
+  const Names& kept() const { return kept_; }
+  bool Wants(const char* rewrite) const { return Has(recipe_.rewrites, rewrite); }
+  // Whether the rewrite was asked for and this CPU can run torchpkg's kernels, which it needs.
+  bool WantsOurs(const char* rewrite) const { return Wants(rewrite) && Select(kernels::Operation::kVectors); }
+  WeightStore& store() const { return store_; }
+
+  // The nodes of these kinds that no pattern has taken yet.
+  std::vector<Node*> Find(Kinds kinds) const;
+  // The node that the chain could take in next, if there is one.
+  Node* Next(const Chain& chain) const;
+  // The node that makes this value, if `user` alone uses it and could take it in.
+  Node* Feeder(const Value* value, const Node* user) const;
+  kernels::Activation TakeActivation(Chain& chain) const;
+
+  void Add(const char* rewrite, Match match);
+  void Note(const char* applied);
+  const Names& applied() const { return applied_; }
+
+  // After the last pattern. It puts a copy behind each convolution whose layout must stay the standard one.
+  void Finish();
+  bool IsTaken(const Node* node) const { return taken_.count(node); }
+  // Null unless a chain ends at this node.
+  const Match* EndingAt(const Node* node) const;
+  // Whether what the node makes may outlive the call.
+  bool IsLasting(const Node* node) const;
+
+ private:
+  const GraphPtr graph_;
+  const Recipe& recipe_;
+  WeightStore& store_;
+  Names applied_, kept_;
+  std::unordered_set<const Node*> taken_;
+  std::unordered_map<const Node*, Match> matches_;
+  std::unordered_map<const Node*, const Node*> copied_;  // by the copies that Finish made
+};
+
+// The path of the module that the node came from.
+std::string LayerName(Node* node);
+
+}  // namespace torchrun

@@ -1,0 +1,14 @@
+// Each finds the patterns of one family of layers, and gives the matcher a kind of step for each.
+#pragma once
+
+#include "lowering/patterns/matcher.h"
+
+namespace torchrun {
+
+void MatchDenseLayers(Matcher& matcher);  // linear layers and convolutions
+void MatchQuantisedLayers(Matcher& matcher);
+void MatchRecurrentLayers(Matcher& matcher);
+void MatchAttention(Matcher& matcher);
+void MatchVectorOperators(Matcher& matcher);
+
+}  // namespace torchrun

@@ -1,0 +1,82 @@
+// The operators that run on the vector kernels, where no other pattern has taken them in.
+#include "lowering/patterns/patterns.h"
+#include "plan/steps/concatenation.h"
+#include "plan/steps/elementwise.h"
+#include "plan/steps/layer_norm.h"
+#include "plan/steps/pooling.h"
+#include "plan/steps/softmax.h"
+#include "plan/steps/upsampling.h"
+
+namespace torchrun {
+namespace {
+
+// A kind that has the node's own inputs, or null.
+plan::KindPtr KindWithInputsOf(const Node* node) {
+  const std::string_view name = node->kind().toUnqualString();
+  const size_t count = node->inputs().size();
+  const int rank = EndsWith(name, "1d") ? 3 : 4;
+  const auto is_integer = [&](size_t input) { return node->input(input)->type()->kind() == c10::TypeKind::IntType; };
+  if (name == "layer_norm") return plan::LayerNorm();
+  if (name == "softmax") {
+    const bool is_usual =
+        count == 3 && is_integer(1) &&
+        (node->input(2)->mustBeNone() || IsConstant(node->input(2), static_cast<int64_t>(at::kFloat)));
+    return is_usual ? plan::Softmax() : nullptr;
+  }
+  if (name == "mean") {
+    const bool is_usual = count == 4 && IntegersConstant(node->input(1)) && node->input(3)->mustBeNone();
+    return is_usual ? plan::MeanOverPixels() : nullptr;
+  }
+  if (EndsWith(name, "cat")) return count == 2 && is_integer(1) ? plan::Concatenation() : nullptr;
+  if (StartsWith(name, "upsample"))
+    return node->hasNamedInput("scale_factors") ? plan::NearestUpsampling(rank) : nullptr;
+  if (StartsWith(name, "adaptive")) return count == 2 ? plan::AdaptivePooling(rank) : nullptr;
+  return node->hasNamedInput("out") ? nullptr : plan::WindowPooling(rank, StartsWith(name, "avg"));
+}
+
+bool IsOneNumber(const Value* value) {
+  const auto constant = torch::jit::toIValue(value);
+  return !IsTensor(value) || (constant && constant->toTensor().numel() == 1);
+}
+
+std::vector<float> NumbersOf(const at::Tensor& list) {
+  const at::Tensor dense = list.contiguous();
+  return {dense.const_data_ptr<float>(), dense.const_data_ptr<float>() + dense.numel()};
+}
+
+void MatchArithmetic(Matcher& matcher, Node* node) {
+  const auto norm = MatchBatchNorm(node);
+  const bool multiplies = IsArithmetic(node, "mul");
+  const bool is_arithmetic = (multiplies || IsPlainSum(node)) && matcher.LooksReal(node->output()) &&
+                             !IsOneNumber(node->input(0)) && !IsOneNumber(node->input(1));
+  if (!(norm ? matcher.AreStable(node->inputs().slice(1)) : is_arithmetic)) return;
+  Chain chain{{node}, node->inputs().slice(0, norm ? 1 : 2).vec()};
+  const kernels::Activation activation = matcher.TakeActivation(chain);
+  matcher.Add(rewrite::kVectorOps,
+              {chain, norm ? plan::BatchNorm(NumbersOf(norm->factor), NumbersOf(norm->addend), activation)
+                           : plan::Arithmetic({multiplies, /*keeps_sizes=*/!node->kind().is_aten(), activation})});
+}
+
+}  // namespace
+
+void MatchVectorOperators(Matcher& matcher) {
+  if (!matcher.WantsOurs(rewrite::kVectorOps)) return;
+  for (Node* node : matcher.Find({"aten::max_pool1d", "aten::max_pool2d", "aten::avg_pool1d", "aten::avg_pool2d",
+                                  "aten::adaptive_avg_pool1d", "aten::adaptive_avg_pool2d", "aten::mean",
+                                  "aten::layer_norm", "aten::softmax", "aten::cat", "aten::concat",
+                                  "aten::upsample_nearest1d", "aten::upsample_nearest2d"})) {
+    if (const plan::KindPtr kind = KindWithInputsOf(node); kind && matcher.MayChangeLayout(node))
+      matcher.Add(rewrite::kVectorOps, {{{node}, node->inputs().vec()}, kind});
+  }
+  for (Node* node : matcher.Find({"aten::batch_norm", "aten::add", "aten::mul", "torchrun::add", "torchrun::mul"})) {
+    if (matcher.MayChangeLayout(node)) MatchArithmetic(matcher, node);
+  }
+  for (Node* node : matcher.Find({"aten::relu", "aten::relu6", "aten::hardtanh", "aten::clamp", "aten::clip",
+                                  "aten::leaky_relu", "aten::elu", "aten::gelu", "aten::silu", "aten::mish",
+                                  "aten::sigmoid", "aten::tanh", "aten::hardswish", "aten::hardsigmoid"})) {
+    if (const auto activation = MatchActivation(node); activation && matcher.MayChangeLayout(node))
+      matcher.Add(rewrite::kVectorOps, {{{node}, {node->input(0)}}, plan::Activation(*activation)});
+  }
+}
+
+}  // namespace torchrun

@@ -1,0 +1,91 @@
+// What a kind of step is given, and what it must do.
+#pragma once
+
+#include "kernels/table.h"
+#include "plan/plan.h"
+
+namespace torchrun::plan {
+
+// Some of a frame's slots.
+template <typename Item>
+class Selection {
+ public:
+  Selection(Item* slots, const Slots& numbers) : slots_(slots), numbers_(numbers) {}
+
+  size_t size() const { return numbers_.size(); }
+  Item& operator[](size_t index) const { return slots_[numbers_[index]]; }
+
+ private:
+  Item* const slots_;
+  const Slots& numbers_;
+};
+using Inputs = Selection<const Value>;
+
+// Sees the layers of a call, for reports and profiles.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // Around a step that runs on a kernel. `operation` and `kernel` are the names that reports show.
+  virtual void Begin(const Step& step, const char* operation, const char* kernel) = 0;
+  virtual void End(const Step& step, const Value& output, const kernels::Split& split) = 0;
+  // The step's rule does not admit its inputs.
+  virtual void Divert(const Step&) {}
+};
+
+// One run of a step.
+struct Call {
+  // A layer says this first, before it reads its weights.
+  void Begin(const char* operation, const char* kernel) {
+    has_begun = true;
+    if (observer) observer->Begin(step, operation, kernel);
+  }
+  // On the vector kernels.
+  void Begin(const char* operation) { Begin(operation, observer ? Select(kernels::Operation::kVectors)->name : ""); }
+
+  // Makes an output with this layout, which has no gaps. Its numbers are not yet written.
+  template <typename Item = float>
+  Item* NewOutput(size_t index, const Tensor& layout) const {
+    kernels::Memory memory = allocate_output(layout.bytes());
+    void* const data = memory.get();
+    outputs[index] = OwnTensor::Make(layout, std::move(memory));
+    return static_cast<Item*>(data);
+  }
+
+  const Step& step;
+  const Inputs inputs;
+  const Selection<Value> outputs;
+  kernels::Context context;  // its memory is for the step's own use
+  kernels::Allocate allocate_output;
+  Observer* observer;
+  bool has_begun = false;
+};
+
+// Any number of threads may use one at once.
+class Kind {
+ public:
+  virtual ~Kind() = default;
+
+  // False, with nothing done, if its rule does not admit the inputs.
+  virtual bool Apply(Call& call) const = 0;
+  // The rule in words, after "It expects". For a step that has no block for other inputs.
+  virtual std::string Takes() const { return "other inputs"; }
+};
+
+// The usual kind. `Self` has two methods:
+//   std::optional<Work> Admit(Inputs) const    the shape rule. It goes by types and sizes, not by layouts or values
+//   void Run(const Work&, Call&) const         takes whatever the rule admitted
+template <typename Self>
+class Ruled : public Kind {
+ public:
+  bool Apply(Call& call) const final {
+    const Self& self = static_cast<const Self&>(*this);
+    const auto work = self.Admit(call.inputs);
+    if (work) self.Run(*work, call);
+    return work.has_value();
+  }
+};
+
+using KindPtr = std::shared_ptr<const Kind>;
+
+}  // namespace torchrun::plan

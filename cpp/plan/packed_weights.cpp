@@ -1,0 +1,37 @@
+#include "plan/packed_weights.h"
+
+namespace torchrun::plan {
+
+void PackedWeights::Pack() {
+  if (matrix_ || depthwise_) return;
+  const Filters filters = source_();
+  if (!kernel_) return void(depthwise_.emplace(filters.weights, filters.bias));
+  const bool is_int8 = kernel_->precision == kernels::Precision::kInt8;
+  matrix_.emplace(context_, *kernel_->gemm, filters.weights, filters.bias, groups_, is_int8 ? filters.scales : nullptr);
+}
+
+void PackedWeights::Unpack() {
+  if (!source_) return;
+  winograd_.reset();
+  matrix_.reset();
+}
+
+void PackedWeights::Seal() {
+  if (!source_) return;
+  Pack();
+  if (was_transformed_) Transformed(context_.threads);
+  source_ = nullptr;
+}
+
+size_t PackedWeights::UnsealedBytes() const {
+  return source_ && matrix_ ? matrix_->panels().bytes() * (winograd_ ? 5 : 1) : 0;
+}
+
+const kernels::Winograd& PackedWeights::Transformed(int threads) const {
+  const std::lock_guard lock(transforming_);
+  if (!winograd_) winograd_.emplace(kernels::Context{context_.vectors, threads, context_.allocate}, *matrix_);
+  was_transformed_ = true;
+  return *winograd_;
+}
+
+}  // namespace torchrun::plan

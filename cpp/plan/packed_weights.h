@@ -1,0 +1,59 @@
+// A layer's weights, in the layout that its kernel reads. Steps, methods and threads share them.
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <optional>
+
+#include "kernels/sliding.h"
+#include "kernels/table.h"
+#include "kernels/winograd.h"
+
+namespace torchrun::plan {
+
+// In fp32. Each image of `weights` makes one output channel.
+struct Filters {
+  kernels::Image weights;
+  const float* bias;
+  const float* scales;  // where they were saved as int8, each filter's
+  std::shared_ptr<const void> owner;
+};
+
+// Filters are made only while they are packed, so that a model's weights are never in memory twice.
+using FilterSource = std::function<Filters()>;
+
+class PackedWeights {
+ public:
+  // With no kernel, they are a depthwise convolution's. `context` must allocate memory that lasts.
+  PackedWeights(const kernels::Context& context, FilterSource source, const kernels::Kernel* kernel, int64_t groups = 1)
+      : context_(context), source_(std::move(source)), kernel_(kernel), groups_(groups) {}
+
+  // These three must not run beside any other use.
+  void Pack();
+  // Frees what Pack made, unless it is sealed.
+  void Unpack();
+  // Packs them for good, and lets go of their source.
+  void Seal();
+
+  const kernels::Kernel* kernel() const { return kernel_; }
+  // Of those that are packed and not yet sealed.
+  size_t UnsealedBytes() const;
+
+  const kernels::Weights& matrix() const { return *matrix_; }
+  const kernels::Depthwise& depthwise() const { return *depthwise_; }
+  // Made when it is first asked for, since it is four times the size.
+  const kernels::Winograd& Transformed(int threads) const;
+
+ private:
+  const kernels::Context context_;
+  FilterSource source_;
+  const kernels::Kernel* const kernel_;
+  const int64_t groups_;
+  std::optional<kernels::Weights> matrix_;
+  std::optional<kernels::Depthwise> depthwise_;
+  mutable std::mutex transforming_;
+  mutable std::optional<kernels::Winograd> winograd_;
+  mutable bool was_transformed_ = false;
+};
+
+}  // namespace torchrun::plan

@@ -1,0 +1,106 @@
+#include "plan/steps/dense.h"
+
+#include <cinttypes>
+
+#include "base/text.h"
+#include "plan/views.h"
+
+namespace torchrun::plan {
+namespace {
+
+class DenseKind final : public Ruled<DenseKind> {
+ public:
+  DenseKind(const DenseLayer& layer, std::shared_ptr<const PackedWeights> weights)
+      : layer_(layer), weights_(std::move(weights)) {}
+
+  struct Work {
+    Tensor input, output;  // with a batch axis
+    std::optional<Tensor> residual;
+    bool is_unbatched;
+  };
+
+  std::string Takes() const override { return layer_.Takes(); }
+
+  std::optional<Work> Admit(Inputs inputs) const {
+    std::optional<Tensor> input = inputs[0].AsTensor(), residual;
+    if (!input || input->type != Type::kFloat32) return std::nullopt;
+    const bool is_unbatched = layer_.rank && input->rank() == layer_.rank - 1;
+    if (is_unbatched) input = input->WithBatchAxis();
+    const std::optional<Axes> sizes = layer_.OutputSizes(input->sizes);
+    if (!sizes) return std::nullopt;
+    if (inputs.size() > 1) {
+      residual = inputs[1].AsFloats();
+      if (!residual || residual->sizes != sizes->Last(sizes->size() - is_unbatched)) return std::nullopt;
+      if (is_unbatched) residual = residual->WithBatchAxis();
+    }
+    return Work{*input, layer_.rank ? Tensor::ChannelsLast(*sizes) : Tensor::Dense(*sizes), residual, is_unbatched};
+  }
+
+  void Run(const Work& work, Call& call) const {
+    const kernels::Context& context = call.context;
+    const Axes& sizes = work.output.sizes;
+    const bool uses_winograd = layer_.allows_winograd && kernels::Winograd::PaysFor(sizes[0], sizes[2], sizes[3]);
+    const kernels::Kernel* kernel = weights_->kernel();
+    kernel ? call.Begin(uses_winograd ? "packed_conv3x3" : layer_.OperationIn(kernel->precision), kernel->name)
+           : call.Begin("depthwise_conv");
+    const kernels::Out output{call.NewOutput(0, work.is_unbatched ? work.output.WithoutBatchAxis() : work.output),
+                              layer_.outputs};
+    const int64_t count = work.input.count();
+    if (count == 0) return;
+
+    kernels::Floats input_room, residual_room;
+    kernels::Epilogue epilogue{layer_.activation, {}, layer_.residual_is_last};
+    if (work.residual) epilogue.residual = (layer_.rank ? PixelsOf : RowsOf)(context, *work.residual, residual_room);
+    const kernels::Image image = layer_.rank ? ImageOf(work.input)
+                                             : kernels::Image::OfRows(RowsOf(context, work.input, input_room),
+                                                                      count / layer_.inputs, layer_.inputs);
+    if (!kernel) return weights_->depthwise().Convolve(context, image, layer_.window, output, epilogue);
+    if (uses_winograd)
+      return weights_->Transformed(context.threads).Convolve(context, image, layer_.window, output, epilogue);
+    kernels::Quantisation quantisation = layer_.quantisation;
+    quantisation.scale = work.input.scale;
+    quantisation.zero_point = work.input.zero_point;
+    Convolve(context, image, layer_.window, weights_->matrix(), output, epilogue, quantisation);
+  }
+
+ private:
+  const DenseLayer layer_;
+  const std::shared_ptr<const PackedWeights> weights_;
+};
+
+}  // namespace
+
+std::optional<Axes> DenseLayer::OutputSizes(const Axes& input) const {
+  if (!rank) return input.size() && input[-1] == inputs ? std::optional(input.With(-1, outputs)) : std::nullopt;
+  if (input.size() != rank || input[1] != inputs || (input[0] && !input.Product())) return std::nullopt;
+  Axes sizes = input.With(1, outputs).With(-1, window.x.Outputs(input[-1]));
+  if (rank == 4) sizes[2] = window.y.Outputs(input[2]);
+  return sizes[2] && sizes[-1] ? std::optional(sizes) : std::nullopt;
+}
+
+std::string DenseLayer::Takes() const {
+  if (!rank)
+    return Format("its input to be float32, with %" PRId64 " features on the last of up to %d axes", inputs, kMostAxes);
+  return Format("its input to have %" PRId64 " channels of float32, in %d or %d axes, and room for its filter", inputs,
+                rank - 1, rank);
+}
+
+const char* DenseLayer::OperationIn(kernels::Precision precision) const {
+  switch (precision) {
+    case kernels::Precision::kFp32:
+      break;
+    case kernels::Precision::kFp16:
+      return rank ? "fp16_conv" : "fp16_linear";
+    case kernels::Precision::kBf16:
+      return rank ? "bf16_conv" : "bf16_linear";
+    case kernels::Precision::kInt8:
+      return rank ? "int8_conv" : "int8_linear";
+  }
+  return rank ? "packed_conv" : "packed_linear";
+}
+
+KindPtr Dense(const DenseLayer& layer, std::shared_ptr<const PackedWeights> weights) {
+  return std::make_shared<DenseKind>(layer, std::move(weights));
+}
+
+}  // namespace torchrun::plan

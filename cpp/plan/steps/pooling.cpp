@@ -1,0 +1,122 @@
+#include "plan/steps/pooling.h"
+
+#include "plan/views.h"
+
+namespace torchrun::plan {
+namespace {
+
+constexpr int64_t kLongestSum = 1024;  // beyond it, libtorch's sums drift less
+
+struct PoolingWork {
+  Tensor input;
+  kernels::Pooling pooling;
+  bool drops_pixels = false;  // the axes of the one pixel that is left
+};
+
+// The kernel's vectors run along the channels, so one channel would leave them empty.
+std::optional<Tensor> ImageToPool(const Value& given, int rank) {
+  const std::optional<Tensor> image = given.AsFloats();
+  return image && image->rank() == rank && image->sizes[1] > 1 ? image : std::nullopt;
+}
+
+std::optional<PoolingWork> IfShortEnough(const PoolingWork& work) {
+  const auto& [y, x] = work.pooling.window;
+  return work.pooling.averages && std::max(y.taps, x.taps) > kLongestSum ? std::nullopt : std::optional(work);
+}
+
+std::optional<PoolingWork> PoolEvenly(const Tensor& input, int64_t height, int64_t width) {
+  const kernels::Image image = ImageOf(input);
+  if (height < 1 || width < 1 || image.height % height || image.width % width) return std::nullopt;
+  const int64_t down = image.height / height, across = image.width / width;
+  return IfShortEnough({input, {true, {{down, down}, {across, across}}}});
+}
+
+template <typename Self>
+class PoolingKind : public Ruled<Self> {
+ public:
+  void Run(const PoolingWork& work, Call& call) const {
+    call.Begin(work.pooling.averages ? "average_pool" : "max_pool");
+    const kernels::Image image = ImageOf(work.input);
+    Axes sizes = work.input.sizes.With(-1, work.pooling.window.x.Outputs(image.width));
+    if (sizes.size() == 4) sizes[2] = work.pooling.window.y.Outputs(image.height);
+    float* const output =
+        call.NewOutput(0, work.drops_pixels ? Tensor::Dense(sizes.First(2)) : Tensor::ChannelsLast(sizes));
+    Pool(call.context, image, work.pooling, {output, image.channels});
+  }
+};
+
+class WindowPoolingKind final : public PoolingKind<WindowPoolingKind> {
+ public:
+  WindowPoolingKind(int rank, bool averages) : rank_(rank), averages_(averages) {}
+
+  std::optional<PoolingWork> Admit(Inputs inputs) const {
+    enum { kInput, kTaps, kStride, kPadding, kDilation };
+    constexpr size_t kCountsPadding = 5, kDivisor = 6;  // of an average
+    const std::optional<Tensor> input = ImageToPool(inputs[kInput], rank_);
+    if (!input || (inputs.size() > kDivisor && !inputs[kDivisor].is_none())) return std::nullopt;
+    kernels::Pooling pooling{averages_, {}};
+    for (int axis = rank_ == 4 ? -2 : -1; axis < 0; ++axis) {
+      kernels::Span& span = axis == -1 ? pooling.window.x : pooling.window.y;
+      const int64_t taps = ForAxis(inputs[kTaps], axis), padding = ForAxis(inputs[kPadding], axis),
+                    size = input->sizes[axis];
+      span = {taps, ForAxis(inputs[kStride], axis, taps), averages_ ? 1 : ForAxis(inputs[kDilation], axis), padding,
+              padding};
+      if (taps < 1 || span.stride < 1 || span.dilation < 1 || padding < 0 || padding > taps / 2 || !span.Outputs(size))
+        return std::nullopt;
+      // Rounding up adds a window, unless that would start in the padding.
+      const bool rounds_up = inputs[averages_ ? 4 : 5].flag();
+      if (rounds_up && span.Outputs(size) * span.stride < size + padding) span.after += span.stride - 1;
+      if (averages_ && inputs[kCountsPadding].flag()) (axis == -1 ? pooling.counted_x : pooling.counted_y) = padding;
+    }
+    return IfShortEnough({*input, pooling});
+  }
+
+ private:
+  // Of a list with an item for each axis, or one for all. -1 if it is neither.
+  int64_t ForAxis(const Value& list, int axis, int64_t if_empty = -1) const {
+    const std::optional<Axes> items = list.AsIntegers();
+    if (items && items->size() == 0) return if_empty;
+    return !items ? -1 : items->size() == 1 ? (*items)[0] : items->size() == rank_ - 2 ? (*items)[axis] : -1;
+  }
+
+  const int rank_;
+  const bool averages_;
+};
+
+class AdaptivePoolingKind final : public PoolingKind<AdaptivePoolingKind> {
+ public:
+  explicit AdaptivePoolingKind(int rank) : rank_(rank) {}
+
+  std::optional<PoolingWork> Admit(Inputs inputs) const {
+    const std::optional<Tensor> input = ImageToPool(inputs[0], rank_);
+    const std::optional<Axes> sizes = inputs[1].AsIntegers();
+    if (!input || !sizes || sizes->size() != rank_ - 2) return std::nullopt;
+    return PoolEvenly(*input, rank_ == 4 ? (*sizes)[0] : 1, (*sizes)[-1]);
+  }
+
+ private:
+  const int rank_;
+};
+
+class MeanOverPixelsKind final : public PoolingKind<MeanOverPixelsKind> {
+ public:
+  std::optional<PoolingWork> Admit(Inputs inputs) const {
+    std::optional<Axes> axes = inputs[1].AsIntegers();
+    if (!axes || axes->size() < 1 || axes->size() > 2) return std::nullopt;
+    const int rank = axes->size() + 2;
+    for (int64_t& axis : *axes) axis += axis < 0 ? rank : 0;
+    const auto [first, last] = std::minmax((*axes)[0], (*axes)[-1]);
+    const std::optional<Tensor> input = ImageToPool(inputs[0], rank);
+    std::optional<PoolingWork> work = input && first == 2 && last == rank - 1 ? PoolEvenly(*input, 1, 1) : std::nullopt;
+    if (work) work->drops_pixels = !inputs[2].flag();
+    return work;
+  }
+};
+
+}  // namespace
+
+KindPtr WindowPooling(int rank, bool averages) { return std::make_shared<WindowPoolingKind>(rank, averages); }
+KindPtr AdaptivePooling(int rank) { return std::make_shared<AdaptivePoolingKind>(rank); }
+KindPtr MeanOverPixels() { return std::make_shared<MeanOverPixelsKind>(); }
+
+}  // namespace torchrun::plan

@@ -1,0 +1,102 @@
+#include "plan/tensor.h"
+
+#include <utility>
+
+#include "base/values.h"
+
+namespace torchrun::plan {
+
+Tensor Tensor::Dense(const Axes& sizes) {
+  Tensor dense{sizes, sizes};
+  for (int64_t axis = sizes.size() - 1, stride = 1; axis >= 0; stride *= std::max<int64_t>(1, sizes[axis--]))
+    dense.strides[axis] = stride;
+  return dense;
+}
+
+Tensor Tensor::Dense(const Axes& sizes, const Axes& order) {
+  Tensor dense{sizes, sizes};
+  int64_t stride = 1;
+  for (const int64_t axis : order)
+    dense.strides[axis] = std::exchange(stride, stride * std::max<int64_t>(1, sizes[axis]));
+  return dense;
+}
+
+Tensor Tensor::ChannelsLast(const Axes& sizes) {
+  return Dense(sizes, sizes.size() == 3 ? Axes{1, 2, 0} : Axes{1, 3, 2, 0});
+}
+
+size_t Tensor::item_bytes() const {
+  return type == Type::kFloat32 ? 4 : type == Type::kBool || type == Type::kQuantised ? 1 : 8;
+}
+
+Axes Tensor::Order() const {
+  const auto depth = [&](int64_t axis) { return strides[axis] ? strides[axis] : INT64_MAX; };
+  Axes order;
+  for (int axis = rank() - 1; axis >= 0; --axis) {
+    order.Append(axis);
+    for (int at = order.size() - 1; at > 0 && depth(order[at]) < depth(order[at - 1]); --at)
+      std::swap(order[at], order[at - 1]);
+  }
+  return order;
+}
+
+bool Tensor::HasNoGaps() const {
+  int64_t stride = 1;
+  for (const int64_t axis : Order()) {
+    if (sizes[axis] != 1 && strides[axis] != std::exchange(stride, stride * sizes[axis])) return false;
+  }
+  return true;
+}
+
+bool Tensor::IsContiguous() const {
+  for (int64_t axis = rank() - 1, stride = 1; axis >= 0; stride *= sizes[axis--]) {
+    if (sizes[axis] != 1 && strides[axis] != stride) return false;
+  }
+  return true;
+}
+
+Tensor Tensor::WithBatchAxis() const {
+  Tensor batched = *this;
+  batched.sizes = {1};
+  batched.strides = {count()};
+  for (int axis = 0; axis < rank(); ++axis) {
+    batched.sizes.Append(sizes[axis]);
+    batched.strides.Append(strides[axis]);
+  }
+  return batched;
+}
+
+Tensor Tensor::WithoutBatchAxis() const {
+  Tensor single = *this;
+  single.sizes = sizes.Last(rank() - 1);
+  single.strides = strides.Last(rank() - 1);
+  return single;
+}
+
+Tensor Tensor::Transposed(int one, int other) const {
+  Tensor turned = *this;
+  std::swap(turned.sizes[one], turned.sizes[other]);
+  std::swap(turned.strides[one], turned.strides[other]);
+  return turned;
+}
+
+Tensor Tensor::Expanded(const Axes& to) const {
+  Tensor expanded = *this;
+  expanded.sizes = expanded.strides = to;
+  for (int axis = -to.size(); axis < 0; ++axis)
+    expanded.strides[axis] = -axis <= rank() && sizes[axis] != 1 ? strides[axis] : 0;
+  return expanded;
+}
+
+std::string Tensor::Text() const {
+  constexpr const char* kNames[] = {"float32", "float64", "int64", "bool", "quint8"};
+  return ShapeText({sizes.begin(), sizes.end()}) + ":" + kNames[static_cast<int>(type)];
+}
+
+bool BroadcastsTo(const Axes& sizes, const Axes& to) {
+  bool does = sizes.size() <= to.size();
+  for (int axis = -sizes.size(); does && axis < 0; ++axis) does = sizes[axis] == 1 || sizes[axis] == to[axis];
+  return does;
+}
+
+}  // namespace torchrun::plan

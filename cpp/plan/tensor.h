@@ -1,0 +1,91 @@
+// A tensor as a step sees it: a view of memory that something else owns.
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <numeric>
+#include <string>
+
+#include "kernels/rows.h"
+
+namespace torchrun::plan {
+
+using kernels::kMostAxes;
+
+// A number for each axis. As in Python, index -1 is the last.
+class Axes {
+ public:
+  Axes() = default;
+  Axes(std::initializer_list<int64_t> items) : Axes(items.begin(), items.end()) {}
+  Axes(const int64_t* first, const int64_t* last) {
+    for (; first != last; ++first) Append(*first);
+  }
+
+  int size() const { return size_; }
+  int64_t* begin() { return items_; }
+  int64_t* end() { return items_ + size_; }
+  const int64_t* begin() const { return items_; }
+  const int64_t* end() const { return items_ + size_; }
+  int64_t& operator[](int axis) { return items_[axis < 0 ? axis + size_ : axis]; }
+  int64_t operator[](int axis) const { return items_[axis < 0 ? axis + size_ : axis]; }
+  bool operator==(const Axes& other) const { return std::equal(begin(), end(), other.begin(), other.end()); }
+  bool operator!=(const Axes& other) const { return !(*this == other); }
+
+  void Append(int64_t item) { items_[size_++] = item; }
+  Axes First(int count) const { return {begin(), begin() + count}; }
+  Axes Last(int count) const { return {end() - count, end()}; }
+  Axes With(int axis, int64_t item) const {
+    Axes changed = *this;
+    changed[axis] = item;
+    return changed;
+  }
+  int64_t Product() const { return std::accumulate(begin(), end(), int64_t{1}, std::multiplies<>()); }
+
+ private:
+  int size_ = 0;
+  int64_t items_[kMostAxes] = {};
+};
+
+enum class Type { kFloat32, kFloat64, kInt64, kBool, kQuantised };
+
+struct Tensor {
+  Axes sizes, strides;  // strides count items, not bytes
+  Type type = Type::kFloat32;
+  void* data = nullptr;
+  // A quantised item is a byte that stands for (byte - zero_point) * scale. Floats made from such bytes keep these too.
+  double scale = 0;
+  int zero_point = 0;
+
+  // Floats with no memory yet, and no gaps. `order` has the axes from the innermost.
+  static Tensor Dense(const Axes& sizes);
+  static Tensor Dense(const Axes& sizes, const Axes& order);
+  // Of [batch][channel][height][width], or [batch][channel][width].
+  static Tensor ChannelsLast(const Axes& sizes);
+
+  int rank() const { return sizes.size(); }
+  int64_t count() const { return sizes.Product(); }
+  float* floats() const { return static_cast<float*>(data); }
+  size_t item_bytes() const;
+  // Of one with no gaps.
+  size_t bytes() const { return count() * item_bytes(); }
+
+  // The axes from the innermost in memory. Those that only repeat come last.
+  Axes Order() const;
+  bool HasNoGaps() const;
+  bool IsContiguous() const;
+  bool IsChannelsLast() const { return sizes[1] > 1 && strides[1] == 1; }
+
+  Tensor WithBatchAxis() const;
+  Tensor WithoutBatchAxis() const;
+  Tensor Transposed(int one, int other) const;
+  // To sizes that its own broadcast to.
+  Tensor Expanded(const Axes& to) const;
+
+  // As --input spells it: "1x128:int64".
+  std::string Text() const;
+};
+
+// Whether repeating axes of size 1, and adding axes in front, gives `to`.
+bool BroadcastsTo(const Axes& sizes, const Axes& to);
+
+}  // namespace torchrun::plan
