@@ -9,6 +9,7 @@ from support.commands import ROOT
 CPP_LAYERS = [
     {"base"},
     {"kernels", "reader", "client"},
+    {"plan"},
     {"session"},
     {"lowering"},
     {"api"},

@@ -5,6 +5,7 @@
 #include <torch/csrc/jit/passes/loop_unrolling.h>
 #include <torch/csrc/jit/passes/peephole.h>
 #include <torch/csrc/jit/passes/remove_mutation.h>
+#include <torch/csrc/jit/runtime/custom_operator.h>
 
 #include "lowering/model/model.h"
 #include "lowering/passes/passes.h"
@@ -33,16 +34,28 @@ void MakeAttributesConstant(const GraphPtr& graph, const Model& model) {
   }
 }
 
+// A later call may write to what is assigned, so libtorch must not fold that into a constant. It takes an operator that
+// it knows nothing of for one that writes.
+void GuardAssignments(const GraphPtr& graph) {
+  static const torch::jit::RegisterOperators registered({torch::jit::Operator(
+      "torchrun::guard(Any assigned) -> ()", torch::jit::Operation([](Stack& stack) { stack.pop_back(); }),
+      c10::AliasAnalysisKind::CONSERVATIVE)});
+  for (Node* assignment : NodesOf(graph, {"prim::SetAttr"}))
+    graph->create(c10::Symbol::fromQualString("torchrun::guard"), {assignment->input(1)}, 0)->insertAfter(assignment);
+}
+
 void Simplify(GraphPtr graph) {
   const auto propagate = [&] {
     torch::jit::PeepholeOptimize(graph, /*disable_shape_peepholes=*/true);
     torch::jit::ConstantPropagation(graph, /*ignore_custom_classes=*/true);
   };
+  GuardAssignments(graph);
   torch::jit::EliminateDeadCode(graph);
   propagate();
   torch::jit::UnrollConstantLoops(graph);
   torch::jit::RemoveListMutation(graph);
   propagate();
+  for (Node* guard : NodesOf(graph, {"torchrun::guard"})) guard->destroy();
   MergeDuplicates(graph);
 }
 
