@@ -93,15 +93,23 @@ Json DescribeChoice(const Choice& choice, const std::string& precision) {
   const Census census = choice.planned ? choice.planned->census() : Census();
   Json layers = Json::array(), left = Json::array();
   for (const Census::Entry& layer : census.layers) {
+    Json sizes = Json::object();
+    for (const auto& [name, size] : layer.sizes) sizes[name] = size;
     layers.push_back({{"name", layer.name},
                       {"operation", layer.operation},
                       {"kernel", layer.kernel},
                       {"shape", layer.shape},
+                      {"sizes", sizes},
+                      {"calls", layer.calls},
                       {"work", layer.split.work},
                       {"tasks", layer.split.tasks},
                       {"balance", layer.split.balance}});
   }
-  for (const auto& [name, calls] : census.left_to_libtorch) left.push_back({{"name", name}, {"calls", calls}});
+  for (const auto& [name, count] : census.left_to_libtorch)
+    left.push_back({{"name", name},
+                    {"calls", count.calls},
+                    {"items_read", count.items_read},
+                    {"items_written", count.items_written}});
   return {{"applied", choice.planned ? choice.planned->applied() : Names()},
           {"dropped", dropped},
           {"speedup", choice.speedup ? Json(*choice.speedup) : Json()},

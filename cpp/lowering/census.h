@@ -12,25 +12,31 @@
 
 namespace torchrun {
 
-using OperatorCounts = std::map<std::string, int64_t>;
+struct OperatorCount {
+  int64_t calls = 0;
+  int64_t items_read = 0, items_written = 0;  // of tensors, over all the calls
+};
+using OperatorCounts = std::map<std::string, OperatorCount>;
 
 struct Census {
   struct Entry {
     std::string name, operation, kernel;
     std::vector<int64_t> shape;
     kernels::Split split;
+    std::vector<std::pair<const char*, int64_t>> sizes;
+    int64_t calls = 1;
   };
 
-  std::vector<Entry> layers;  // one in a loop is entered once
+  std::vector<Entry> layers;  // one in a loop is entered once, as it first ran
   OperatorCounts left_to_libtorch;
 };
 
 // Shows layers to libtorch's profilers, and to the runner's, as operators.
 class AsOperators : public plan::Observer {
  public:
-  void Begin(const plan::Step&, const char* operation, const char*) override {
+  void Begin(const plan::Step&, const char* operation, const char*, plan::Sizes) override {
     record_.emplace(at::RecordScope::FUNCTION);
-    if (record_->isActive()) record_->before(std::string("torchrun::") + operation);
+    if (record_->isActive()) record_->before(std::string("torchrun::") + operation, c10::ArrayRef<const c10::IValue>());
   }
   void End(const plan::Step&, const plan::Value&, const kernels::Split&) override { record_.reset(); }
 

@@ -53,9 +53,9 @@ class PlannedMethod::FirstCallObserver final : public AsOperators {
  public:
   explicit FirstCallObserver(PlannedMethod& owner) : owner_(owner) {}
 
-  void Begin(const plan::Step& step, const char* operation, const char* kernel) override {
-    AsOperators::Begin(step, operation, kernel);
-    entry_ = {step.name, operation, kernel, {}, {}};
+  void Begin(const plan::Step& step, const char* operation, const char* kernel, plan::Sizes sizes) override {
+    AsOperators::Begin(step, operation, kernel, sizes);
+    entry_ = {step.name, operation, kernel, {}, {}, sizes};
     const double start = NowMs();
     for (const auto& weights : step.weights) weights->Pack();
     packing_ms += NowMs() - start;
@@ -67,8 +67,10 @@ class PlannedMethod::FirstCallObserver final : public AsOperators {
     entry_.shape = {sizes.begin(), sizes.end()};
     entry_.split = split;
     // A step that runs again is in a loop, and must not pack its weights for every round.
-    if (!seen_.insert(&step).second) return;
-    owner_.census_.layers.push_back(entry_);
+    std::vector<Census::Entry>& layers = owner_.census_.layers;
+    if (const auto [place, is_new] = seen_.emplace(&step, layers.size()); !is_new)
+      return void(++layers[place->second].calls);
+    layers.push_back(entry_);
     for (const auto& weights : step.weights) {
       if (!counted_.insert(weights.get()).second) continue;
       bytes_ += weights->UnsealedBytes();
@@ -84,7 +86,7 @@ class PlannedMethod::FirstCallObserver final : public AsOperators {
  private:
   PlannedMethod& owner_;
   Census::Entry entry_;
-  std::set<const plan::Step*> seen_;
+  std::map<const plan::Step*, size_t> seen_;  // each one's place in the census
   std::set<const plan::PackedWeights*> counted_;
   size_t bytes_ = 0;
 };
@@ -177,7 +179,7 @@ c10::IValue PlannedMethod::Run(const Stack& arguments, plan::Observer* observer)
 Census PlannedMethod::census() const {
   Census census = census_;
   for (const LibtorchStep* step : unseen_) {
-    for (const std::string& name : step->has_run() ? step->operators() : Names()) ++census.left_to_libtorch[name];
+    for (const std::string& name : step->has_run() ? step->operators() : Names()) ++census.left_to_libtorch[name].calls;
   }
   return census;
 }

@@ -21,13 +21,20 @@ class Selection {
 };
 using Inputs = Selection<const Value>;
 
+// What a layer's cost depends on beside its output, such as a GEMM's depth. docs/runner.md lists the names.
+using Sizes = std::initializer_list<std::pair<const char*, int64_t>>;
+
+inline bool IsTranscendental(const kernels::Activation& activation) {
+  return activation.kind >= kernels::Activation::kElu && activation.kind <= kernels::Activation::kTanh;
+}
+
 // Sees the layers of a call, for reports and profiles.
 class Observer {
  public:
   virtual ~Observer() = default;
 
   // Around a step that runs on a kernel. `operation` and `kernel` are the names that reports show.
-  virtual void Begin(const Step& step, const char* operation, const char* kernel) = 0;
+  virtual void Begin(const Step& step, const char* operation, const char* kernel, Sizes sizes) = 0;
   virtual void End(const Step& step, const Value& output, const kernels::Split& split) = 0;
   // The step's rule does not admit its inputs.
   virtual void Divert(const Step&) {}
@@ -36,12 +43,14 @@ class Observer {
 // One run of a step.
 struct Call {
   // A layer says this first, before it reads its weights.
-  void Begin(const char* operation, const char* kernel) {
+  void Begin(const char* operation, const char* kernel, Sizes sizes) {
     has_begun = true;
-    if (observer) observer->Begin(step, operation, kernel);
+    if (observer) observer->Begin(step, operation, kernel, sizes);
   }
   // On the vector kernels.
-  void Begin(const char* operation) { Begin(operation, observer ? Select(kernels::Operation::kVectors)->name : ""); }
+  void Begin(const char* operation, Sizes sizes = {}) {
+    Begin(operation, observer ? Select(kernels::Operation::kVectors)->name : "", sizes);
+  }
 
   // Makes an output with this layout, which has no gaps. Its numbers are not yet written.
   template <typename Item = float>

@@ -1,11 +1,12 @@
-# Tests of the parts of the runner that need no libtorch, under AddressSanitizer and UBSan.
+# Tests of the parts of the runner that need no libtorch, under sanitizers.
 cmake_minimum_required(VERSION 3.22)
 project(torchrun_tests CXX)
 
 set(CMAKE_CXX_STANDARD 17)
 set(TORCHRUN_DEVELOP ON)
-add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
-add_link_options(-fsanitize=address,undefined)
+set(SANITIZERS address,undefined CACHE STRING "As -fsanitize takes them")
+add_compile_options(-fsanitize=${SANITIZERS} -fno-sanitize-recover=all)
+add_link_options(-fsanitize=${SANITIZERS})
 add_subdirectory(../../cpp runner)
 # The rest runs for less time than optimising it would take.
 target_compile_options(torchrun_kernels PRIVATE -O1)
@@ -15,4 +16,4 @@ file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(torchrun_tests ${tests})
 set_target_properties(torchrun_tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(torchrun_tests PRIVATE
-  torchrun_reader torchrun_measuring torchrun_kernels torchrun_base GTest::gtest_main)
+  torchrun_reader torchrun_measuring torchrun_engine torchrun_kernels torchrun_base GTest::gtest_main)

@@ -9,7 +9,7 @@ import pytest
 import torch
 from click.testing import CliRunner
 
-from support import models
+from support import layers, models
 from support.commands import torchpkg_json
 from support.onnx_models import save_graph
 from torchpkg import Runner
@@ -89,3 +89,28 @@ def test_the_estimator_names_the_kernels_that_run_on_that_cpu(arm_as, tmp_path, 
     runner.run(*models.arrays(example))
     served = [layer["kernel"] for layer in runner.optimization()["layers"] if layer["kernel"] != "neon"]
     assert [event.kernel for event in events if event.kernel] == served != []
+
+
+@pytest.mark.parametrize("precision", ["fp32", "int8"])
+@pytest.mark.parametrize(
+    ("make", "example"),
+    [(models.Convolutions, models.image), (models.Transformer, models.tokens), (layers.mixed, models.image)],
+)
+def test_a_plan_is_counted_step_by_step_and_costs_what_its_onnx_does(native_sdk, tmp_path, make, example, precision):
+    model, example = make().eval(), example()
+    torch.onnx.export(model, example, tmp_path / "m.onnx", dynamo=False, opset_version=20)
+    plan = read_workload(models.traced(model, example, tmp_path / "m.pt"), (), native_sdk.path)
+    ours, theirs = (
+        estimate(each, load_chip("pi5"), 1, precision) for each in (plan, read_workload(tmp_path / "m.onnx"))
+    )
+    assert not ours.uncosted and ours.latency_ms == pytest.approx(theirs.latency_ms, rel=0.3)
+    kernels = [[event.kernel for event in each.timeline.events if event.kernel] for each in (ours, theirs)]
+    assert set(kernels[0]) == set(kernels[1]) and len(kernels[0]) <= len(kernels[1])
+
+
+def test_an_estimate_of_a_plan_counts_each_round_and_names_what_it_cannot_cost(native_sdk, tmp_path):
+    source = "def forward(self, x, rounds: int):\n  for _ in range(rounds):\n    x = x.softmax(1)\n  return x.inverse()"
+    options = [models.from_source(source, tmp_path / "m.pt"), "--sdk", native_sdk, "--chip=pi5", "-o", tmp_path / "out"]
+    once, twice = (torchpkg_json("estimate", *options, "--input=2x2", f"--input={rounds}") for rounds in (1, 2))
+    assert twice["latency_ms"] == pytest.approx(2 * once["latency_ms"])
+    assert [each["name"] for each in once["uncosted"]] == ["aten::inverse"] and not once["complete"]

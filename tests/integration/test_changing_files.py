@@ -10,7 +10,6 @@ import torch
 from torch import nn
 
 from support import models
-from torchpkg import InputError
 
 X = np.ones((1, 32), np.float32)
 
@@ -44,24 +43,21 @@ def doubled(numbers):
     return (np.frombuffer(numbers, np.float32) * 2).tobytes()
 
 
-@pytest.mark.parametrize("overwrite", [shutil.copy2, lambda _, path: os.truncate(path, 100)], ids=["copy", "cut"])
-def test_one_that_was_written_over_is_not_read_again(served, tmp_path, overwrite):
+CHANGES = {
+    "written over": shutil.copy2,
+    "cut": lambda _, path: os.truncate(path, 100),
+    "replaced": os.replace,
+    "deleted": lambda _, path: path.unlink(),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_one_that_changes_is_not_read_again(served, tmp_path, change):
     path, newer = versions(tmp_path)
     served.open(path)
     served.run(X)
-    overwrite(newer, path)
-    with pytest.raises(InputError, match="has been written over"):
-        served.run(X, method="encode")
-    assert served.run(X)[0].max() == 1
-
-
-@pytest.mark.parametrize("change", [os.replace, lambda _, path: path.unlink(), lambda _, path: path.touch()])
-def test_one_that_was_replaced_deleted_or_touched_still_serves(served, tmp_path, change):
-    path, newer = versions(tmp_path)
-    served.open(path)
-    served.run(X)
-    change(newer, path)
-    assert served.run(X, method="encode").max() == 1
+    CHANGES[change](newer, path)
+    assert served.run(X, method="encode").max() == served.run(X)[0].max() == 1
 
 
 def test_one_that_is_replaced_while_it_loads_is_either_version(native, tmp_path):

@@ -42,7 +42,7 @@ def check_kind(kind, served, folder):
     for example in examples:
         verdict = agreement(served.run(example.numpy()), model(example), tolerance=2e-5)
         assert verdict.agrees, verdict.detail
-        # Any layer that handed this call back to libtorch would show its operator here.
+        # Any layer that left this call to libtorch would show its operator here.
         used = served.operators_in(example.numpy())
         assert {f"torchrun::{operation}" for operation in kind.served} <= used
         assert {name for name in used if not name.startswith("torchrun::")} <= COPIES | VIEWS | kind.left

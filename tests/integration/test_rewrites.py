@@ -38,7 +38,6 @@ def check(served, kind, how, rewrites, folder):
     served.open(path, rewrites=",".join(rewrites))
     for example in examples:
         np.testing.assert_allclose(served.run(*models.arrays(example)), models.answer(model, example), atol=2e-5)
-        # A rewritten model that failed would hand the call to the plain one, whose operators would show.
         used = served.operators_in(*models.arrays(example))
         assert not used & (REPLACED - left) and any(name.startswith("torchrun::") for name in used)
     optimization = served.optimization()

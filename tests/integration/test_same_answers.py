@@ -8,7 +8,7 @@ from torch.nn import functional as F
 
 from random_models.worker import Worker
 from support import layers, models
-from torchpkg import InputError, Runner
+from torchpkg import Runner
 
 
 @pytest.fixture(autouse=True)
@@ -149,14 +149,6 @@ def test_in_int8_what_sees_only_padding_is_exactly_zero(worker, tmp_path):
     (ours,), _ = answers(worker, models.traced(model, x, tmp_path / "m.pt"), [x], precision="int8")
     assert not ours[:, :, 0].any()
     np.testing.assert_allclose(ours, model(x)[0].detach(), atol=0.05)
-
-
-def test_int8_refuses_a_first_input_with_a_nan_and_takes_the_next(native_sdk, tmp_path):
-    runner = Runner(models.scripted(nn.Linear(3, 3), tmp_path / "m.pt"), native_sdk, precision="int8")
-    with pytest.raises(InputError, match="gets a NaN"):
-        runner.run(np.full(3, np.nan, np.float32))
-    runner.run(np.ones(3, np.float32))
-    assert "int8" in runner.describe()["optimization"]["applied"]
 
 
 def thresholded(weight, finish=lambda y: y, *parts):

@@ -59,6 +59,16 @@ def test_spoilt_exported_files_under_the_same(checked_sdk, tmp_path):
 
 def test_concurrent_calls_under_thread_sanitizer(native_sdk, tmp_path):
     sdk = sanitized(native_sdk, tmp_path, ["-fsanitize=thread"])
-    # It cannot see how libtorch and libgomp synchronise. So it watches our code, with one thread in each call.
+    # It cannot see how libtorch and libgomp synchronise, so it watches only our code.
     options = {"TSAN_OPTIONS": "ignore_noninstrumented_modules=1 halt_on_error=1"}
     call_concurrently(sdk, tmp_path, "pthreads", "threads=1", ["-fsanitize=thread"], env=options)
+
+
+def test_the_executor_and_its_threads_under_thread_sanitizer(tmp_path):
+    """They use no libtorch, so it sees all of them."""
+    run(*configure_command(ROOT / "tests/cpp", tmp_path, "-DSANITIZERS=thread"))
+    run(SCRIPTS / "cmake", "--build", tmp_path, "-j2")
+    options = {"TSAN_OPTIONS": "halt_on_error=1 die_after_fork=0"}
+    chosen = "--gtest_filter=Arena.*:Executor.*:Tasks.*:Team.*"
+    assert "[  PASSED  ]" in run(tmp_path / "torchrun_tests", chosen, env=options).stdout
+    assert "fp32 selected" in run(tmp_path / "runner/check_kernels", 10, env=options).stdout

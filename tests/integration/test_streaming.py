@@ -109,7 +109,7 @@ def test_another_method_cannot_tell_how_the_state_is_laid_out(served, tmp_path, 
     assert kept in follows_python(served, kind(), [*frames(2), ("flat",), *frames(1), ("flat",)])
 
 
-def test_an_input_that_a_kernel_does_not_take_advances_the_state_once(native_sdk, tmp_path):
+def test_a_nan_in_int8_advances_the_state_once(native_sdk, tmp_path):
     runner = Runner(models.scripted(Listener().eval(), tmp_path / "m.pt"), native_sdk, precision="int8")
     x = np.ones((1, 8, 5), np.float32)
     answers = [runner.run(each) for each in (x, x * np.nan, x)]
@@ -143,7 +143,7 @@ def test_weights_that_a_method_changes_or_that_share_the_state_s_memory_are_not_
     )
 
 
-def test_a_second_method_is_rewritten_after_the_first_has_released_the_weights(native_sdk, tmp_path):
+def test_a_second_method_is_rewritten_after_the_first(native_sdk, tmp_path):
     class Codec(nn.Linear):
         @torch.jit.export
         def decode(self, y):

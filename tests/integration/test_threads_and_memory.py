@@ -66,7 +66,7 @@ def test_buffers_of_shapes_that_no_longer_come_do_not_pile_up(native_sdk, tmp_pa
         before = runner.bench(1, 10, iterations=1)["peak_memory_mb"]
         for size in np.geomspace(10_000, 2_500_000, 40).astype(int).tolist():
             runner.run(2_500_000 // size, size)
-        # A call needs 10 MB, the pool keeps up to 40 idle, and malloc holds back some more. Keeping all takes over 300.
+        # A call needs 10 MB, the arena keeps as much, and malloc holds back some more. Keeping all takes over 300.
         assert runner.bench(1, 10, iterations=1)["peak_memory_mb"] - before < 130
 
 

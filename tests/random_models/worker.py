@@ -20,7 +20,6 @@ REFUSALS = (
     "has no layer that it serves",
     "changes its own state",
     "writes through the result",
-    "gets a NaN or an infinity",
     "which PyTorch",
 )
 
@@ -64,7 +63,7 @@ class Ran:
 
     @property
     def is_refused(self):
-        """For a lower precision that this model or first input cannot have, or an operator newer than the SDK."""
+        """For a lower precision that this model cannot have, or an operator newer than the SDK."""
         return any(reason in (self.fault or "") for reason in REFUSALS)
 
     @property

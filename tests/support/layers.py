@@ -147,7 +147,7 @@ IMAGES, SEQUENCES = [(1, 3, 20, 22), (3, 3, 14, 16)], [(2, 9, 12), (1, 70, 12)]
 MASKING = frozenset({"aten::gt", "aten::__and__", "aten::ne", "aten::masked_fill", "aten::masked_fill_"})
 ATTENTION = {"packed_linear", "packed_attention"}
 KINDS = {
-    "convolutions": Kind(convolutions, IMAGES, {"packed_conv", "depthwise_conv"}, frozenset({"aten::sum"})),
+    "convolutions": Kind(convolutions, IMAGES, {"packed_conv", "depthwise_conv"}),
     "sound": Kind(sound, [(1, 5, 40), (2, 5, 17)], {"packed_conv", "depthwise_conv", "max_pool", "upsample"}),
     "pyramid": Kind(
         with_pyramid, IMAGES, {"packed_conv3x3", "batch_norm", "average_pool", "multiply", "concatenate", "softmax"}

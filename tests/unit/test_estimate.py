@@ -217,7 +217,7 @@ def test_dynamic_axes_must_be_fixed(inputs, expected):
     ("content", "expected"),
     [
         (b"", "no operators"),
-        ((DIGIT / "digit.pt").read_bytes(), "TorchScript"),
+        ((DIGIT / "digit.pt").read_bytes()[:1000], "cut short"),
         ((DIGIT / "digit.onnx").read_bytes()[:3000], "cut short"),
         (b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
     ],

@@ -27,7 +27,7 @@ class OneDnnKind final : public plan::Ruled<OneDnnKind> {
   }
 
   void Run(const plan::Axes& sizes, plan::Call& call) const {
-    call.Begin(layer_.rank ? "onednn_conv" : "onednn_linear", "onednn");
+    call.Begin(layer_.rank ? "onednn_conv" : "onednn_linear", "onednn", {});
     const at::Tensor input = ToLibtorch(call.inputs[0]).toTensor();
     const at::Tensor residual = call.inputs.size() > 1 ? ToLibtorch(call.inputs[1]).toTensor() : at::Tensor();
     // The best layout depends on the input, so it is chosen at the first call.

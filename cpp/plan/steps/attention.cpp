@@ -62,7 +62,7 @@ Tensor MaskFor(const kernels::Context& context, const AttentionWork& work, kerne
 
 void RunAttention(const AttentionWork& work, Call& call) {
   const kernels::Kernel& kernel = *Select(kernels::Operation::kGemm);
-  call.Begin("packed_attention", kernel.name);
+  call.Begin("packed_attention", kernel.name, {{"keys", work.key.sizes[-2]}, {"features", work.key.sizes[-1]}});
   const Axes sizes = work.query.sizes.With(-1, work.value.sizes[-1]);
   float* const output =
       call.NewOutput(0, sizes.size() == 4 ? Tensor::Dense(sizes, {3, 1, 2, 0}) : Tensor::Dense(sizes));
@@ -153,7 +153,7 @@ class BatchedProductKind final : public Ruled<BatchedProductKind> {
 
   void Run(const Work& work, Call& call) const {
     const kernels::Kernel& kernel = *Select(kernels::Operation::kGemm);
-    call.Begin("packed_matmul", kernel.name);
+    call.Begin("packed_matmul", kernel.name, {{"depth", work.left.sizes[-1]}});
     const Axes& sizes = work.left.sizes;
     const int64_t columns = work.right.sizes[-1];
     float* const output = call.NewOutput(0, Tensor::Dense(sizes.With(-1, columns)));

@@ -41,11 +41,20 @@ class DenseKind final : public Ruled<DenseKind> {
     const Axes& sizes = work.output.sizes;
     const bool uses_winograd = layer_.allows_winograd && kernels::Winograd::PaysFor(sizes[0], sizes[2], sizes[3]);
     const kernels::Kernel* kernel = weights_->kernel();
-    kernel ? call.Begin(uses_winograd ? "packed_conv3x3" : layer_.OperationIn(kernel->precision), kernel->name)
-           : call.Begin("depthwise_conv");
+    const int64_t count = work.input.count();
+    const Sizes cost = {{"inputs", count},
+                        {"depth", layer_.inputs / layer_.groups * layer_.window.taps()},
+                        {"columns", layer_.outputs},
+                        {"groups", layer_.groups},
+                        {"taps", layer_.window.taps()},
+                        {"padded", layer_.window.is_padded()},
+                        {"rearranged", count && work.input.strides[layer_.rank ? 1 : -1] != 1},
+                        {"residual", work.residual.has_value()},
+                        {"activation", IsTranscendental(layer_.activation)}};
+    kernel ? call.Begin(uses_winograd ? "packed_conv3x3" : layer_.OperationIn(kernel->precision), kernel->name, cost)
+           : call.Begin("depthwise_conv", cost);
     const kernels::Out output{call.NewOutput(0, work.is_unbatched ? work.output.WithoutBatchAxis() : work.output),
                               layer_.outputs};
-    const int64_t count = work.input.count();
     if (count == 0) return;
 
     kernels::Floats input_room, residual_room;

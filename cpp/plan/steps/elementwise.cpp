@@ -8,7 +8,7 @@ namespace {
 // The output is laid out as `x` is.
 void MapInputs(Call& call, const char* operation, const Tensor& x, const Tensor* factor, const Tensor* addend,
                const kernels::Activation& activation) {
-  call.Begin(operation);
+  call.Begin(operation, {{"activation", IsTranscendental(activation)}});
   Tensor output = Tensor::Dense(x.sizes, x.Order());
   output.data = call.NewOutput(0, output);
   MapTo(call.context, output, x, factor, addend, activation);

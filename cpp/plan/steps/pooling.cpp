@@ -35,7 +35,8 @@ template <typename Self>
 class PoolingKind : public Ruled<Self> {
  public:
   void Run(const PoolingWork& work, Call& call) const {
-    call.Begin(work.pooling.averages ? "average_pool" : "max_pool");
+    call.Begin(work.pooling.averages ? "average_pool" : "max_pool",
+               {{"inputs", work.input.count()}, {"taps", work.pooling.window.taps()}});
     const kernels::Image image = ImageOf(work.input);
     Axes sizes = work.input.sizes.With(-1, work.pooling.window.x.Outputs(image.width));
     if (sizes.size() == 4) sizes[2] = work.pooling.window.y.Outputs(image.height);

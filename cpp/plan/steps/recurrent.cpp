@@ -46,7 +46,13 @@ class RecurrentKind final : public Ruled<RecurrentKind> {
     call.Begin(layer_.cell == Cell::kLstm  ? "lstm"
                : layer_.cell == Cell::kGru ? "gru"
                                            : "rnn",
-               layer_.parts[0].input->kernel()->name);
+               layer_.parts[0].input->kernel()->name,
+               {{"length", work.length},
+                {"batch", work.batch},
+                {"features", layer_.inputs},
+                {"units", layer_.cell_size},
+                {"directions", layer_.directions},
+                {"layers", layer_.parts.size() / layer_.directions}});
     const int64_t size = layer_.output_size, width = layer_.directions * size;
     const int64_t rows = work.sequence.count() / layer_.inputs;
     float* const result =

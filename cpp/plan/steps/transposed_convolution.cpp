@@ -64,7 +64,12 @@ class TransposedKind final : public Ruled<TransposedKind> {
 
   void Run(const Work& work, Call& call) const {
     const kernels::Context& context = call.context;
-    call.Begin(layer_.OperationIn(weights_->kernel()->precision), weights_->kernel()->name);
+    call.Begin(layer_.OperationIn(weights_->kernel()->precision), weights_->kernel()->name,
+               {{"inputs", work.input.count()},
+                {"depth", layer_.inputs * phases_.taps()},
+                {"columns", layer_.outputs},
+                {"phases", layer_.window.y.stride * layer_.window.x.stride},
+                {"activation", IsTranscendental(layer_.activation)}});
     Tensor output = work.output;
     output.data = call.NewOutput(0, work.is_unbatched ? output.WithoutBatchAxis() : output);
     if (output.count() == 0) return;

@@ -29,6 +29,4 @@ def command(sdk_folder: Path | None, output: Path, budget: float, host: str | No
     write_output(output, chip.as_toml().encode(errors="replace"))
     rows = [(name, f"{figure.value:.4g}", figure.source) for name, figure in chip.figures.items()]
     document = {"output": str(output.absolute()), "figures": {name: f.value for name, f in chip.figures.items()}}
-    show(
-        document, f"{table(rows)}\n\nWrote {output}. Use it with: torchpkg estimate MODEL.onnx --chip {output}", as_json
-    )
+    show(document, f"{table(rows)}\n\nWrote {output}. Use it with: torchpkg estimate MODEL --chip {output}", as_json)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from torchpkg.cli.common import EXISTING_FILE, json_option, show, table
+from torchpkg.cli.common import EXISTING_FILE, json_option, sdk_option, show, table
 from torchpkg.estimation.chip import chip_names, load_chip
 from torchpkg.estimation.kernels import PRECISIONS
 
@@ -15,11 +15,12 @@ _SHOWN = 10
 
 
 @click.command("estimate")
-@click.argument("model", metavar="MODEL.onnx", type=EXISTING_FILE)
+@click.argument("model", type=EXISTING_FILE)
 @click.option("--chip", "names", multiple=True, required=True, metavar="NAME|FILE", help=f"{', '.join(chip_names())}.")
 @click.option("--threads", type=click.IntRange(min=1), default=1, show_default=True, metavar="N")
 @click.option("--precision", type=click.Choice(PRECISIONS), default="fp32", show_default=True)
-@click.option("--input", "inputs", multiple=True, metavar="[NAME=]SHAPE", help="Fixes dynamic axes: 1x3x224x224.")
+@click.option("--input", "inputs", multiple=True, metavar="[NAME=]SHAPE", help="Such as 1x3x224x224.")
+@sdk_option
 @click.option(
     "-o", "--output", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="[default: MODEL.estimate]"
 )
@@ -30,15 +31,19 @@ def command(
     threads: int,
     precision: str,
     inputs: tuple[str, ...],
+    sdk_folder: Path | None,
     output: Path | None,
     as_json: bool,
 ) -> None:
-    """Estimate a model's latency under torchrun-cpp, on a chip that you need not have."""
+    """Estimate a model's latency under torchrun-cpp, on a chip that you need not have.
+
+    A .pt2 or TorchScript MODEL is run once, on any SDK, and its plan's steps are counted. ONNX needs no SDK.
+    """
     from torchpkg.estimation.estimate import estimate, read_workload  # ONNX is slow to import
     from torchpkg.estimation.files import write_files
 
     chips = [load_chip(name) for name in names]
-    workload = read_workload(model, inputs)
+    workload = read_workload(model, inputs, sdk_folder)
     estimates = [estimate(workload, chip, threads, precision) for chip in chips]
     output = output or Path(f"{model.stem}.estimate")
     uncosted = list(dict.fromkeys(operator for each in estimates for operator in each.uncosted))

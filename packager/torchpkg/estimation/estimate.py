@@ -1,30 +1,20 @@
 """`torchpkg estimate`: a model's latency on a chip."""
 
+import zipfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from torchpkg.estimation.chip import ChipModel
-from torchpkg.estimation.engine import Event, Machine, Work
+from torchpkg.estimation.engine import Event, Machine
 from torchpkg.estimation.fusion import fuse
-from torchpkg.estimation.graph import Node
-from torchpkg.estimation.operators import NotCosted, WorkFinder
+from torchpkg.estimation.operators import GraphWorkload
+from torchpkg.estimation.plan import read_plan
 from torchpkg.estimation.shapes import read_graph
 from torchpkg.estimation.timeline import Timeline
-
-
-@dataclass(frozen=True)
-class Uncosted:
-    name: str
-    kind: str
-    reason: str
-
-
-@dataclass(frozen=True)
-class Workload:
-    name: str
-    nodes: list[Node]
+from torchpkg.estimation.workload import Costed, Uncosted, Workload
+from torchpkg.sdk.folder import Sdk
 
 
 @dataclass(frozen=True)
@@ -76,21 +66,19 @@ class Estimate:
         }
 
 
-def read_workload(path: Path, input_specs: Sequence[str] = ()) -> Workload:
+def read_workload(path: Path, input_specs: Sequence[str] = (), sdk_folder: Path | None = None) -> Workload:
+    """A model that the runner takes is counted by its plan, and needs an SDK. ONNX needs none."""
+    if zipfile.is_zipfile(path):
+        return read_plan(path, input_specs, Sdk.open(sdk_folder))
     graph = read_graph(path, input_specs)
     fuse(graph)
-    return Workload(path.name, graph.nodes())
+    return GraphWorkload(path.name, graph.nodes())
 
 
 def estimate(workload: Workload, chip: ChipModel, threads: int, precision: str = "fp32") -> Estimate:
-    finder = WorkFinder(chip, precision)
-    operators: list[tuple[Node, Work]] = []
-    uncosted = []
-    for node in workload.nodes:
-        try:
-            operators.append((node, finder.work_of(node)))
-        except NotCosted as reason:
-            uncosted.append(Uncosted(node.name, node.kind, str(reason)))
+    found = list(workload.operators_on(chip, precision))
+    operators = [each for each in found if isinstance(each, Costed)]
+    uncosted = [each for each in found if isinstance(each, Uncosted)]
 
     def milliseconds(*, slow: bool) -> float:
         return 1000 * sum(e.seconds for e in _events(operators, Machine(chip.at_end_of_range(slow=slow), threads)))
@@ -101,12 +89,14 @@ def estimate(workload: Workload, chip: ChipModel, threads: int, precision: str =
     return Estimate(timeline, milliseconds(slow=False), milliseconds(slow=True), uncosted, precision)
 
 
-def _events(operators: Sequence[tuple[Node, Work]], machine: Machine) -> list[Event]:
-    weights = sum(work.all_weight_bytes for _, work in operators)
+def _events(operators: Sequence[Costed], machine: Machine) -> list[Event]:
+    weights = sum(each.work.all_weight_bytes for each in operators)
     events, clock = [], 0.0
-    for node, work in operators:
-        seconds, pipes = machine.cost(work, weights)
-        events.append(Event(node.name, "+".join([node.kind, *node.fused]), clock, seconds, pipes, work.kernel))
+    for each in operators:
+        seconds, pipes = machine.cost(each.work, weights)
+        if each.times > 1:
+            seconds, pipes = each.times * seconds, {name: use.plus(use, each.times - 1) for name, use in pipes.items()}
+        events.append(Event(each.name, each.kind, clock, seconds, pipes, each.work.kernel))
         clock += seconds
     return events
 

@@ -101,6 +101,16 @@ def batched_product(batches: int, rows: int, depth: int, columns: int, size: int
     )
 
 
+def activation_products(heads: int, rows: int, depth: int, columns: int) -> Work:
+    """The runner's, which packs each right side first."""
+    work = Work(
+        flops=2 * heads * rows * depth * columns,
+        elements={"simple": heads * depth * columns},
+        activation_bytes=_FLOAT * heads * (rows * depth + depth * columns + rows * columns),
+    )
+    return _shared(work, heads * rows * depth * columns, heads * _up(rows, _QUERY_TASK))
+
+
 def attention(heads: int, queries: int, keys: int, features: int, value_features: int, sharing: int = 1) -> Work:
     """`sharing` heads read the same keys and values."""
     width = features + value_features

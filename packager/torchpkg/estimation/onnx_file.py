@@ -26,7 +26,7 @@ def load_model(path: Path) -> onnx.ModelProto:
     with path.open("rb") as file:
         start = file.read(64)
     if start.startswith(b"PK"):
-        raise InputError(f"{path} is a zip archive, such as a TorchScript model, and not ONNX.", EXPORT)
+        raise InputError(f"{path} is a zip archive, such as a TorchScript model, that is cut short.", "Copy it again.")
     if start.startswith(b"version https://git-lfs"):
         raise InputError(f"{path} is a Git LFS pointer, and not the model.", "Run `git lfs pull`.")
     if path.stat().st_size >= 2 << 30:

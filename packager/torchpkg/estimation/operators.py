@@ -1,16 +1,16 @@
 """The work of each operator of a fused graph, on the kernel that the runner would give it."""
 
 import math
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from torchpkg import _native
-from torchpkg.errors import InputError
 from torchpkg.estimation import kernels, sequence_operators
 from torchpkg.estimation.chip import ChipModel
 from torchpkg.estimation.engine import Work
 from torchpkg.estimation.graph import Node, Value
+from torchpkg.estimation.workload import Costed, Multipliers, NotCosted, Uncosted
 
 _VIEWS = "Dropout Expand Flatten Identity Reshape Slice Split Squeeze Transpose Unsqueeze"
 _ELEMENTWISE = {
@@ -29,27 +29,30 @@ _ELEMENTWISE = {
 _KERNEL_OF = {kind: kernel for kernel, kinds in _ELEMENTWISE.items() for kind in kinds.split()}
 
 _CHEAP_TO_FUSE = {"Add", "Relu", "Clip", "LeakyRelu", "HardSwish", "HardSigmoid"}
-_NO_FEATURES = "The chip file lists no features"
-_ADD_FEATURES = 'Calibrate it again, or add the CPU\'s, as in: features = ["asimd", "asimddp"].'
 
 # "last" is channels-last, which the runner's convolutions give. A "strided" tensor is copied before it is reshaped.
 Layout = Literal["dense", "last", "strided", "heads"]
 
 
-class NotCosted(Exception):
-    pass
+@dataclass(frozen=True)
+class GraphWorkload:
+    name: str
+    nodes: list[Node]
+
+    def operators_on(self, chip: ChipModel, precision: str) -> Iterator[Costed | Uncosted]:
+        finder = WorkFinder(chip, precision)
+        for node in self.nodes:
+            try:
+                yield Costed(node.name, "+".join([node.kind, *node.fused]), finder.work_of(node))
+            except NotCosted as reason:
+                yield Uncosted(node.name, node.kind, str(reason))
 
 
 class WorkFinder:
     """Takes the nodes in order, since an operator's work depends on the layout of its input."""
 
     def __init__(self, chip: ChipModel, precision: str) -> None:
-        if chip.features is None and precision != "fp32":
-            raise InputError(
-                f"{_NO_FEATURES}, so the kernel for {precision} on {chip.name} is not known.", _ADD_FEATURES
-            )
-        self._chip, self._precision = chip, precision
-        self._multipliers = {name: kernels.multiplier_for(chip.features, name) for name in kernels.PRECISIONS}
+        self._multipliers = Multipliers(chip, precision)
         self._layouts: dict[Value, Layout] = {}
         self._by_kind: dict[str, Callable[[Node], Work]] = {
             **dict.fromkeys(_VIEWS.split(), self._view),
@@ -78,9 +81,7 @@ class WorkFinder:
             raise NotCosted("its shapes or attributes do not fit one another") from error
 
     def _multiplier(self, node: Node) -> kernels.Multiplier:
-        if node.is_int8 and self._chip.features is None:
-            raise NotCosted(_NO_FEATURES.lower())
-        return self._multipliers["int8" if node.is_int8 else self._precision]
+        return self._multipliers.for_layer(was_saved_int8=node.is_int8)
 
     def _layout(self, value: Value) -> Layout:
         return self._layouts.get(value, "dense")
@@ -139,7 +140,7 @@ class WorkFinder:
             return kernels.batched_product(1, rows, taps, filters, source.size + weight.size + result.size)
         self._layouts[result] = "last"
         is_narrow = groups > 1 and group_inputs < _native.LEAST_NARROW_GROUP
-        by = self._multipliers["fp32"] if is_narrow else self._multiplier(node)
+        by = self._multipliers.fp32 if is_narrow else self._multiplier(node)
         is_plain = {groups, *node.attributes.get("strides", ()), *node.attributes.get("dilations", ())} == {1}
         may_transform = is_plain and window == [3, 3] and by.kernel.precision == "fp32"
         if groups == filters > 1 and group_inputs == 1:
