@@ -19,6 +19,8 @@ from arm_model.tracing import Trace, trace_onnxruntime, trace_runner
 from workloads import FOLDER, SIZES, Workload, workload
 
 import torchpkg
+from torchpkg.sdk.folder import LIBTORCH
+from torchpkg.system.files import sha256
 from torchpkg.system.process import usable_cores
 
 ENGINES = ("ours", "libtorch", "onnxruntime")
@@ -67,6 +69,16 @@ def lower_precision_row(case: Case, sdk: torchpkg.Sdk) -> str:
     )
 
 
+def lower_precision_cases(models: dict[str, Workload], cores: list[str], precision: str | None) -> list[Case]:
+    return [
+        Case(models[model], CORES[core], lower)
+        for lower, (usual_models, usual_cores) in LOWER_PRECISIONS.items()
+        for core in cores
+        for model in models
+        if lower == precision or (not precision and core in usual_cores and model in usual_models)
+    ]
+
+
 def print_tables(sdk: torchpkg.Sdk, models: dict[str, Workload], cores: list[str], precision: str | None) -> None:
     with ThreadPoolExecutor(usable_cores()) as pool:
         if precision in (None, "fp32"):
@@ -78,13 +90,7 @@ def print_tables(sdk: torchpkg.Sdk, models: dict[str, Workload], cores: list[str
                 rows, ratios = zip(*pool.map(fp32_row, cases, [sdk] * len(cases)), strict=True)
                 mean = statistics.geometric_mean(ratios)
                 print(*rows, f"| {core.title} | Geometric mean | | | | | {mean:.2f}x |", sep="\n", flush=True)
-        cases = [
-            Case(models[model], CORES[core], lower)
-            for lower, (usual_models, usual_cores) in LOWER_PRECISIONS.items()
-            for core in cores
-            for model in models
-            if lower == precision or (not precision and core in usual_cores and model in usual_models)
-        ]
+        cases = lower_precision_cases(models, cores, precision)
         if cases:
             print("\n| Precision | Core | Model | Ours | Over our fp32 | Over ONNX Runtime's int8 ", end="")
             print("| Relative error | Largest error, over the largest output |\n" + "|---" * 8 + "|")
@@ -93,13 +99,17 @@ def print_tables(sdk: torchpkg.Sdk, models: dict[str, Workload], cores: list[str
 
 
 def print_against(sdk: torchpkg.Sdk, peer: torchpkg.Sdk, cases: list[Case]) -> None:
-    def row(case: Case) -> str:
-        pairs = [(case.millions(sdk, engine), case.millions(peer, engine)) for engine in ("ours", "libtorch")]
-        cells = " | ".join(f"{this:.1f} | {other / this:.2f}x" for this, other in pairs)
-        return f"| {case.core.title} | {case.model.name} | {cells} |"
+    is_same_libtorch = len({sha256(each.path / LIBTORCH) for each in (sdk, peer)}) == 1
+    engines = {"ours": "Ours"} | ({} if is_same_libtorch else {"libtorch": "Plain libtorch"})
 
-    print(f"Millions of modelled cycles, ours in {cases[0].precision}, one thread. Above 1, the SDK beats the other.\n")
-    print("| Core | Model | Ours | Over the other SDK's | Plain libtorch | Over the other SDK's |\n" + "|---" * 6 + "|")
+    def row(case: Case) -> str:
+        pairs = [(case.millions(sdk, engine), case.millions(peer, engine)) for engine in engines]
+        cells = " | ".join(f"{this:.2f} | {other / this:.3f}x" for this, other in pairs)
+        return f"| {case.core.title} | {case.model.name} | {case.precision} | {cells} |"
+
+    print("Millions of modelled cycles, one thread. Above 1, the SDK beats the other.\n")
+    print("| Core | Model | Our precision |", *(f"{title} | Over the other SDK's |" for title in engines.values()))
+    print("|---" * (3 + 2 * len(engines)) + "|")
     with ThreadPoolExecutor(usable_cores()) as pool:
         for line in pool.map(row, cases):
             print(line, flush=True)
@@ -131,7 +141,8 @@ def main(
     else:
         models = {name: workload(name, full_size=False) for name in names}
         if against:
-            cases = [Case(model, CORES[name], precision or "fp32") for name in cores for model in models.values()]
+            exact = [Case(model, CORES[name]) for name in cores for model in models.values()]
+            cases = (exact if precision in (None, "fp32") else []) + lower_precision_cases(models, cores, precision)
             print_against(opened, torchpkg.Sdk.open(against), cases)
         else:
             print_tables(opened, models, cores, precision)

@@ -18,11 +18,12 @@ struct Taking {
 
 thread_local Taking* taking = nullptr;
 
-int64_t ItemsOf(at::ArrayRef<const c10::IValue> values) {
+template <typename Values>
+int64_t ItemsOf(const Values& values) {
   int64_t items = 0;
   for (const c10::IValue& value : values) {
     if (value.isTensor() && value.toTensor().defined()) items += value.toTensor().numel();
-    if (value.isTensorList()) items += ItemsOf({value.toListRef().data(), value.toListRef().size()});
+    if (value.isTensorList()) items += ItemsOf(value.toListRef());
   }
   return items;
 }
@@ -45,7 +46,7 @@ void LeaveOperator(const at::RecordFunction& call, at::ObserverContext*) {
   OperatorCount& count = taking->counts[call.name()];
   ++count.calls;
   count.items_read += taking->items_read;
-  count.items_written += ItemsOf({call.outputs().data(), call.outputs().size()});
+  count.items_written += ItemsOf(call.outputs());
 }
 
 }  // namespace

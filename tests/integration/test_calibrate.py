@@ -113,4 +113,4 @@ def test_an_estimate_of_a_plan_counts_each_round_and_names_what_it_cannot_cost(n
     options = [models.from_source(source, tmp_path / "m.pt"), "--sdk", native_sdk, "--chip=pi5", "-o", tmp_path / "out"]
     once, twice = (torchpkg_json("estimate", *options, "--input=2x2", f"--input={rounds}") for rounds in (1, 2))
     assert twice["latency_ms"] == pytest.approx(2 * once["latency_ms"])
-    assert [each["name"] for each in once["uncosted"]] == ["aten::inverse"] and not once["complete"]
+    assert [each["name"] for each in once["uncosted"]] == ["aten::linalg_inv"] and not once["complete"]

@@ -5,6 +5,7 @@ import pytest
 import torch
 from torch import nn
 from torch.nn import functional as F
+from torch.utils._pytree import tree_map_only
 
 from support import layers, models
 from torchpkg import InputError, Runner
@@ -21,7 +22,8 @@ def seeded():
 def follows(served, model, *calls):
     """Gives the operations that ran on kernels, and the operators that were left to libtorch."""
     for arguments in calls:
-        verdict = agreement(served.run(*models.arrays(arguments)), models.answer(model, arguments))
+        given, expected = tree_map_only(torch.Tensor, torch.Tensor.numpy, (arguments, model(*arguments)))
+        verdict = agreement(served.run(*given), expected)
         assert verdict.agrees, verdict.detail
     optimization = served.optimization()
     assert optimization["dropped"] == []
