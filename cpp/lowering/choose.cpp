@@ -30,16 +30,21 @@ std::vector<Names> Candidates() {
   return {all, Without(all, rewrite::kWinograd), {rewrite::kReuseBuffers}};
 }
 
+// Part by part, since comparing copies each, and a state may be large.
 Comparison Compare(const Outcome& actual, const Outcome& expected) {
-  const auto whole = [](const Outcome& outcome) -> c10::IValue {
-    if (outcome.changed.empty()) return outcome.answer;
-    return c10::ivalue::Tuple::create(outcome.answer, c10::ivalue::Tuple::create(outcome.changed));
-  };
-  Result ours, theirs;
-  AddOutput(whole(actual), ours);
-  AddOutput(whole(expected), theirs);
   Comparison comparison;
-  comparison.Add(ours.values, ours.count, theirs.values, theirs.count);
+  const auto add = [&](const c10::IValue& one, const c10::IValue& other) {
+    Result ours, theirs;
+    AddOutput(one, ours);
+    AddOutput(other, theirs);
+    comparison.Add(ours.values, ours.count, theirs.values, theirs.count);
+  };
+  add(actual.answer, expected.answer);
+  if (actual.changed.size() != expected.changed.size()) {
+    add(c10::ivalue::Tuple::create(actual.changed), c10::ivalue::Tuple::create(expected.changed));
+  } else {
+    for (size_t i = 0; i < actual.changed.size(); ++i) add(actual.changed[i], expected.changed[i]);
+  }
   return comparison;
 }
 

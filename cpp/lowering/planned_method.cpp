@@ -1,5 +1,7 @@
 #include "lowering/planned_method.h"
 
+#include <malloc.h>
+
 #include "lowering/bridge.h"
 #include "lowering/emit.h"
 #include "lowering/passes/passes.h"
@@ -145,10 +147,20 @@ void PlannedMethod::DropOriginals() {
 
 bool PlannedMethod::Settle(bool drops_originals) {
   bool has_packed_all = true;
+  size_t untrimmed_bytes = 0;
   ForEachStep(plan_.body, [&](plan::Step& step) {
     try {
-      for (const auto& weights : step.weights) weights->Seal();
-      if (drops_originals) DropOriginalsOf(step);
+      for (const auto& weights : step.weights) {
+        weights->Pack();
+        untrimmed_bytes += weights->UnsealedBytes();
+        weights->Seal();
+      }
+      if (!drops_originals) return;
+      DropOriginalsOf(step);
+      // An original leaves a gap between blocks that stay, which is a little too small for the next packed copy.
+      if (untrimmed_bytes < kMostBytesBesideOriginals / 2) return;
+      malloc_trim(0);
+      untrimmed_bytes = 0;
     } catch (const std::exception& error) {
       if (!IsOutOfMemory(error) || step.blocks.empty()) throw;
       has_packed_all = false;

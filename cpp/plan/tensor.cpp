@@ -41,6 +41,7 @@ Axes Tensor::Order() const {
 }
 
 bool Tensor::HasNoGaps() const {
+  if (IsContiguous()) return true;
   int64_t stride = 1;
   for (const int64_t axis : Order()) {
     if (sizes[axis] != 1 && strides[axis] != std::exchange(stride, stride * sizes[axis])) return false;

@@ -71,6 +71,8 @@ struct Tensor {
 
   // The axes from the innermost in memory. Those that only repeat come last.
   Axes Order() const;
+  // Floats of these sizes with no memory yet, and no gaps, whose axes are in the same order.
+  Tensor DenseAlike() const { return IsContiguous() ? Dense(sizes) : Dense(sizes, Order()); }
   bool HasNoGaps() const;
   bool IsContiguous() const;
   bool IsChannelsLast() const { return sizes[1] > 1 && strides[1] == 1; }

@@ -61,7 +61,7 @@ Tensor Contiguous(const kernels::Context& context, const Tensor& tensor, kernels
 }
 
 Tensor WithoutGaps(const kernels::Context& context, const Tensor& tensor, kernels::Floats& room) {
-  return tensor.HasNoGaps() ? tensor : CopyAs(context, tensor, Tensor::Dense(tensor.sizes, tensor.Order()), room);
+  return tensor.HasNoGaps() ? tensor : CopyAs(context, tensor, tensor.DenseAlike(), room);
 }
 
 Tensor WithAdjacentLastAxis(const kernels::Context& context, const Tensor& tensor, kernels::Floats& room) {

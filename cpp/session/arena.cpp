@@ -40,13 +40,16 @@ size_t SizeClass(size_t bytes) {
 
 }  // namespace
 
-// Its blocks follow it. It lasts until the arena and each of them have let go.
+// Its blocks follow it. It lasts until the arena has let go, and each block that its call did not free.
 struct alignas(kLineBytes) Arena::Slab {
-  void Release() {
-    if (holders.fetch_sub(1, std::memory_order_acq_rel) == 1) std::free(this);
+  // The arena's share, so large that those blocks cannot bring the count to 0 before the arena adds them.
+  static constexpr int64_t kArenaShare = int64_t{1} << 40;
+
+  void Release(int64_t share) {
+    if (holders.fetch_sub(share, std::memory_order_acq_rel) == share) std::free(this);
   }
 
-  std::atomic<size_t> holders{1};
+  std::atomic<int64_t> holders{kArenaShare};
 };
 
 // Just before each block.
@@ -77,12 +80,13 @@ kernels::Memory AllocateFromArena(size_t bytes) { return current_arena->Allocate
 // One that another thread frees is not noted, and so counts as still in use.
 void Arena::Free(void* data) {
   Header* const header = static_cast<Header*>(data) - 1;
-  if (Arena* const arena = current_arena; arena && arena->call_id_ == header->call_id)
-    arena->blocks_[header->number].freed_before = arena->blocks_.size();
+  Arena* const arena = current_arena;
+  const bool is_noted = arena && arena->call_id_ == header->call_id;
+  if (is_noted) arena->blocks_[header->number].freed_before = arena->blocks_.size();
   Slab* const slab = header->slab;
   if (!slab) return std::free(header);
   ASAN_POISON_MEMORY_REGION(header, sizeof(Header) + header->bytes);
-  slab->Release();
+  is_noted ? void(--arena->in_slab_) : slab->Release(1);
 }
 
 kernels::Memory Arena::Allocate(size_t bytes) {
@@ -98,7 +102,7 @@ kernels::Memory Arena::Allocate(size_t bytes) {
   if (place && bytes < place->bytes) {
     char* const start = reinterpret_cast<char*>(slab_ + 1) + place->offset;
     ASAN_UNPOISON_MEMORY_REGION(start, sizeof(Header) + bytes);
-    slab_->holders.fetch_add(1, std::memory_order_relaxed);
+    ++in_slab_;
     placed_bytes_ += SizeClass(bytes);
     return {new (start) Header{slab_, call_id_, number, bytes} + 1, {Free}};
   }
@@ -139,7 +143,7 @@ void Arena::Begin(uint64_t shapes) {
 }
 
 void Arena::Learn() {
-  const bool has_escapee = slab_ && slab_->holders.load(std::memory_order_acquire) > 1;
+  const bool has_escapee = in_slab_ > 0;
   if (layout_ && !has_missed_ && !has_escapee && 4 * placed_bytes_ >= layout_->placed_bytes) {
     layouts_.front().last_call = calls_;
     return;
@@ -183,7 +187,7 @@ void Arena::LayOut(Layout& layout) const {
 }
 
 void Arena::DropSlab() {
-  if (slab_) std::exchange(slab_, nullptr)->Release();
+  if (slab_) std::exchange(slab_, nullptr)->Release(Slab::kArenaShare - std::exchange(in_slab_, 0));
   slab_bytes_ = 0;
 }
 
@@ -196,7 +200,7 @@ Arena::Use::Use(Arena& arena, uint64_t shapes) : arena_(arena), outer_(std::exch
 Arena::Use::~Use() {
   current_arena = outer_;
   // A block that is still in use takes the slab with it.
-  if (arena_.slab_ && arena_.slab_->holders.load(std::memory_order_acquire) > 1) arena_.DropSlab();
+  if (arena_.in_slab_ > 0) arena_.DropSlab();
 }
 
 }  // namespace torchrun

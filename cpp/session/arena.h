@@ -91,6 +91,7 @@ class Arena {
   const Layout* layout_ = nullptr;  // null once the call has departed from it
   std::vector<Lifetime> blocks_;
   uint32_t predecessors_seen_ = 0;
+  int64_t in_slab_ = 0;  // blocks that it has not freed
   size_t placed_bytes_ = 0;
   bool has_missed_ = false;
 };

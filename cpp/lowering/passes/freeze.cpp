@@ -1,7 +1,6 @@
 // libtorch's own freezing needs a clone of the model, takes time by the square of its layers, and copies the weights
 // that it folds.
 #include <torch/csrc/jit/passes/constant_propagation.h>
-#include <torch/csrc/jit/passes/dead_code_elimination.h>
 #include <torch/csrc/jit/passes/loop_unrolling.h>
 #include <torch/csrc/jit/passes/peephole.h>
 #include <torch/csrc/jit/passes/remove_mutation.h>
@@ -16,7 +15,8 @@ namespace {
 void MakeAttributesConstant(const GraphPtr& graph, const Model& model) {
   std::unordered_map<const Value*, c10::IValue> known{{graph->inputs()[0], model.module()._ivalue()}};
   std::vector<std::pair<Node*, c10::IValue>> reads;
-  for (Node* read : NodesOf(graph, {"prim::GetAttr"})) {
+  const std::vector<Node*> all = NodesOf(graph, {"prim::GetAttr"});
+  for (Node* read : all) {
     const auto owner = known.find(read->input());
     if (owner == known.end() || !owner->second.isObject()) continue;
     c10::ivalue::Object* const object = owner->second.toObject().get();
@@ -31,6 +31,9 @@ void MakeAttributesConstant(const GraphPtr& graph, const Model& model) {
     // What no constant can hold, such as a sparse tensor, is still read from its module.
     if (const auto constant = torch::jit::tryInsertConstant(*graph, MapTensors(value, detach)))
       read->output()->replaceAllUsesWith(*constant);
+  }
+  for (auto read = all.rbegin(); read != all.rend(); ++read) {
+    if (!(*read)->hasUses()) (*read)->destroy();
   }
 }
 
@@ -50,11 +53,12 @@ void Simplify(GraphPtr graph) {
     torch::jit::ConstantPropagation(graph, /*ignore_custom_classes=*/true);
   };
   GuardAssignments(graph);
-  torch::jit::EliminateDeadCode(graph);
   propagate();
-  torch::jit::UnrollConstantLoops(graph);
-  torch::jit::RemoveListMutation(graph);
-  propagate();
+  if (!NodesOf(graph, {"prim::Loop", "prim::If", "aten::append", "aten::insert", "aten::_set_item"}).empty()) {
+    torch::jit::UnrollConstantLoops(graph);
+    torch::jit::RemoveListMutation(graph);
+    propagate();
+  }
   for (Node* guard : NodesOf(graph, {"torchrun::guard"})) guard->destroy();
   MergeDuplicates(graph);
 }

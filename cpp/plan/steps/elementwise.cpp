@@ -9,7 +9,7 @@ namespace {
 void MapInputs(Call& call, const char* operation, const Tensor& x, const Tensor* factor, const Tensor* addend,
                const kernels::Activation& activation) {
   call.Begin(operation, {{"activation", IsTranscendental(activation)}});
-  Tensor output = Tensor::Dense(x.sizes, x.Order());
+  Tensor output = x.DenseAlike();
   output.data = call.NewOutput(0, output);
   MapTo(call.context, output, x, factor, addend, activation);
 }

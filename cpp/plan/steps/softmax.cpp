@@ -24,7 +24,7 @@ class SoftmaxKind final : public Ruled<SoftmaxKind> {
     kernels::Floats room;
     const Tensor input = WithoutGaps(call.context, work.input, room);
     const int64_t count = input.sizes[work.axis], inner = count == 1 ? input.count() : input.strides[work.axis];
-    float* const output = call.NewOutput(0, Tensor::Dense(input.sizes, input.Order()));
+    float* const output = call.NewOutput(0, input.DenseAlike());
     kernels::Softmax(call.context, input.floats(), input.count() / count / inner, count, inner, output);
   }
 };
