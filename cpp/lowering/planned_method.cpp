@@ -1,7 +1,6 @@
 #include "lowering/planned_method.h"
 
-#include <malloc.h>
-
+#include "base/heap_trimmer.h"
 #include "lowering/bridge.h"
 #include "lowering/emit.h"
 #include "lowering/passes/passes.h"
@@ -75,8 +74,10 @@ class PlannedMethod::FirstCallObserver final : public AsOperators {
     layers.push_back(entry_);
     for (const auto& weights : step.weights) {
       if (!counted_.insert(weights.get()).second) continue;
-      bytes_ += weights->UnsealedBytes();
-      if (bytes_ > kMostBytesBesideOriginals) weights->Unpack();
+      const size_t bytes = weights->UnsealedBytes();
+      if ((bytes_ += bytes) <= kMostBytesBesideOriginals) continue;
+      weights->Unpack();
+      trimmer_.NoteFreed(bytes);
     }
     owner_.has_large_weights_ = bytes_ > kMostBytesBesideOriginals;
   }
@@ -91,6 +92,7 @@ class PlannedMethod::FirstCallObserver final : public AsOperators {
   std::map<const plan::Step*, size_t> seen_;  // each one's place in the census
   std::set<const plan::PackedWeights*> counted_;
   size_t bytes_ = 0;
+  HeapTrimmer trimmer_;
 };
 
 PlannedMethod::PlannedMethod(const Method& method, GraphPtr graph, const Recipe& recipe, WeightStore& store)
@@ -147,20 +149,18 @@ void PlannedMethod::DropOriginals() {
 
 bool PlannedMethod::Settle(bool drops_originals) {
   bool has_packed_all = true;
-  size_t untrimmed_bytes = 0;
+  HeapTrimmer trimmer;
   ForEachStep(plan_.body, [&](plan::Step& step) {
     try {
+      size_t bytes = 0;
       for (const auto& weights : step.weights) {
         weights->Pack();
-        untrimmed_bytes += weights->UnsealedBytes();
+        bytes += weights->UnsealedBytes();
         weights->Seal();
       }
       if (!drops_originals) return;
       DropOriginalsOf(step);
-      // An original leaves a gap between blocks that stay, which is a little too small for the next packed copy.
-      if (untrimmed_bytes < kMostBytesBesideOriginals / 2) return;
-      malloc_trim(0);
-      untrimmed_bytes = 0;
+      trimmer.NoteFreed(bytes);
     } catch (const std::exception& error) {
       if (!IsOutOfMemory(error) || step.blocks.empty()) throw;
       has_packed_all = false;
