@@ -32,8 +32,8 @@ void AddHelpers(const Method& method, std::set<const Method*>& helpers) {
   const GraphPtr graph = method.model().module().get_method(method.name()).graph();
   for (const Node* call : NodesOf(graph, {"prim::CallMethod"})) {
     if (call->input(0) != graph->inputs()[0]) continue;
-    const Method& helper = method.model().Find(call->s(c10::attr::name));
-    if (helpers.insert(&helper).second) AddHelpers(helper, helpers);
+    const auto found = method.model().methods().find(call->s(c10::attr::name));
+    if (found != method.model().methods().end() && helpers.insert(&found->second).second) AddHelpers(found->second, helpers);
   }
 }
 
@@ -75,26 +75,32 @@ OptimisedModel::Answers OptimisedModel::Optimise(const Method& method, const Set
   reference.outcome.changed.clear();
   if (!choice.planned) return answers;
   answers.planned = std::move(reference.outcome.answer);
-
   const bool is_timed = owner_ == Owner::kRunner && !IsEmulated();
   if (is_timed) choice.speedup = plain_ms / choice.first_run_ms;
-  // The plain method goes first, while it has its weights.
-  const double steady_plain_ms =
-      is_timed && races && plain_ms < kSlowestRacedMs ? TimeCalls(method, arguments, true) : 0;
-  const double settling_start = NowMs();
-  Settle(method);
-  choice.optimize_ms += NowMs() - settling_start;
-  if (const double steady_ms = steady_plain_ms > 0 ? TimeCalls(method, arguments, false) : 0; steady_ms > 0) {
-    choice.speedup = steady_plain_ms / steady_ms;
-    choice.has_raced = true;
-    if (settings.precision != "fp32" && *choice.speedup < 1)
-      choice.warnings.push_back({"slow_precision", settings.precision + " is slower than plain fp32 here. Use fp32."});
+  if (is_timed && races && plain_ms < kSlowestRacedMs) {
+    SettleAndRace(method, arguments);
+  } else {
+    Settle(method);
   }
   return answers;
 }
 
+void OptimisedModel::SettleAndRace(const Method& method, const Stack& arguments) {
+  const double plain_ms = TimeCalls(method, arguments, /*is_plain=*/true);  // while it has its weights
+  Settle(method);
+  const double planned_ms = plain_ms > 0 ? TimeCalls(method, arguments, /*is_plain=*/false) : 0;
+  if (planned_ms == 0) return;
+  Choice& choice = choices_.at(&method);
+  choice.speedup = plain_ms / planned_ms;
+  choice.has_raced = true;
+  const kernels::Precision precision = choice.planned->recipe().precision;
+  if (precision != kernels::Precision::kFp32 && planned_ms > plain_ms)
+    choice.warnings.push_back({"slow_precision", Format("%s is slower than plain fp32 here. Use fp32.", NameOf(precision))});
+}
+
 void OptimisedModel::Settle(const Method& method) {
   Choice& choice = choices_.at(&method);
+  const double start = NowMs();
   const bool frees = owner_ == Owner::kRunner;
   if (frees) {
     if (!has_unusual_tensors_) has_unusual_tensors_ = MayHaveUnusualTensors(model_.module());
@@ -103,6 +109,7 @@ void OptimisedModel::Settle(const Method& method) {
   }
   if (!choice.planned->Settle(frees && !*has_unusual_tensors_)) choice.warnings.push_back(OutOfMemoryWarning());
   if (frees) malloc_trim(0);  // what was freed lay between blocks that stay
+  choice.optimize_ms += NowMs() - start;
 }
 
 // Until they are lowered, they keep the original weights alive. So they do not wait for a call of their own.
@@ -118,6 +125,7 @@ void OptimisedModel::LowerHelpersOf(const Method& method) {
     } catch (const std::exception&) {
       continue;  // its own first call tries again, and reports why not
     }
+    choice.comparison = choices_.at(&method).comparison;
     model_.ReleaseWeights(*helper, choice.planned->attributes());
     if (!*has_unusual_tensors_) choice.planned->DropOriginals();
   }
@@ -128,7 +136,8 @@ double OptimisedModel::TimeCalls(const Method& method, const Stack& arguments, b
   const auto time_call = [&] {
     const State::Rehearsal rehearsal(model_.state());
     const double start = NowMs();
-    is_plain ? method.Call(method.WithCopies(arguments)) : Call(method, method.WithCopies(arguments));
+    const Stack own = method.WithCopies(arguments);
+    const c10::IValue answer = is_plain ? method.Call(own) : Call(method, own);
     return NowMs() - start;
   };
   // libtorch optimises during its first three calls, and a plan's second is the first in its own memory.

@@ -35,6 +35,7 @@ class OptimisedModel {
 
  private:
   void Settle(const Method& method);
+  void SettleAndRace(const Method& method, const Stack& arguments);
   void LowerHelpersOf(const Method& method);
   double TimeCalls(const Method& method, const Stack& arguments, bool is_plain) const;
 

@@ -21,7 +21,7 @@ class Selection {
 };
 using Inputs = Selection<const Value>;
 
-// What a layer's cost depends on beside its output, such as a GEMM's depth. docs/runner.md lists the names.
+// What a layer's cost depends on beside its output, such as a GEMM's depth. The estimator reads them by name.
 using Sizes = std::initializer_list<std::pair<const char*, int64_t>>;
 
 inline bool IsTranscendental(const kernels::Activation& activation) {

@@ -58,7 +58,7 @@ class TransposedKind final : public Ruled<TransposedKind> {
     };
     Axes sizes = given.With(1, layer_.outputs).With(-1, grown(layer_.window.x, given[-1], extra_[1]));
     if (layer_.rank == 4) sizes[2] = grown(layer_.window.y, given[2], extra_[0]);
-    if (sizes[2] < 0 || sizes[-1] < 0) return std::nullopt;
+    if (sizes[2] < 1 || sizes[-1] < 1) return std::nullopt;
     return Work{*input, Tensor::ChannelsLast(sizes), is_unbatched};
   }
 
