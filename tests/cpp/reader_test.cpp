@@ -9,7 +9,7 @@
 #include "reader/compiled_source.h"
 #include "reader/conditions.h"
 #include "reader/pickle.h"
-#include "reader/recompose.h"
+#include "reader/respell.h"
 #include "reader/zip.h"
 
 namespace torchrun::exported {
@@ -103,15 +103,14 @@ TEST(Zip, AMemberThatInflatesToLessThanItsSizeIsRefused) {
   EXPECT_GT(compressed, 0);
 }
 
-TEST(Program, IsReadAndItsLayersArePutBackTogether) {
+TEST(Program, IsReadAndItsOperatorsGetTheirUsualNames) {
   Program program = ProgramOf(Member(Zip(kDecoder), "models/model.json"));
   EXPECT_EQ(program.signature.names, std::vector<std::string>{"ids"});
-  Recompose(program.graph);
+  Respell(program.graph);
   std::map<std::string, int> counts;
   for (const Step& step : program.graph.steps) ++counts[Split(step.target + "....", '.')[3]];
-  EXPECT_EQ(std::tuple(counts["linear"], counts["layer_norm"], counts["scaled_dot_product_attention"]),
-            std::tuple(4, 1, 1));
-  EXPECT_EQ(counts["addmm"] + counts["mm"] + counts["bmm"], 0);
+  EXPECT_EQ(std::tuple(counts["layer_norm"], counts["softmax"]), std::tuple(1, 1));
+  EXPECT_EQ(counts["native_layer_norm"] + counts["_softmax"], 0);
 }
 
 TEST(Program, SpoiltTextIsReadOrRefused) {
@@ -130,7 +129,7 @@ TEST(Program, SpoiltTextIsReadOrRefused) {
     text.replace(at, length, original.substr(from, count));
     try {
       Program program = ProgramOf(text);
-      Recompose(program.graph);
+      Respell(program.graph);
       ++read;
     } catch (const Error&) {
       ++refused;

@@ -3,12 +3,13 @@
 
 #include <list>
 
+#include "lowering/model/adapt.h"
 #include "lowering/model/convert.h"
 #include "lowering/model/exported/importer.h"
 #include "lowering/model/exported/saved_example.h"
 #include "lowering/model/exported/weights.h"
 #include "lowering/model/training.h"
-#include "reader/recompose.h"
+#include "reader/respell.h"
 
 namespace torchrun {
 namespace exported {
@@ -64,7 +65,7 @@ void AddProgram(Loaded& loaded, const LoadRequest& request, const std::string& n
                 std::list<ProgramWeights>& all_weights) {
   const Archive& archive = request.archive;
   Program program = ReadProgram(archive.ReadJson("models/" + name + ".json"), archive.path());
-  Recompose(program.graph);
+  Respell(program.graph);
   loaded.saved_by = program.torch_version;
   Source source{archive.path(), program.torch_version, request.device, loaded};
   ProgramWeights own(archive, name, program, request.device);
@@ -74,15 +75,18 @@ void AddProgram(Loaded& loaded, const LoadRequest& request, const std::string& n
   std::vector<Leaf> leaves = LeavesOf(program, Importer(source, unused, program.graph), archive.path());
   const auto contract =
       std::make_shared<Contract>(program.signature, std::move(leaves), program.ranges, program.guards);
-  AddNestedMethod(loaded, method, contract, [&](torch::jit::Graph& graph, const Values& arguments) {
-    return InsertProgram(program, source, weights, graph, arguments);
+  AddNestedMethod(loaded, method, contract, [&](torch::jit::Graph& body, const Values& arguments) {
+    return InsertProgram(program, source, weights, body, arguments);
   });
+  const GraphPtr graph = loaded.module.get_method(method).graph();
+  Recompose(graph, std::move(source.types));
+  LetViewsTakeAnyLayout(graph);  // the example, or another release's operators, may have had other strides
   if (const auto example = loaded.examples.find(method); example != loaded.examples.end()) {
     example->second.has_lost_values =
         !TakeSavedValues(archive, "data/sample_inputs/" + name + ".pt", *contract, example->second);
   }
   if (source.named_a_gpu && request.device.is_cpu()) loaded.warnings.push_back(SavedForGpu());
-  SettleExportedMode(loaded, request, loaded.module.get_method(method).graph(), program.module_classes);
+  SettleExportedMode(loaded, request, graph, program.module_classes);
 }
 
 }  // namespace

@@ -138,6 +138,9 @@ Value* Importer::As(Value* value, const c10::TypePtr& type) {
 
 void Importer::Bind(const Argument& output, Value* value) {
   if (output.IsName()) values_[output.text] = As(value, TypeOfName(output));
+  if (const auto type = exported_.tensors.find(output.text);
+      output.kind == Argument::kTensor && type != exported_.tensors.end())
+    source_.types[values_[output.text]] = &type->second;
   if (output.kind != Argument::kList) return;
   if (!value->type()->cast<c10::ListType>()) throw Damaged(source_.path, "its graph unpacks what is not a list");
   Node* items = graph_.insertNode(graph_.createListUnpack(value, output.items.size()));

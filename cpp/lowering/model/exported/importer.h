@@ -3,6 +3,7 @@
 
 #include "lowering/model/changed_operators.h"
 #include "lowering/model/exported/nesting.h"
+#include "lowering/passes/recompose.h"
 
 namespace torchrun::exported {
 
@@ -15,6 +16,7 @@ struct Source {
   size_t steps_left = 2 * kMostNodes;               // a loop's condition is inserted twice
   std::optional<at::ScalarType> default_type = {};  // of the process that exported it, once the first graph is inserted
   bool named_a_gpu = false;
+  RecordedTypes types = {};
 };
 
 at::ScalarType ScalarTypeOf(int64_t number, const std::string& path);

@@ -2,7 +2,6 @@
 
 #include <ATen/ops/empty.h>
 
-#include "lowering/model/adapt.h"
 #include "lowering/model/exported/own_operators.h"
 
 namespace torchrun::exported {
@@ -116,7 +115,6 @@ void AddNestedMethod(Loaded& loaded, const std::string& name, std::shared_ptr<co
   Value* const* result = results.data();
   graph->registerOutput(Fold(signature.result, result,
                              [&](const Tree& tree, const Values& children) { return Nest(*graph, tree, children); }));
-  LetViewsTakeAnyLayout(graph);  // the example, or another release's operators, may have had other strides
   AddMethod(loaded.module, name, graph, std::move(parameters));
 
   if (auto example = ExampleOf(*contract)) loaded.examples[name] = std::move(*example);
