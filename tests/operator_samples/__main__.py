@@ -32,7 +32,10 @@ def thinned(pairs, repeats):
 @click.option("--only", metavar="REGEX", default="", help="Of the names in PyTorch's table, such as nn.functional.pad.")
 @click.option("--repeats", default=2, help="Calls of each operator, variation and type.")
 @click.option("--keep", type=click.Path(file_okay=False), help="Keep PyTorch's answers here, and use them again.")
-def main(sdk, only, repeats, keep):
+@click.option(
+    "--optimize", type=click.Choice(["none", "auto"]), default="none", help="With auto, steps take the calls."
+)
+def main(sdk, only, repeats, keep, optimize):
     """Compare an SDK's answers with those of the installed PyTorch, on that release's own samples of its operators."""
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
@@ -40,7 +43,7 @@ def main(sdk, only, repeats, keep):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(keep or scratch) / torch.__version__
         folder.mkdir(parents=True, exist_ok=True)
-        trial = Trial(lambda: Served(opened, quiet=True), Path(scratch))
+        trial = Trial(lambda: Served(opened, quiet=True), Path(scratch), optimize)
         for path in record_all(folder, only):
             if not path.exists():
                 totals["entries not recorded"] += 1
@@ -56,6 +59,8 @@ def main(sdk, only, repeats, keep):
             for (_, kind), calls in found.items():
                 print(f"{path.stem}: {kind}, {len(calls)} such as {calls[0]}", flush=True)
     print(", ".join(f"{count} {name}" for name, count in totals.items()))
+    if trial.layers:
+        print("On kernels:", ", ".join(f"{count} {name}" for name, count in trial.layers.most_common()))
     sys.exit(bool(totals["wrong"]))
 
 

@@ -38,7 +38,9 @@ def description(stored):
 class Program:
     """It returns each result of each call, and after a tensor the number of its type, as NumPy lacks some."""
 
-    def __init__(self):
+    def __init__(self, hides_first=False):
+        """With `hides_first`, freezing cannot fold a call, and its first tensor is a layer's input."""
+        self.hides_first = hides_first
         self.nodes, self.tensors, self.buffers, self.outputs = [], {}, {}, []
 
     def tensor(self, stored):
@@ -82,8 +84,33 @@ class Program:
             self.outputs.append({"as_none": True} if value is None else {SYMBOLIC[type(value)]: name})
         return self.outputs[-1]
 
+    def hidden(self, argument, stored):
+        """The same view of the same memory, at an offset that is drawn at random from one value."""
+        offset, drawn = {"as_name": f"offset{len(self.nodes)}"}, self.tensor(Stored.of(torch.tensor(0)))
+        bounds = {"low": {"as_int": stored.offset}, "high": {"as_int": stored.offset + 1}, "size": {"as_ints": []}}
+        self.step("aten.randint.low", bounds, [{"as_tensor": drawn}])
+        self.step("aten.item.default", {"self": {"as_tensor": drawn}}, [{"as_sym_int": offset}])
+        view = {"as_tensor": self.tensor(stored)}
+        layout = {"size": {"as_ints": stored.sizes}, "stride": {"as_ints": stored.strides}}
+        self.step(
+            "aten.as_strided.default", {"self": argument, **layout, "storage_offset": {"as_sym_int": offset}}, [view]
+        )
+        return view
+
     def add(self, call, answer):
         inputs = {name: self.argument(value) for name, value in call.arguments.items()}
+        name, first = next(iter(call.arguments.items()), ("", None))
+        if self.hides_first and isinstance(first, Stored) and 0 not in first.sizes:
+            inputs[name] = self.hidden(inputs[name], first)
+        elif (
+            self.hides_first
+            and isinstance(first, list)
+            and first
+            and isinstance(first[0], Stored)
+            and 0 not in first[0].sizes
+        ):
+            tensors = inputs[name]["as_tensors"]
+            tensors[0] = self.hidden({"as_tensor": tensors[0]}, first[0])["as_tensor"]
         for argument in operator_named(call.operator)._schema.arguments:
             if argument.is_write and isinstance(written := call.arguments.get(argument.name), Stored):
                 copy = {"as_tensor": self.tensor(written)}

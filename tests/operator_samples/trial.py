@@ -1,5 +1,7 @@
 """Runs calls on an SDK, many to a file and many files to a process."""
 
+import collections
+
 import torch
 
 from operator_samples.archive import Program
@@ -14,9 +16,10 @@ TYPES = list(dict.fromkeys(dtype for dtype in vars(torch).values() if isinstance
 
 
 class Trial:
-    def __init__(self, start, folder):
+    def __init__(self, start, folder, optimize="none"):
         """`start` gives a runner's process, and another after a crash."""
         self._start, self._served, self._path = start, start(), folder / "calls.pt2"
+        self._optimize, self.layers = optimize, collections.Counter()
 
     def differences(self, pairs):
         """Yields (call, PyTorch's answer, how the runner's differs, the runner's) for those that do."""
@@ -24,12 +27,18 @@ class Trial:
             yield from self._differences(pairs[start : start + CALLS_IN_A_FILE])
 
     def _run(self, pairs):
-        program = Program()
+        program = Program(hides_first=self._optimize == "auto")
         for call, answer in pairs:
             program.add(call, answer)
         program.save(self._path)
-        self._served.open(self._path, optimize="none", threads=1)
-        return iter(self._served.run())
+        self._served.open(self._path, optimize=self._optimize, threads=1)
+        outputs = self._served.run()
+        optimization = self._served.optimization()
+        # The runner's own check would hide a step that is wrong.
+        for dropped in optimization["dropped"][:1]:
+            raise TorchpkgError(dropped["reason"], "", "dropped")
+        self.layers.update(layer["operation"] for layer in optimization["layers"])
+        return iter(outputs)
 
     def _differences(self, pairs):
         try:
@@ -38,7 +47,8 @@ class Trial:
             if error.code in ("crashed", "illegal_instruction"):
                 self._served = self._start()
             if len(pairs) == 1:
-                yield *pairs[0], "refused" if error.code in REFUSALS else f"error {error.code}", error.cause
+                kind = "value" if "answers differ" in error.cause else f"error {error.code}"
+                yield *pairs[0], "refused" if error.code in REFUSALS else kind, error.cause
                 return
             step = -(-len(pairs) // 4)
             for start in range(0, len(pairs), step):
