@@ -31,7 +31,8 @@ std::optional<plan::Type> PlanTypeOf(const at::Tensor& tensor) {
   if (type == at::kDouble) return plan::Type::kFloat64;
   if (type == at::kLong) return plan::Type::kInt64;
   if (type == at::kBool) return plan::Type::kBool;
-  if (type == at::kQUInt8 && tensor.qscheme() == at::kPerTensorAffine) return plan::Type::kQuantised;
+  if (type == at::kQUInt8 && at::get_qtensorimpl(tensor)->quantizer()->qscheme() == at::kPerTensorAffine)
+    return plan::Type::kQuantised;
   return std::nullopt;
 }
 

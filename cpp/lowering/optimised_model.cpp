@@ -33,7 +33,8 @@ void AddHelpers(const Method& method, std::set<const Method*>& helpers) {
   for (const Node* call : NodesOf(graph, {"prim::CallMethod"})) {
     if (call->input(0) != graph->inputs()[0]) continue;
     const auto found = method.model().methods().find(call->s(c10::attr::name));
-    if (found != method.model().methods().end() && helpers.insert(&found->second).second) AddHelpers(found->second, helpers);
+    if (found != method.model().methods().end() && helpers.insert(&found->second).second)
+      AddHelpers(found->second, helpers);
   }
 }
 
@@ -95,7 +96,8 @@ void OptimisedModel::SettleAndRace(const Method& method, const Stack& arguments)
   choice.has_raced = true;
   const kernels::Precision precision = choice.planned->recipe().precision;
   if (precision != kernels::Precision::kFp32 && planned_ms > plain_ms)
-    choice.warnings.push_back({"slow_precision", Format("%s is slower than plain fp32 here. Use fp32.", NameOf(precision))});
+    choice.warnings.push_back(
+        {"slow_precision", Format("%s is slower than plain fp32 here. Use fp32.", NameOf(precision))});
 }
 
 void OptimisedModel::Settle(const Method& method) {

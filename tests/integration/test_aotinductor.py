@@ -147,7 +147,7 @@ def test_sve_code_is_told_by_its_compile_command(arm_as, package, tmp_path, cpu,
     def as_compiled_there(name, data):
         if name.endswith(".cpp"):
             data, count = re.subn(rb"(// Compile cmd\n// \S+)", rb"\1 " + flags.encode(), data)
-            assert count == 1
+            assert count > 0  # Inductor adds the command again each time that it finds the source in its cache
         return for_machine(Arch.ARM64)(name, data)
 
     with pytest.raises(InputError, match=cause):

@@ -12,6 +12,21 @@
 namespace torchrun {
 namespace {
 
+// A constant may hold neither a tensor that has a gradient, nor an object that keeps its class's code alive.
+c10::IValue ForConstant(const c10::IValue& value) {
+  if (value.isObject() && !value.isModule()) {
+    const auto object = value.toObject();
+    const bool is_fit = object->is_weak_compilation_ref() || object->is_empty_strong_compilation_ref();
+    return is_fit ? object : object->copy_to_weak_compilation_ref();
+  }
+  if (value.isList() && value.toList().elementType()->kind() == c10::TypeKind::ClassType) {
+    c10::impl::GenericList objects(value.toList().elementType());
+    for (const c10::IValue& object : value.toListRef()) objects.push_back(ForConstant(object));
+    return objects;
+  }
+  return MapTensors(value, [](const at::Tensor& tensor) { return tensor.requires_grad() ? tensor.detach() : tensor; });
+}
+
 void MakeAttributesConstant(const GraphPtr& graph, const Model& model) {
   std::unordered_map<const Value*, c10::IValue> known{{graph->inputs()[0], model.module()._ivalue()}};
   std::vector<std::pair<Node*, c10::IValue>> reads;
@@ -25,11 +40,10 @@ void MakeAttributesConstant(const GraphPtr& graph, const Model& model) {
     const c10::IValue& value = known[read->output()] = object->getSlot(slot);
     if (!value.isModule()) reads.emplace_back(read, value);
   }
-  const auto detach = [](const at::Tensor& tensor) { return tensor.requires_grad() ? tensor.detach() : tensor; };
   for (const auto& [read, value] : reads) {
     const torch::jit::WithInsertPoint guard(read);
     // What no constant can hold, such as a sparse tensor, is still read from its module.
-    if (const auto constant = torch::jit::tryInsertConstant(*graph, MapTensors(value, detach)))
+    if (const auto constant = torch::jit::tryInsertConstant(*graph, ForConstant(value)))
       read->output()->replaceAllUsesWith(*constant);
   }
   for (auto read = all.rbegin(); read != all.rend(); ++read) {

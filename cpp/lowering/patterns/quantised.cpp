@@ -92,7 +92,8 @@ TorchFilters UnpackQuantised(const c10::IValue& packed, bool is_convolution) {
 }
 
 LazyFilters LazyQuantised(const c10::IValue& packed, bool is_convolution) {
-  return {packed, [=] { return UnpackQuantised(packed, is_convolution); }};
+  // Each method has a wrapper of its own around the same C++ object.
+  return {packed.toObjectRef().getSlot(0), [=] { return UnpackQuantised(packed, is_convolution); }};
 }
 
 const kernels::Kernel& KernelForSaved(const TorchFilters& filters, int levels) {
