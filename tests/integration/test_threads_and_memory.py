@@ -1,6 +1,7 @@
 """The C interface from the caller's own threads, and the runner when memory is short or reused."""
 
 import json
+import os
 import resource
 import subprocess
 
@@ -34,6 +35,7 @@ def test_a_model_that_fits_plainly_runs_whatever_memory_is_left(native_sdk, tmp_
         return subprocess.run(
             [native_sdk.path / "bin/torchrun-cpp", path, "--threads=1", "--json", *flags],
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2),
+            env=os.environ | {"MALLOC_ARENA_MAX": "1"},  # a second arena reserves 64 MB or fails to, by chance
             capture_output=True,
         )
 
@@ -48,7 +50,7 @@ def test_a_model_that_fits_plainly_runs_whatever_memory_is_left(native_sdk, tmp_
         report = json.loads(finished.stdout)
         is_warned = "out_of_memory" in {warning["code"] for warning in report["warnings"]}
         outcomes.add((bool(report["optimization"]["applied"]), is_warned))
-    assert outcomes == {(False, True), (True, False)}
+    assert outcomes - {(True, True)} == {(False, True), (True, False)}  # the first: some layers were packed
 
 
 def test_a_reused_buffer_is_never_an_earlier_result(native_sdk, tmp_path):
