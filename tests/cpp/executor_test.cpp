@@ -7,7 +7,6 @@
 #include "plan/steps/dense.h"
 #include "plan/steps/elementwise.h"
 
-// Every sanitizer has it.
 extern "C" int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void*, size_t),
                                                          void (*)(const volatile void*));
 
@@ -17,8 +16,6 @@ namespace {
 using plan::Step;
 using plan::Value;
 using Content = Value::Content;
-
-thread_local int allocations = 0;
 
 Value Filled(const plan::Axes& sizes, float number) {
   const plan::Tensor layout = plan::Tensor::Dense(sizes);
@@ -68,6 +65,9 @@ plan::Plan Network() {
                 5);
 }
 
+#ifndef __SANITIZE_THREAD__  // GCC's calls no hook
+thread_local int allocations = 0;
+
 TEST(Executor, ASteadyCallAllocatesOnlyItsResult) {
   static const int hooked = __sanitizer_install_malloc_and_free_hooks(
       [](const volatile void*, size_t) { ++allocations; }, [](const volatile void*) {});
@@ -90,6 +90,7 @@ TEST(Executor, ASteadyCallAllocatesOnlyItsResult) {
     }
   }
 }
+#endif
 
 TEST(Executor, ThreadsShareOnePlan) {
   const plan::Plan network = Network();

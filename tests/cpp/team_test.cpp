@@ -64,6 +64,15 @@ TEST(Team, TheCallerTakesTheTasksOfAHelperThatIsHeldUp) {
   EXPECT_EQ(std::pair(done.load(), by_helper.load()), std::pair(99, 1));
 }
 
+TEST(Team, HelpersEndWhenIdleAndComeBack) {
+  EXPECT_TRUE(TwoTasksMeet());
+  const size_t with_helpers = ThreadsOfProcess();
+  EXPECT_TRUE(Eventually([&] { return ThreadsOfProcess() <= with_helpers - 2; }));
+  std::this_thread::sleep_for(50ms);
+  EXPECT_TRUE(TwoTasksMeet());
+}
+
+#ifndef __SANITIZE_THREAD__  // it allows no thread after a fork
 TEST(Team, TheCallerDoesNotWaitForHelpersThatNeverRun) {
   EXPECT_EXIT(
       {
@@ -75,15 +84,6 @@ TEST(Team, TheCallerDoesNotWaitForHelpersThatNeverRun) {
       testing::ExitedWithCode(40), "");
 }
 
-TEST(Team, HelpersEndWhenIdleAndComeBack) {
-  EXPECT_TRUE(TwoTasksMeet());
-  const size_t with_helpers = ThreadsOfProcess();
-  EXPECT_TRUE(Eventually([&] { return ThreadsOfProcess() <= with_helpers - 2; }));
-  std::this_thread::sleep_for(50ms);
-  EXPECT_TRUE(TwoTasksMeet());
-}
-
-#ifndef __SANITIZE_THREAD__  // it allows no thread after a fork
 TEST(Team, AForkedChildGetsHelpersOfItsOwn) {
   EXPECT_TRUE(TwoTasksMeet());
   EXPECT_EXIT(_exit(TwoTasksMeet()), testing::ExitedWithCode(1), "");

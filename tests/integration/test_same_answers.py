@@ -136,6 +136,16 @@ def test_what_overflows_in_libtorch_does_so_here(worker, tmp_path, layer):
     assert "vector-ops" in report["optimization"]["applied"]
 
 
+def test_a_nan_reaches_every_channel_on_onednn(worker, tmp_path):
+    model = layers.Function(lambda x, layer: (x + layer(x),), nn.Conv2d(20, 20, 3, padding=1))
+    inputs = torch.randn(2, 1, 20, 16, 10)
+    inputs[1, 0, 3, 5, 5] = np.nan
+    path = models.traced(model, inputs[0], tmp_path / "m.pt")
+    actual, report = answers(worker, path, inputs, rewrites="onednn-conv")
+    np.testing.assert_allclose(actual[1], model(inputs[1])[0], atol=1e-4)
+    assert "onednn-conv" in report["optimization"]["applied"]
+
+
 @pytest.mark.parametrize("precision", ["fp16", "bf16", "int8"])
 def test_a_nan_stays_in_its_row_at_a_lower_precision(worker, tmp_path, precision):
     model = layers.Function(lambda x, layer: (layer(x).relu(),), nn.Linear(32, 32))

@@ -1,5 +1,6 @@
 #include "lowering/patterns/onednn.h"
 
+#include <cmath>
 #include <mutex>
 
 #include "lowering/bridge.h"
@@ -11,6 +12,15 @@ namespace {
 
 using kernels::Activation;
 
+// The Arm Compute Library turns a NaN into minus infinity in the channels that fill only part of its last tile.
+bool WouldLoseNaN([[maybe_unused]] const plan::Value& input) {
+#ifdef __aarch64__
+  return !std::isfinite(ToLibtorch(input).toTensor().sum().item<float>());
+#else
+  return false;
+#endif
+}
+
 class OneDnnKind final : public plan::Ruled<OneDnnKind> {
  public:
   OneDnnKind(const plan::DenseLayer& layer, at::Tensor weight, at::Tensor bias)
@@ -21,7 +31,8 @@ class OneDnnKind final : public plan::Ruled<OneDnnKind> {
   std::optional<plan::Axes> Admit(plan::Inputs inputs) const {
     const std::optional<plan::Tensor> input = inputs[0].AsFloats();
     const std::optional<plan::Axes> sizes = input ? layer_.OutputSizes(input->sizes) : std::nullopt;
-    if (!sizes || inputs.size() == 1) return sizes;
+    if (!sizes || WouldLoseNaN(inputs[0])) return std::nullopt;
+    if (inputs.size() == 1) return sizes;
     const std::optional<plan::Tensor> residual = inputs[1].AsFloats();
     return residual && residual->sizes == *sizes ? sizes : std::nullopt;
   }
