@@ -25,7 +25,7 @@ def sanitized(sdk, folder, flags):
         "TORCHRUN_TORCH": copy.path,
         "TORCHRUN_TORCH_DEFINITIONS": ";".join(sdk.manifest.compile_definitions),
         "CMAKE_CXX_STANDARD": sdk.manifest.cxx_standard,
-        "CMAKE_CXX_FLAGS": " ".join(["-O1", "-g1", *flags]),
+        "CMAKE_CXX_FLAGS": " ".join(["-O1", "-g1", "-DNDEBUG", *flags]),  # libtorch's layouts depend on NDEBUG
         "CMAKE_SHARED_LINKER_FLAGS": f"-Wl,--allow-shlib-undefined,-rpath,{copy.path}/lib",
     }
     run(*configure_command(ROOT / "cpp", folder / "build", *(f"-D{name}={value}" for name, value in options.items())))
