@@ -22,19 +22,23 @@ void RunEach(int threads, int64_t count, const Work& work) {
 }
 
 template <typename Condition>
-bool Eventually(const Condition& holds) {
-  for (int tries = 0; tries < 20'000 && !holds(); ++tries) std::this_thread::sleep_for(1ms);
+bool Eventually(const Condition& holds, int most_ms = 20'000) {
+  for (int tries = 0; tries < most_ms && !holds(); ++tries) std::this_thread::sleep_for(1ms);
   return holds();
 }
 
-// Each task waits for the other, so this holds only if a helper takes one.
+// Each task waits for the other, so this holds only if a helper takes one. A loop that begins just as idle helpers
+// leave has none, hence the further tries.
 bool TwoTasksMeet() {
-  std::atomic<int> begun = 0, met = 0;
-  RunEach(2, 2, [&](int64_t, int) {
-    ++begun;
-    met += Eventually([&] { return begun == 2; });
-  });
-  return met == 2;
+  for (int tries = 0; tries < 20; ++tries) {
+    std::atomic<int> begun = 0, met = 0;
+    RunEach(2, 2, [&](int64_t, int) {
+      ++begun;
+      met += Eventually([&] { return begun == 2; }, 500);
+    });
+    if (met == 2) return true;
+  }
+  return false;
 }
 
 size_t ThreadsOfProcess() { return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}); }
@@ -66,8 +70,7 @@ TEST(Team, TheCallerTakesTheTasksOfAHelperThatIsHeldUp) {
 
 TEST(Team, HelpersEndWhenIdleAndComeBack) {
   EXPECT_TRUE(TwoTasksMeet());
-  const size_t with_helpers = ThreadsOfProcess();
-  EXPECT_TRUE(Eventually([&] { return ThreadsOfProcess() <= with_helpers - 2; }));
+  EXPECT_TRUE(Eventually([] { return ThreadsOfProcess() <= 2; }));  // a team adds two, and a sanitizer may add one
   std::this_thread::sleep_for(50ms);
   EXPECT_TRUE(TwoTasksMeet());
 }
