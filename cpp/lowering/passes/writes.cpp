@@ -1,5 +1,6 @@
 // Turns in-place operators into pure ones, where nothing else can see the write.
 #include <ATen/ExpandUtils.h>
+#include <ATen/TensorOperators.h>
 #include <ATen/ops/add.h>
 #include <ATen/ops/div.h>
 #include <ATen/ops/empty_like.h>
@@ -27,6 +28,12 @@ torch::jit::Operator OnACopy(const char* schema, size_t count, Compute compute) 
   return {schema, torch::jit::Operation(run), c10::AliasAnalysisKind::FROM_SCHEMA};
 }
 
+void Scale(torch::jit::Stack& stack) {
+  const c10::Scalar factor = torch::jit::pop(stack).toScalar();
+  const at::Tensor x = torch::jit::pop(stack).toTensor();
+  stack.emplace_back(x.scalar_type() == at::kFloat && !factor.isComplex() ? x * factor : x.clone().mul_(factor));
+}
+
 void RegisterArithmetic() {
   using T = const at::Tensor&;
   using Last = const c10::IValue&;
@@ -37,6 +44,9 @@ void RegisterArithmetic() {
               [](at::Tensor& y, T a, T b, Last) { at::mul_out(y, a, b); }),
       OnACopy("torchrun::div(Tensor self, Tensor other) -> Tensor", 2,
               [](at::Tensor& y, T a, T b, Last) { at::div_out(y, a, b); }),
+      // Unlike aten::mul, it rounds the number to the type of a half-precision tensor.
+      torch::jit::Operator("torchrun::mul.Scalar(Tensor self, Scalar other) -> Tensor", torch::jit::Operation(Scale),
+                           c10::AliasAnalysisKind::FROM_SCHEMA),
   });
 }
 
@@ -89,7 +99,8 @@ void RemoveWrites(const GraphPtr& graph) {
     if ((kind == "clamp" && write->schema().overload_name() == "Tensor") ||
         (kind == "div" && write->inputs().size() != 2))
       continue;
-    Node* pure = Respell(write, (is_arithmetic && has_tensor ? "torchrun::" : "aten::") + kind, write->inputs());
+    const bool is_ours = (is_arithmetic && has_tensor) || kind == "mul";
+    Node* pure = Respell(write, (is_ours ? "torchrun::" : "aten::") + kind, write->inputs());
     target->replaceAllUsesAfterNodeWith(pure, pure->output());
   }
 }

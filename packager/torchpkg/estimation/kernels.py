@@ -12,7 +12,7 @@ from torchpkg.estimation.engine import Work
 PRECISIONS = tuple(dict.fromkeys(kernel.precision for kernel in _native.product_kernels()))
 FEATURES = tuple(dict.fromkeys(kernel.needs for kernel in _native.product_kernels()))
 
-_FLOAT = 4
+FLOAT_BYTES = 4
 _BLAS_GRAIN = 1 << 18  # operations, for each thread of libtorch's product
 _QUERY_TASK = 32
 
@@ -63,7 +63,7 @@ def product(by: Multiplier, rows: int, depth: int, columns: int, input_elements:
         over_fp32=by.over_fp32,
         elements={"store": rows * columns * _up(depth, kernel.slice_depth), **encoding},
         weight_bytes=kernel.number_bytes * depth * columns,
-        activation_bytes=_FLOAT * (inputs + rows * columns),
+        activation_bytes=FLOAT_BYTES * (inputs + rows * columns),
     )
     # With few rows the time goes to loading the weights, and the runner counts it so.
     multiply_adds = max(rows, _native.ROWS_PER_WEIGHT_LOAD) * depth * columns
@@ -77,8 +77,8 @@ def winograd(by: Multiplier, patches: int, channels: int, filters: int) -> Work:
         flops=2 * points * channels * filters,
         kernel=by.kernel.name,
         elements={"winograd": points * (channels + filters)},
-        weight_bytes=_FLOAT * _native.WINOGRAD_POINTS * channels * filters,
-        activation_bytes=_FLOAT * 16 * patches * (channels + filters),
+        weight_bytes=FLOAT_BYTES * _native.WINOGRAD_POINTS * channels * filters,
+        activation_bytes=FLOAT_BYTES * 16 * patches * (channels + filters),
     )
     return _shared(work, points * channels * filters)
 
@@ -87,8 +87,8 @@ def depthwise_convolution(outputs: int, taps: int, inputs: int, weights: int) ->
     """`taps` is the multiplications for one output."""
     work = Work(
         elements={"grouped": outputs * taps},
-        weight_bytes=_FLOAT * weights,
-        activation_bytes=_FLOAT * (inputs + outputs),
+        weight_bytes=FLOAT_BYTES * weights,
+        activation_bytes=FLOAT_BYTES * (inputs + outputs),
     )
     return _shared(work, outputs * (taps + _native.WORK_PER_NUMBER))
 
@@ -106,7 +106,7 @@ def activation_products(heads: int, rows: int, depth: int, columns: int) -> Work
     work = Work(
         flops=2 * heads * rows * depth * columns,
         elements={"simple": heads * depth * columns},
-        activation_bytes=_FLOAT * heads * (rows * depth + depth * columns + rows * columns),
+        activation_bytes=FLOAT_BYTES * heads * (rows * depth + depth * columns + rows * columns),
     )
     return _shared(work, heads * rows * depth * columns, heads * _up(rows, _QUERY_TASK))
 
@@ -117,7 +117,7 @@ def attention(heads: int, queries: int, keys: int, features: int, value_features
     work = Work(
         flops=2 * heads * queries * keys * width,
         elements={"attention": heads * queries * keys, "simple": heads * keys * width},  # each head packs its keys
-        activation_bytes=_FLOAT * (heads * queries + heads // sharing * keys) * width,
+        activation_bytes=FLOAT_BYTES * (heads * queries + heads // sharing * keys) * width,
     )
     return _shared(work, heads * queries * keys * width, heads * _up(queries, _QUERY_TASK))
 

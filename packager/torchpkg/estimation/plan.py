@@ -18,7 +18,7 @@ from torchpkg.sdk.launch import launcher_for
 
 Row = dict[str, Any]
 
-_FLOAT = 4
+_INT8_KERNELS = {kernel.name for kernel in _native.product_kernels() if kernel.precision == "int8"}
 _GATES = {"lstm": 4, "gru": 3, "rnn": 1}
 _PASSES = {"layer_norm": "normalise", "softmax": "softmax", "upsample": "rearrange"}
 _LEFT_TO_LIBTORCH = {
@@ -85,19 +85,18 @@ def _works_of(layer: Row, multipliers: Multipliers) -> list[Work]:
         "packed_matmul": lambda: kernels.activation_products(heads, shape[-2], sizes["depth"], shape[-1]),
         **dict.fromkeys(
             ("max_pool", "average_pool"),
-            lambda: kernels.streaming("pool", count * sizes["taps"], _FLOAT * (sizes["inputs"] + count)),
+            lambda: kernels.streaming("pool", count * sizes["taps"], kernels.FLOAT_BYTES * (sizes["inputs"] + count)),
         ),
     }
     if operation in others:
         return [others[operation]()]
     tensors = 3 if operation in ("add", "multiply") else 2
-    work = kernels.streaming(_PASSES.get(operation, "simple"), count, _FLOAT * tensors * count)
+    work = kernels.streaming(_PASSES.get(operation, "simple"), count, kernels.FLOAT_BYTES * tensors * count)
     return [_with_epilogue(work, sizes, count)]
 
 
 def _multiplier_of(layer: Row, multipliers: Multipliers) -> kernels.Multiplier:
-    precisions = {kernel.name: kernel.precision for kernel in _native.product_kernels()}
-    return multipliers.for_layer(was_saved_int8=precisions[layer["kernel"]] == "int8")
+    return multipliers.for_layer(was_saved_int8=layer["kernel"] in _INT8_KERNELS)
 
 
 def _dense(layer: Row, multipliers: Multipliers) -> Work:
@@ -108,7 +107,7 @@ def _dense(layer: Row, multipliers: Multipliers) -> Work:
     elif "phases" in sizes:
         by, wide = _multiplier_of(layer, multipliers), columns * sizes["phases"]
         work = kernels.plus(
-            kernels.product(by, -(-count // wide), depth, wide, inputs), "simple", count, _FLOAT * count
+            kernels.product(by, -(-count // wide), depth, wide, inputs), "simple", count, kernels.FLOAT_BYTES * count
         )
     else:
         is_narrow = groups > 1 and depth // sizes["taps"] < _native.LEAST_NARROW_GROUP
@@ -120,13 +119,15 @@ def _dense(layer: Row, multipliers: Multipliers) -> Work:
         else:
             work = kernels.product(by, rows, depth, columns, min(inputs, rows * depth * groups))
             if sizes["padded"] and by.kernel.precision == "fp32":  # otherwise encoding pads it
-                work = kernels.plus(work, "simple", 2 * inputs, 3 * _FLOAT * inputs)
-    return kernels.plus(work, "rearrange", inputs, 2 * _FLOAT * inputs) if sizes.get("rearranged") else work
+                work = kernels.plus(work, "simple", 2 * inputs, 3 * kernels.FLOAT_BYTES * inputs)
+    return (
+        kernels.plus(work, "rearrange", inputs, 2 * kernels.FLOAT_BYTES * inputs) if sizes.get("rearranged") else work
+    )
 
 
 def _with_epilogue(work: Work, sizes: Row, count: int) -> Work:
     if sizes.get("residual"):
-        work = kernels.plus(work, "simple", count, _FLOAT * count)
+        work = kernels.plus(work, "simple", count, kernels.FLOAT_BYTES * count)
     return kernels.plus(work, "activation", count) if sizes.get("activation") else work
 
 
@@ -150,5 +151,5 @@ def _libtorchs(row: Row) -> Costed | Uncosted:
     read, written = row["items_read"] // calls, row["items_written"] // calls
     if name == "embedding" or "index" in name:  # they touch only part of their largest tensor
         read = written = min(written, abs(read - written))
-    work = kernels.streaming(kernel, read if kernel == "reduce" else written, _FLOAT * (read + written))
+    work = kernels.streaming(kernel, read if kernel == "reduce" else written, kernels.FLOAT_BYTES * (read + written))
     return Costed(row["name"], row["name"], work, calls)

@@ -27,7 +27,8 @@ bool IsPromoted(const std::string& argument) {
 
 // These subtract integers before they convert any.
 bool ConvertsLate(const std::string& name) {
-  return IsOneOf(name, {"trapezoid", "trapz", "cumulative_trapezoid", "pairwise_distance"}) || EndsWith(name, "_loss");
+  return IsOneOf(name, {"trapezoid", "trapz", "cumulative_trapezoid", "pairwise_distance", "gradient"}) ||
+         EndsWith(name, "_loss");
 }
 
 bool ComparesWithReal(const Step& step) {
@@ -118,7 +119,7 @@ std::optional<Step> Importer::WithTypesSpelledOut(const Step& given, const c10::
     if (std::none_of(compared.begin(), compared.end(), IsInexact)) type = source_.default_type;
   }
   if (!type || type == at::kFloat) return std::nullopt;
-  if (ConvertsLate(AtenName(given)) && (type != at::kDouble || InputTypes(given).count(at::kByte))) {
+  if (ConvertsLate(AtenName(given))) {
     throw Unsupported(
         source_.path,
         "calls " + AtenName(given).substr(0, 80) + " on integers, under the default type " + NameOf(*type),
