@@ -25,6 +25,7 @@ required_conan_version = ">=2.4"
 
 _KML_UNITS = ("neon", "sve", "sme")
 _ROOT = "\0"  # stands for the package's folder until flags are split into words, since that may hold spaces
+_CMAKE_TARGETS = {"torchrun": "torchpkg::runner", "torchpkg-runtime": "torchpkg::runtime"}
 _RUNTIME = "lib/torchpkg/libstdc++.so.6"
 
 
@@ -159,7 +160,7 @@ class Libtorch(ConanFile):
         for name, fields in modules.items():
             component = self.cpp_info.components[name]
             component.set_property("pkg_config_name", name)
-            component.set_property("cmake_target_name", {"torchrun": "torchpkg::runner"}.get(name, name))
+            component.set_property("cmake_target_name", _CMAKE_TARGETS.get(name, name))
             component.requires = [each for each in re.split("[ ,]", " ".join(fields["Requires"])) if each in modules]
             self._add_flags(component, fields["Cflags"], fields["Libs"])
             self._split_libraries(component)
@@ -167,7 +168,7 @@ class Libtorch(ConanFile):
         # CMake gets the SDK's own package, which has PyTorch's names and serves every build type.
         # CMakeToolchain looks for it through the components, and CMakeConfigDeps through the root.
         for info in (self.cpp_info, self.cpp_info.components["torch"]):
-            info.builddirs = ["share/cmake/Torch", "share/cmake/ATen", "share/cmake/Caffe2"]
+            info.builddirs = ["share/cmake/Torch", "share/cmake/ATen", "share/cmake/Caffe2", "share/cmake/torchpkg"]
         self.cpp_info.set_property("cmake_find_mode", "none")
         self.cpp_info.set_property("cmake_file_name", "Torch")
         self.cpp_info.set_property("cmake_target_name", "torch")

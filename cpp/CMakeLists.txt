@@ -5,6 +5,7 @@ project(torchrun LANGUAGES CXX)
 set(TORCHRUN_TORCH "" CACHE PATH "A folder with libtorch's include and lib. Without one, only what needs none is built")
 set(TORCHRUN_TORCH_DEFINITIONS "" CACHE STRING "Those that libtorch was built with")
 set(TORCHRUN_OPENMP -fopenmp CACHE STRING "How to link the OpenMP runtime")
+set(TORCHRUN_OWN_LIBSTDCXX "" CACHE STRING "How to link the C++ library into what needs no libtorch")
 option(TORCHRUN_DEVELOP "Make every warning an error, spend memory to save time, and build check_kernels" OFF)
 
 if(NOT CMAKE_CXX_STANDARD)
@@ -21,7 +22,7 @@ add_library(torchrun_flags INTERFACE)
 target_include_directories(torchrun_flags INTERFACE . include)
 target_include_directories(torchrun_flags SYSTEM INTERFACE third_party)
 target_compile_definitions(torchrun_flags INTERFACE ${TORCHRUN_TORCH_DEFINITIONS})
-target_compile_options(torchrun_flags INTERFACE -pthread -pipe -ffunction-sections)
+target_compile_options(torchrun_flags INTERFACE -pthread -pipe -ffunction-sections -fdata-sections)
 # Each SDK has libtorch's headers anew, so Ninja must not watch system headers.
 target_compile_options(torchrun_flags INTERFACE -MMD)
 target_link_libraries(torchrun_flags INTERFACE -pthread ${CMAKE_DL_LIBS})
@@ -49,9 +50,15 @@ else()
 endif()
 
 add_subdirectory(third_party)
-torchrun_part(base base base/machine)
+torchrun_part(base base base/inputs base/machine)
 torchrun_part(measuring session/answers session/timing)
 torchrun_part(engine plan plan/steps session)
+torchrun_part(operators plan/operators)
+torchrun_part(saved plan/file runtime)
+# Sizes come from files and callers, and are checked after they are computed. Integers wrap in PyTorch too.
+target_compile_options(torchrun_engine PRIVATE -fwrapv)
+target_compile_options(torchrun_saved PRIVATE -fwrapv)
+target_compile_options(torchrun_operators PRIVATE -fwrapv -fno-math-errno -ftree-vectorize -ffp-contract=off)
 torchrun_part(reader reader)
 target_link_libraries(torchrun_reader PUBLIC torchrun_zlib)
 torchrun_part(kernels kernels kernels/check ${instruction_sets})
@@ -76,13 +83,28 @@ if(TORCHRUN_DEVELOP)
   target_link_libraries(check_kernels PRIVATE torchrun_kernels torchrun_base)
 endif()
 
+set(without_libtorch torchrun_saved torchrun_operators torchrun_reader torchrun_measuring torchrun_engine torchrun_kernels torchrun_base)
+
+# Idle threads and the guard of mapped files may outlive a dlclose(). A program may have both libraries, and each calls its own.
+function(torchrun_library name)
+  add_library(${name} SHARED)
+  target_link_options(${name} PRIVATE LINKER:--no-undefined,-z,nodelete,-Bsymbolic-functions)
+  target_link_libraries(${name} PRIVATE ${ARGN} ${without_libtorch})
+endfunction()
+
+# It gives only the C interface, and has its own libstdc++. So it suits a program of any compiler, on any distribution.
+torchrun_part(alone runtime/alone)
+torchrun_library(torchpkg_runtime torchrun_alone)
+target_link_options(torchpkg_runtime PRIVATE ${TORCHRUN_OWN_LIBSTDCXX}
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/runtime/alone/exports.map")
+
 if(NOT TORCHRUN_TORCH)
   return()
 endif()
 
 torchrun_part(api api library)
 torchrun_part(model lowering/model lowering/model/exported)
-torchrun_part(lowering lowering lowering/patterns lowering/passes)
+torchrun_part(lowering lowering lowering/patterns lowering/passes lowering/saving)
 foreach(part torchrun_api torchrun_model torchrun_lowering)
   target_include_directories(${part} SYSTEM PRIVATE
     "${TORCHRUN_TORCH}/include" "${TORCHRUN_TORCH}/include/torch/csrc/api/include"
@@ -95,13 +117,9 @@ foreach(part torchrun_api torchrun_model torchrun_lowering)
   endif()
 endforeach()
 
-add_library(torchrun SHARED)
-# Idle threads may outlive a dlclose().
-target_link_options(torchrun PRIVATE LINKER:--no-undefined,-z,nodelete)
+torchrun_library(torchrun torchrun_api torchrun_lowering torchrun_model)
 target_link_directories(torchrun PRIVATE "${TORCHRUN_TORCH}/lib")
-target_link_libraries(torchrun PRIVATE
-  torchrun_api torchrun_lowering torchrun_model torchrun_reader torchrun_measuring torchrun_engine torchrun_kernels torchrun_base
-  torch_cpu c10 ${TORCHRUN_OPENMP})
+target_link_libraries(torchrun PRIVATE torch_cpu c10 ${TORCHRUN_OPENMP})
 
 # Empty. It stands in for PyTorch's Python bindings, to which libraries of operators are linked without using them.
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
@@ -112,4 +130,5 @@ target_link_options(no_python PRIVATE -nostdlib LINKER:-soname,libtorch_python.s
 torchrun_part(cli cli client)
 target_compile_options(torchrun_cli PRIVATE -O1)
 add_executable(torchrun-cpp)
+target_link_options(torchrun-cpp PRIVATE ${TORCHRUN_OWN_LIBSTDCXX})
 target_link_libraries(torchrun-cpp PRIVATE torchrun_cli torchrun_reader torchrun_measuring torchrun_base)

@@ -4,54 +4,10 @@
 #include <ATen/ops/mm.h>
 
 #include "api/environment.h"
-#include "base/machine/cores.h"
-#include "base/machine/host.h"
-#include "base/text.h"
 #include "lowering/without_onednn.h"
-#include "session/timing/measure.h"
+#include "runtime/reports.h"
 
 namespace torchrun {
-namespace {
-
-void AddMeasurement(Json& report, const Measurement& measurement, const Settings& settings) {
-  const std::vector<double>& samples = measurement.samples_ms;
-  const double peak_memory_mb = PeakMemoryMb();
-  const Summary summary = Summarise(samples);
-  report.update({
-      {"latency_ms",
-       {{"min", summary.min},
-        {"mean", summary.mean},
-        {"p50", summary.p50},
-        {"p90", summary.p90},
-        {"p99", summary.p99},
-        {"max", summary.max}}},
-      {"stddev_ms", summary.stddev},
-      {"spread", summary.spread},
-      {"drift", summary.drift},
-      {"outliers", summary.outliers},
-      {"iterations", samples.size()},
-      {"warmup", measurement.warmup},
-      {"streams", settings.streams},
-      {"throughput_per_s", 1000 * samples.size() / measurement.wall_ms},
-      {"peak_memory_mb", peak_memory_mb},
-  });
-  if (IsEmulated())
-    return AddWarnings(report,
-                       {{"emulated", "These times are an emulator's. They say nothing of the real CPU's speed."}});
-  AddWarnings(report, measurement.warnings);
-  AddWarnings(report, WarningsFor(samples, summary));
-  const int cores = CountCores(settings.Cpus());
-  if (const int threads = settings.ThreadCount() * settings.streams; threads > cores) {
-    AddWarnings(report, {{"oversubscribed",
-                          Format("%d threads share %d cores. Lower --threads or --streams.", threads, cores)}});
-  }
-  if (Manifest().at("blas") == "kml") {
-    AddWarnings(report,
-                {{"kml_license", "KML's licence may forbid publishing these figures without Huawei's consent."}});
-  }
-}
-
-}  // namespace
 
 Json Bench(Session& session, const Settings& settings, const Stack& given, Result* first_answer) {
   const int threads = settings.ThreadCount();

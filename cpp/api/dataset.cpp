@@ -2,30 +2,32 @@
 
 #include "api/environment.h"
 #include "base/machine/host.h"
+#include "base/rewrites.h"
+#include "base/sample_files.h"
 #include "lowering/model/reach.h"
-#include "lowering/model/samples.h"
-#include "lowering/rewrites.h"
 #include "lowering/without_onednn.h"
+#include "reader/samples.h"
 #include "session/answers/accuracy.h"
 
 namespace torchrun {
 namespace {
 
 // Real numbers along one axis are features, and whole ones are ids, with one for each item.
-Shape BatchLengthsOf(const Stack& arguments) {
+Shape BatchLengthsOf(const GivenArguments& arguments) {
   Shape lengths;
-  for (const c10::IValue& argument : arguments) {
-    if (!argument.isTensor() || !argument.toTensor().defined()) continue;
-    const at::Tensor& tensor = argument.toTensor();
-    if (tensor.dim() > (tensor.is_floating_point() ? 1 : 0)) lengths.push_back(tensor.size(0));
+  for (const std::optional<Given>& argument : arguments) {
+    if (argument && argument->array.shape.size() > Contains(argument->dtype, "float"))
+      lengths.push_back(argument->array.shape[0]);
   }
   return lengths;
 }
 
 // It leaves the state as it was, so that no sample's answer depends on the samples before it.
-void AnswerTo(const Stack& arguments, Session& session, const Settings& settings, Result& answer) {
-  Routine::Turn turn(session.Find(settings.method), settings.ThreadCount(), Routine::Purpose::kTrial);
-  AddOutput(turn.Call(arguments), answer);
+void AnswerTo(const GivenArguments& given, Session& session, const Settings& settings, Result& answer) {
+  const WithoutGradients no_gradients(session.model());
+  Routine& routine = session.Find(settings.method);
+  const Stack arguments = routine.method().ArgumentsOf(given);
+  AddOutput(Routine::Turn(routine, settings.ThreadCount(), Routine::Purpose::kTrial).Call(arguments), answer);
 }
 
 // A model that is held against itself would pass whatever it answers. This is known once it has been called.
@@ -46,33 +48,41 @@ void RequireAnotherComputation(Session& session, const Settings& settings) {
 
 }  // namespace
 
-Json Evaluate(Session& session, const Settings& settings) {
+Settings PlainSettings(Settings settings) {
   if (!settings.dataset) throw BadInput("No data set was named.", "Give the option dataset.", code::kBadOption);
-  const std::vector<std::string> samples = ListSamples(*settings.dataset);
-  Settings plain = settings;
-  plain.optimize = "none";
-  plain.precision = "fp32";
-  plain.device = "";
-  const std::unique_ptr<Session> reference = session.OpenAgain(plain);
+  settings.optimize = "none";
+  settings.precision = "fp32";
+  settings.device = "";
+  return settings;
+}
+
+Json Evaluate(Session& session, const Settings& settings) {
+  const std::unique_ptr<Session> reference = session.OpenAgain(PlainSettings(settings));
+  bool is_first = true;
+  const auto answer = [&](const GivenArguments& given, Result& result) { AnswerTo(given, session, settings, result); };
+  return Evaluate(*reference, settings, answer, [&] {
+    if (settings.at_least && std::exchange(is_first, false)) RequireAnotherComputation(session, settings);
+  });
+}
+
+Json Evaluate(Session& reference, const Settings& settings, const Answerer& answer,
+              const std::function<void()>& after_each) {
   Accuracy accuracy(settings);
-  const WithoutGradients no_gradients(session.model());
-  for (const std::string& name : samples) {
+  const MethodSignature signature = reference.Find(settings.method).method().Describe();
+  for (const std::string& name : ListSamples(*settings.dataset)) {
     const std::string path = *settings.dataset + "/" + name;
-    // Each has its own, since a model may write to its arguments.
-    const Stack ours = ReadSample(path, session.Find(settings.method).method());
-    const Stack theirs = ReadSample(path, reference->Find(settings.method).method());
-    const Shape batches = BatchLengthsOf(ours);
+    const GivenArguments given = ReadSample(path, signature);
     try {
       Result actual, expected;
-      AnswerTo(ours, session, settings, actual);
+      answer(given, actual);
       std::optional<WithoutOneDnn> exact;
       if (AsksForFastMath()) exact.emplace();
-      AnswerTo(theirs, *reference, plain, expected);
-      accuracy.Add(name, batches, actual, expected);
+      AnswerTo(given, reference, settings, expected);
+      accuracy.Add(name, BatchLengthsOf(given), actual, expected);
     } catch (const Error& error) {
       throw error.After("The sample " + path + ": ");
     }
-    if (settings.at_least && name == samples.front()) RequireAnotherComputation(session, settings);
+    if (after_each) after_each();
   }
   Json report = {{"folder", *settings.dataset}, {"precision", settings.precision}};
   report.update(accuracy.Describe());

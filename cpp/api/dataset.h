@@ -7,4 +7,11 @@ namespace torchrun {
 
 Json Evaluate(Session& session, const Settings& settings);
 
+// For opening the reference.
+Settings PlainSettings(Settings settings);
+// It must leave the state as it was.
+using Answerer = std::function<void(const GivenArguments&, Result&)>;
+Json Evaluate(Session& reference, const Settings& settings, const Answerer& answer,
+              const std::function<void()>& after_each = {});
+
 }  // namespace torchrun

@@ -1,7 +1,6 @@
-// The process around the model: its threads, its SDK, and what a report says of them.
+// The process around the model: libtorch's threads and allocator.
 #pragma once
 
-#include "base/json.h"
 #include "base/sdk.h"
 #include "base/settings.h"
 
@@ -23,8 +22,5 @@ class WholeTeams {
 
 // The options whose scope is the process.
 void ApplyToProcess(const Settings& settings);
-
-// The CPU, the SDK and every setting.
-Json Context(const Settings& settings);
 
 }  // namespace torchrun

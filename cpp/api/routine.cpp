@@ -92,19 +92,7 @@ Json DescribeChoice(const Choice& choice, const std::string& precision) {
   for (const auto& [name, reason] : choice.dropped) dropped.push_back({{"name", name}, {"reason", reason}});
   const Census census = choice.planned ? choice.planned->census() : Census();
   Json layers = Json::array(), left = Json::array();
-  for (const Census::Entry& layer : census.layers) {
-    Json sizes = Json::object();
-    for (const auto& [name, size] : layer.sizes) sizes[name] = size;
-    layers.push_back({{"name", layer.name},
-                      {"operation", layer.operation},
-                      {"kernel", layer.kernel},
-                      {"shape", layer.shape},
-                      {"sizes", sizes},
-                      {"calls", layer.calls},
-                      {"work", layer.split.work},
-                      {"tasks", layer.split.tasks},
-                      {"balance", layer.split.balance}});
-  }
+  for (const LayerRecord& layer : census.layers) layers.push_back(layer.Describe());
   for (const auto& [name, count] : census.left_to_libtorch)
     left.push_back({{"name", name},
                     {"calls", count.calls},
@@ -128,11 +116,6 @@ void Routine::AddTo(Json& report) const {
                  {"first_run_ms", std::max(first_run_ms_, choice.first_run_ms)},
                  {"optimization", DescribeChoice(choice, settings_.precision)}});
   AddWarnings(report, choice.warnings);
-}
-
-void AddWarnings(Json& report, const std::vector<Warning>& warnings) {
-  if (!report.contains("warnings")) report["warnings"] = Json::array();
-  for (const auto& [code, message] : warnings) report["warnings"].push_back({{"code", code}, {"message", message}});
 }
 
 }  // namespace torchrun

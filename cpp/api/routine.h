@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "lowering/model/device.h"
 #include "lowering/optimised_model.h"
+#include "runtime/reports.h"
 
 namespace torchrun {
 
@@ -62,11 +63,12 @@ class Routine {
 
   bool is_ready() const { return ready_; }
   void AddTo(Json& report) const;
+  // Of what a call threw.
+  Error Explain(const std::exception& error, const Stack& arguments) const;
 
  private:
   c10::IValue FirstCall(const Stack& arguments, bool races);
   c10::IValue LaterCall(const Stack& arguments) const;
-  Error Explain(const std::exception& error, const Stack& arguments) const;
 
   Instance& instance_;
   const Method& method_;
@@ -76,6 +78,5 @@ class Routine {
 };
 
 Json DescribeChoice(const Choice& choice, const std::string& precision);
-void AddWarnings(Json& report, const std::vector<Warning>& warnings);
 
 }  // namespace torchrun

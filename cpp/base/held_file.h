@@ -27,6 +27,17 @@ class HeldFile {
     return {status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
   }
 
+  struct Times {
+    int64_t written_ns, changed_ns;  // the second is the stamp's
+  };
+  Times CurrentTimes() const {
+    const struct stat status = Status();
+    const auto ns = [](const timespec& time) {
+      return static_cast<int64_t>(time.tv_sec * 1'000'000'000ull + time.tv_nsec);
+    };
+    return {ns(status.st_mtim), ns(status.st_ctim)};
+  }
+
  private:
   struct stat Status() const {
     struct stat status = {};

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "base/plan_header.h"
 #include "base/text.h"
 
 namespace torchrun {
@@ -32,7 +33,7 @@ void CheckModelFile(const std::string& path) {
   std::string head(512, '\0');
   std::ifstream(path, std::ios::binary).read(head.data(), head.size());
   const auto has = [&](size_t at, std::string_view mark) { return head.compare(at, mark.size(), mark) == 0; };
-  if (has(0, "PK")) return;
+  if (has(0, "PK") || PeekAtPlan(path)) return;
   if (has(0, "version https://git-lfs"))
     throw NotAModel(path, "a Git LFS pointer, not the model itself", "Fetch it with `git lfs pull`.");
   if (has(0, "\x1f\x8b")) throw NotAModel(path, "compressed with gzip", "Unpack it first.");
@@ -73,6 +74,13 @@ Error ExplainOtherArchive(const std::string& path, const std::vector<std::string
   if (has("data.pkl"))
     return NotAModel(path, "a checkpoint from torch.save: it has weights, but no code that runs without Python");
   return NotAModel(path, "a zip archive, but not TorchScript or an exported model");
+}
+
+Error UnknownMethod(const std::string& model, const std::string& name, const std::vector<std::string>& names) {
+  return BadInput(
+      model + " has no method '" + name + "'.",
+      names.empty() ? "It has none at all: export it again." : "Give --method one of: " + Join(names, ", ") + ".",
+      code::kUnknownMethod);
 }
 
 bool IsOfNewerPyTorch(const std::string& message) {

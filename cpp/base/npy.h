@@ -15,8 +15,9 @@ struct Array {
   Shape shape;
   std::vector<char> bytes;
 
-  torchrun_value View() {
-    return {TORCHRUN_TENSOR, dtype, static_cast<int64_t>(shape.size()), shape.data(), bytes.data(), 0, 0};
+  torchrun_value View() const {
+    void* const data = const_cast<char*>(bytes.data());
+    return {TORCHRUN_TENSOR, dtype, static_cast<int64_t>(shape.size()), shape.data(), data, 0, 0};
   }
 };
 

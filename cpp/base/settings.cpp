@@ -94,6 +94,7 @@ void SetFromText(Settings& settings, const std::string& text) {
 void Settings::Set(const Option& option, const std::string& value) {
   std::visit([&](auto field) { OptionReader{option, value}.Read(this->*field); }, option.field);
   if (device == "cpu") device.clear();
+  names_precision |= option.name == std::string_view("precision");
 }
 
 Settings Settings::ForRequest(const std::vector<std::string>& options) const {
@@ -137,6 +138,7 @@ void Settings::SetAll(const std::vector<std::string>& options) {
   if (!keep_fp32.empty() && precision == "fp32")
     throw BadInput("--keep-fp32 spares layers a lower precision.", "Add --precision, or leave it out.");
   if (!dataset && (metric || at_least)) throw BadInput("--metric and --at-least judge a data set.", "Add --dataset.");
+  if (reference && !dataset) throw BadInput("--reference is for a data set.", "Add --dataset.");
   if (!class_axes.empty() && metric != "top1") throw BadInput("--class-axis is for top1.", "Add --metric top1.");
   for (const std::string& axis : class_axes) {
     if (axis != "none" && !ParseInteger(axis))

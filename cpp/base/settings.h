@@ -17,6 +17,7 @@ constexpr int kMaxThreads = 1024;
 struct Settings {
   // What to run: a saved model, TorchScript source with random weights, or one operator.
   std::string model, script, operator_name;
+  std::string carried_by;  // the plan that `model` was taken from
   std::vector<std::string> weights;
   std::string method = "forward";
   std::optional<std::string> mode;  // when absent, a file that trains is refused
@@ -27,6 +28,7 @@ struct Settings {
 
   std::string optimize = "auto";
   std::string precision = "fp32";
+  bool names_precision = false;       // or else a plan may have any
   std::vector<std::string> rewrites;  // when not empty, the only ones to use
   std::vector<std::string> keep_fp32;
   bool onednn = true;
@@ -46,7 +48,13 @@ struct Settings {
   std::optional<std::string> dataset, metric;
   std::vector<std::string> class_axes;  // numbers, or "none"
   std::optional<double> at_least;
-  std::optional<std::string> first_of;  // a data set, whose first sample is the input where `inputs` is empty
+  std::optional<std::string> reference;  // the model that a plan was made from
+  std::optional<std::string> first_of;   // a data set, whose first sample is the input where `inputs` is empty
+
+  // For saving a plan.
+  std::string plan;
+  std::vector<std::string> features;  // of the CPU that it is laid out for; when empty, this one's
+  bool standalone = false;
 
   std::optional<std::string> config;
   std::optional<Tuned> tuned;

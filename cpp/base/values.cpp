@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/half.h"
 #include "base/text.h"
 
 namespace torchrun {
@@ -62,14 +63,6 @@ size_t DataBytes(const torchrun_value& value) {
 
 namespace {
 
-double HalfToDouble(uint16_t bits) {
-  const int exponent = (bits >> 10) & 31, fraction = bits & 1023;
-  const double size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                      : exponent     ? std::ldexp(fraction + 1024, exponent - 25)
-                                     : std::ldexp(fraction, -24);
-  return bits >> 15 ? -size : size;
-}
-
 template <typename T>
 T Stored(const torchrun_value& tensor, size_t index) {
   return static_cast<const T*>(tensor.data)[index];
@@ -82,7 +75,7 @@ Number ElementOf(const torchrun_value& tensor, size_t index) {
   switch (tensor.dtype) {
     case TORCHRUN_FLOAT32: return Stored<float>(tensor, index);
     case TORCHRUN_FLOAT64: return Stored<double>(tensor, index);
-    case TORCHRUN_FLOAT16: return HalfToDouble(Stored<uint16_t>(tensor, index));
+    case TORCHRUN_FLOAT16: return FromHalf(Stored<uint16_t>(tensor, index));
     case TORCHRUN_INT64: return static_cast<double>(Stored<int64_t>(tensor, index));
     case TORCHRUN_INT32: return Stored<int32_t>(tensor, index);
     case TORCHRUN_INT16: return Stored<int16_t>(tensor, index);

@@ -72,14 +72,14 @@ void ReportCrashes() {
   std::set_terminate(OnTerminate);
 }
 
-std::string LibraryPath(const std::string& named_sdk) {
+std::string OwnSdk(const std::string& named_sdk) {
   const std::filesystem::path sdk = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   std::error_code ignored;
   if (!named_sdk.empty() && !std::filesystem::equivalent(sdk, named_sdk, ignored)) {
     throw BadInput("This program belongs to the SDK " + sdk.string() + ".",
                    "Run " + named_sdk + "/bin/torchrun-cpp instead.");
   }
-  return sdk / "lib/libtorchrun.so";
+  return sdk;
 }
 
 Json RunModel(Connection& runner, const CommandLine& line) {
@@ -105,7 +105,7 @@ Json RunModel(Connection& runner, const CommandLine& line) {
 }
 
 bool HasPassed(const Json& report) {
-  const auto gates = {"expect", "baseline", "dataset"};
+  const auto gates = {"example", "expect", "baseline", "dataset"};
   return report.value("passed", true) && std::all_of(gates.begin(), gates.end(), [&](const char* gate) {
            return !report.contains(gate) || report[gate]["passed"];
          });
@@ -115,7 +115,7 @@ int Run(CommandLine line) {
   const Settings& settings = line.settings;
   if (settings.help) return Write(report_descriptor, Usage()) ? TORCHRUN_OK : TORCHRUN_FAILED;
   if (settings.serve || settings.serves_stdio) {
-    Serve(settings.serve.value_or(STDIN_FILENO), settings.serve.value_or(report_descriptor), LibraryPath(settings.sdk));
+    Serve(settings.serve.value_or(STDIN_FILENO), settings.serve.value_or(report_descriptor), OwnSdk(settings.sdk));
     return TORCHRUN_OK;
   }
   if (!settings.model.empty()) CheckModelFile(settings.model);
@@ -124,7 +124,7 @@ int Run(CommandLine line) {
   PrepareProcess(settings);
   line.options.push_back(kPlacedOption);
   // Never destroyed: the process ends without the seconds that libtorch's teardown can take.
-  Connection& runner = *OpenLibrary(LibraryPath(settings.sdk)).release();
+  Connection& runner = *OpenLibrary(OwnSdk(settings.sdk)).release();
   Json report = settings.HasModel()
                     ? RunModel(runner, line)
                     : Json::parse(runner.Request(settings.self_test ? "self-test" : "gemm", line.options, {})->text);

@@ -29,6 +29,8 @@ class ReportWriter {
 
   std::string Write() {
     if (report_.contains("model")) Row("Model", Text(report_["model"]) + ": " + Text(report_["signature"]));
+    if (report_.contains("standalone"))
+      Row("Plan", report_["standalone"] ? "standalone: it needs no libtorch" : "it needs libtorch");
     const Json& sdk = report_["sdk"];
     Row("SDK", "libtorch " + Text(sdk["torch_version"]) + ", " + Text(sdk["arch"]) + ", " + Text(sdk["blas"]));
     Row("CPU", Text(report_["cpu"]["name"]) + emulated_ + ", " + Text(report_["threads"]) + " threads");
@@ -38,6 +40,7 @@ class ReportWriter {
     if (report_.contains("inputs")) Row("Inputs", Joined(report_["inputs"]));
     if (report_.contains("optimization")) Optimization(report_["optimization"]);
     if (report_.contains("outputs")) Outputs(report_["outputs"]);
+    if (report_.contains("example")) Checks(Json::array({report_["example"]}));
     if (report_.contains("expect")) Checks(report_["expect"]["outputs"]);
     if (report_.contains("probes")) Checks(report_["probes"]);
     if (report_.contains("dataset")) Dataset(report_["dataset"]);

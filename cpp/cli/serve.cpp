@@ -7,7 +7,7 @@
 
 namespace torchrun {
 
-void Serve(int requests, int replies, const std::string& library_path) {
+void Serve(int requests, int replies, const std::string& sdk) {
   std::unique_ptr<Connection> runner;
   while (const auto request = Receive(requests)) {
     std::vector<std::string> options = Split(request->text, '\0');
@@ -21,7 +21,7 @@ void Serve(int requests, int replies, const std::string& library_path) {
         settings.SetAll(options);
         PrepareProcess(settings);
         options.push_back(kPlacedOption);
-        runner = OpenLibrary(library_path);
+        runner = OpenLibrary(sdk);
       }
       const Reply reply = command == "open"   ? runner->Open(options)
                           : command == "call" ? runner->Run(method, inputs)

@@ -1,10 +1,12 @@
 #include "client/library.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <utility>
 
 #include "base/error.h"
+#include "base/plan_header.h"
 #include "base/text.h"
 
 namespace torchrun {
@@ -82,8 +84,61 @@ class Library final : public Connection {
   decltype(torchrun_error_code)* error_code_;
 };
 
+// A data set's reference is a model, and needs libtorch.
+bool NeedsNoLibtorch(const std::vector<std::string>& options) {
+  std::optional<PlanHeader> header;
+  for (const std::string& option : options) {
+    if (StartsWith(option, "reference=") || StartsWith(option, "load-library=")) return false;
+    if (StartsWith(option, "model=")) header = PeekAtPlan(option.substr(sizeof "model"));
+  }
+  return header && header->needs_libtorch != 1;
+}
+
+// Each of an SDK's two libraries is loaded when it is first needed.
+class Libraries final : public Connection {
+ public:
+  explicit Libraries(const std::string& sdk) : sdk_(sdk) {}
+
+  Reply Open(const std::vector<std::string>& options) override {
+    Library* const earlier = std::exchange(current_, NeedsNoLibtorch(options) ? &WithoutLibtorch() : &WithLibtorch());
+    if (earlier && earlier != current_) earlier->Close();
+    return current_->Open(options);
+  }
+
+  void Close() override {
+    if (current_) current_->Close();
+  }
+
+  Reply Run(const std::string& method, Inputs inputs) override { return Current().Run(method, inputs); }
+
+  Reply Request(const std::string& command, const std::vector<std::string>& options, Inputs inputs) override {
+    return Current().Request(command, options, inputs);
+  }
+
+ private:
+  static constexpr char kRuntime[] = "/lib/libtorchpkg_runtime.so";
+
+  Library& Current() { return current_ ? *current_ : WithLibtorch(); }
+
+  Library& WithoutLibtorch() { return runtime_ ? *runtime_ : runtime_.emplace(sdk_ + kRuntime); }
+
+  Library& WithLibtorch() {
+    const std::string path = sdk_ + "/lib/libtorchrun.so";
+    if (access(path.c_str(), F_OK) != 0 && access((sdk_ + kRuntime).c_str(), F_OK) == 0) {
+      throw BadInput(sdk_ + " has no libtorch, and so runs only standalone plans.",
+                     "Make one with `torchpkg optimize --standalone`, or make the bundle without --trim-to.",
+                     code::kNeedsLibtorch);
+    }
+    return runner_ ? *runner_ : runner_.emplace(path);
+  }
+
+  const std::string sdk_;
+  std::optional<Library> runtime_, runner_;
+  Library* current_ = nullptr;
+};
+
 }  // namespace
 
-std::unique_ptr<Connection> OpenLibrary(const std::string& path) { return std::make_unique<Library>(path); }
+std::unique_ptr<Connection> OpenLibrary(const std::string& sdk) { return std::make_unique<Libraries>(sdk); }
 
 }  // namespace torchrun

@@ -1,4 +1,4 @@
-// An SDK's libtorchrun.so, opened at run time. Both fronts reach the runner through it.
+// An SDK's runner, loaded at run time. Both fronts reach it through this.
 #pragma once
 
 #include <memory>
@@ -22,6 +22,7 @@ class Connection {
   virtual Reply Request(const std::string& command, const std::vector<std::string>& options, Inputs inputs) = 0;
 };
 
-std::unique_ptr<Connection> OpenLibrary(const std::string& path);
+// It loads libtorch only for what needs it.
+std::unique_ptr<Connection> OpenLibrary(const std::string& sdk);
 
 }  // namespace torchrun

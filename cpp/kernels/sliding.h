@@ -10,6 +10,10 @@ class Depthwise {
   // Each image of `filters` has one channel, and serves that channel of the input.
   Depthwise(const Image& filters, const float* bias);
 
+  // Tap by tap, a number for each channel.
+  const std::vector<float>& taps() const { return taps_; }
+  const std::vector<float>& bias() const { return bias_; }
+
   void Convolve(const Context& context, const Image& input, const Window& window, Out output,
                 const Epilogue& epilogue) const;
 

@@ -2,6 +2,8 @@
 
 #include <sys/auxv.h>
 
+#include <algorithm>
+
 namespace torchrun::kernels {
 
 // Weak, since a file is left out on another architecture, and where the compiler is older than its instructions.
@@ -83,6 +85,17 @@ const std::vector<Kernel>& UsableKernels() {
     return found;
   }();
   return usable;
+}
+
+const Blocking& BlockingToSave(Precision precision, const std::vector<std::string_view>& features) {
+  const Blocking* any = nullptr;
+  for (const Kernel& kernel : kTable) {
+    if (!kernel.blocking || kernel.precision != precision || kernel.blocking->number_bytes != BytesOf(precision))
+      continue;
+    if (std::count(features.begin(), features.end(), kernel.needs)) return *kernel.blocking;
+    if (!any) any = kernel.blocking;
+  }
+  return *any;
 }
 
 const Kernel* Select(Operation operation, Precision precision) {

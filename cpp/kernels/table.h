@@ -13,6 +13,9 @@ namespace torchrun::kernels {
 enum class Precision { kFp32, kFp16, kBf16, kInt8 };
 
 const char* NameOf(Precision precision);
+constexpr int BytesOf(Precision precision) {
+  return precision == Precision::kFp32 ? 4 : precision == Precision::kInt8 ? 1 : 2;
+}
 std::optional<Precision> PrecisionNamed(std::string_view name);
 
 // With fewer channels in a group, narrow numbers would be mostly padding.
@@ -40,6 +43,9 @@ struct Kernel {
 std::vector<Kernel> AllKernels();
 // Those that this CPU can run, the best first.
 const std::vector<Kernel>& UsableKernels();
+// The layout in which weights are saved for a CPU with these features: that of its best kernel which reads numbers of
+// that precision. Where it has none, the CPU repacks any layout.
+const Blocking& BlockingToSave(Precision precision, const std::vector<std::string_view>& features);
 // Null on an x86 CPU without AVX2. Nothing is timed, so the choice is the same from run to run, and under QEMU.
 const Kernel* Select(Operation operation, Precision precision = Precision::kFp32);
 

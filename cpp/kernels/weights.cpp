@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "base/half.h"
+
 namespace torchrun::kernels {
 namespace {
 
@@ -19,20 +21,19 @@ void Interleave(const void* from, int64_t columns, int64_t units, void* to) {
   }
 }
 
-void AddSignsOfZeros(const float* values, const char* bytes, int64_t count, std::vector<int8_t>& signs) {
+void AddSignsOfZeros(const float* values, const char* bytes, int64_t count, std::vector<uint8_t>& signs) {
   const char* const end = bytes + count;
   for (const char* at = bytes; (at = static_cast<const char*>(std::memchr(at, 0, end - at))); ++at)
-    signs.push_back((values[at - bytes] > 0) - (values[at - bytes] < 0));
+    signs.push_back((values[at - bytes] > 0) + 2 * (values[at - bytes] < 0));
 }
 
-float NumberAt(const char* stored, const GemmKernel& kernel) {
-#ifdef __aarch64__
-  if (kernel.number_bytes == 2 && kernel.scaling == Scaling::kPeak) return *reinterpret_cast<const __fp16*>(stored);
-#endif
-  if (kernel.number_bytes == 1) return static_cast<int8_t>(*stored);
-  float number = 0;  // a bf16 is the upper half of one
-  std::memcpy(reinterpret_cast<char*>(&number + 1) - kernel.number_bytes, stored, kernel.number_bytes);
-  return number;
+// One column of a panel, whose units of `interleave` numbers are `width` units apart.
+template <typename Stored, typename Widen>
+void ReadColumn(const char* first, int64_t width, int64_t interleave, int64_t depth, float* to, const Widen& widen) {
+  const auto* from = reinterpret_cast<const Stored*>(first);
+  for (const float* const end = to + depth; to < end; from += width * interleave) {
+    for (int64_t within = 0; within < interleave; ++within) *to++ = widen(from[within]);
+  }
 }
 
 }  // namespace
@@ -56,8 +57,7 @@ Weights::Weights(const Context& context, const GemmKernel& kernel, const Image& 
       memory_(context.allocate(panels_.bytes())),
       bias_(groups * panels_.padded_columns),
       scales_(kernel.scaling == Scaling::kNone ? 0 : bias_.size()),
-      sums_(scales_.size()),
-      signs_of_zeros_(kernel.number_bytes == 1 ? PanelNumber(groups, 0) : 0) {
+      sums_(scales_.size()) {
   panels_.data = static_cast<char*>(memory_.get());
   panels_.bias = bias_.data();
   if (kernel.scaling != Scaling::kNone) {
@@ -71,16 +71,33 @@ Weights::Weights(const Context& context, const GemmKernel& kernel, const Image& 
   const Grid grid(context.threads, {groups}, {DivideUp(panels_.columns, kernel.panel_columns)},
                   filters.images * panels_.depth * kWorkPerNumber);
   const Floats scratch(context, grid.workers(context) * own);
+  std::vector<std::vector<uint8_t>> signs(PanelNumber(groups, 0));
   grid.Run(context, [&](Range own_groups, Range own_panels, int worker) {
     for (int64_t group = own_groups.begin; group < own_groups.end; ++group) {
       for (int64_t panel = own_panels.begin; panel < own_panels.end; ++panel)
-        PackPanel(context, filters, scales, group, panel * kernel.panel_columns, scratch.data() + worker * own);
+        PackPanel(context, filters, scales, group, panel * kernel.panel_columns, scratch.data() + worker * own,
+                  signs[PanelNumber(group, panel * kernel.panel_columns)]);
     }
   });
+  int64_t count = 0;
+  for (const std::vector<uint8_t>& of_panel : signs) {
+    own_signs_.resize(DivideUp(count + of_panel.size(), 4));
+    for (const uint8_t sign : of_panel) {
+      own_signs_[count / 4] |= sign << count % 4 * 2;
+      ++count;
+    }
+  }
+  signs_ = {own_signs_.data(), own_signs_.size()};
 }
 
+Weights::Weights(const Panels& panels, int64_t channels, std::string_view signs)
+    : channels_(channels),
+      padded_channels_(RoundUp(channels, panels.kernel->depth_multiple)),
+      panels_(panels),
+      signs_(signs) {}
+
 void Weights::PackPanel(const Context& context, const Image& filters, const float* scales, int64_t group,
-                        int64_t column, float* scratch) {
+                        int64_t column, float* scratch, std::vector<uint8_t>& signs) {
   const GemmKernel& k = kernel();
   const int64_t depth = panels_.depth, width = panels_.WidthAt(column), row_bytes = depth * k.number_bytes;
   float* const values = scratch;
@@ -109,7 +126,7 @@ void Weights::PackPanel(const Context& context, const Image& filters, const floa
       encoding.factor = 1 / scales_[place];
     }
     k.encode(values, depth, encoding, row);
-    if (k.number_bytes == 1) AddSignsOfZeros(values, row, depth, signs_of_zeros_[PanelNumber(group, column)]);
+    if (k.number_bytes == 1) AddSignsOfZeros(values, row, depth, signs);
     const auto* bytes = reinterpret_cast<const int8_t*>(row);
     if (k.scaling == Scaling::kAffine) sums_[place] = std::accumulate(bytes, bytes + depth, int64_t{0});
   }
@@ -127,19 +144,28 @@ int64_t Weights::PanelNumber(int64_t group, int64_t column) const {
 Floats Weights::Unpack(const Context& context) const {
   const GemmKernel& k = kernel();
   Floats filters(context, outputs() * (panels_.depth / padded_channels_) * channels_);
+  const Floats padded(context, panels_.depth);
   float* to = filters.data();
-  const int8_t* sign = nullptr;
+  size_t zeros = 0;
+  const auto from_byte = [&](int8_t byte) -> float {
+    if (byte) return byte;
+    constexpr float kMeans[] = {0, 0.25f, -0.25f, 0};  // of those that round to 0
+    const size_t number = zeros++;
+    return number / 4 < signs_.size() ? kMeans[signs_[number / 4] >> number % 4 * 2 & 3] : 0;
+  };
   for (int64_t number = 0; number < outputs(); ++number) {
     const int64_t group = number / panels_.columns, column = number % panels_.columns, j = column % k.panel_columns;
-    const float scale = panels_.scales ? scales_[group * panels_.padded_columns + column] : 1;
-    if (j == 0 && k.number_bytes == 1) sign = signs_of_zeros_[PanelNumber(group, column)].data();
-    for (int64_t at = 0; at < panels_.depth; ++at) {
-      const int64_t within = at % k.interleave;
-      float value =
-          NumberAt(panels_.At(group, column - j, at - within) + (j * k.interleave + within) * k.number_bytes, k);
-      if (value == 0 && sign) value = 0.25f * *sign++;  // the mean of those that round to 0
-      if (at % padded_channels_ < channels_) *to++ = value * scale;
-    }
+    const char* const first = panels_.At(group, column - j, 0) + j * k.interleave * k.number_bytes;
+    const auto read = [&](auto stored, const auto& widen) {
+      ReadColumn<decltype(stored)>(first, panels_.WidthAt(column - j), k.interleave, panels_.depth, padded.data(),
+                                   widen);
+    };
+    if (k.number_bytes == 4) read(float{}, [](float whole) { return whole; });
+    if (k.number_bytes == 2) read(uint16_t{}, k.scaling == Scaling::kPeak ? FromHalf : FromBfloat);
+    if (k.number_bytes == 1) read(int8_t{}, from_byte);
+    const float scale = panels_.scales ? panels_.scales[group * panels_.padded_columns + column] : 1;
+    for (const float* tap = padded.data(); tap < padded.data() + panels_.depth; tap += padded_channels_)
+      to = std::transform(tap, tap + channels_, to, [&](float value) { return value * scale; });
   }
   return filters;
 }
@@ -147,7 +173,7 @@ Floats Weights::Unpack(const Context& context) const {
 Floats Weights::UnpackBias(const Context& context) const {
   Floats bias(context, outputs());
   for (int64_t group = 0; group < panels_.groups; ++group)
-    std::copy_n(&bias_[group * panels_.padded_columns], panels_.columns, &bias[group * panels_.columns]);
+    std::copy_n(panels_.bias + group * panels_.padded_columns, panels_.columns, &bias[group * panels_.columns]);
   return bias;
 }
 

@@ -1,6 +1,7 @@
 // The right side of a GEMM, packed once as a micro-kernel reads it.
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "kernels/image.h"
@@ -36,6 +37,8 @@ class Weights {
   // Each image of `filters` makes one output channel. `scales`, where they were quantised already, has each filter's.
   Weights(const Context& context, const GemmKernel& kernel, const Image& filters, const float* bias, int64_t groups,
           const float* scales = nullptr);
+  // Takes panels that are packed already, and `signs()` as they were. They must outlive it.
+  Weights(const Panels& panels, int64_t channels, std::string_view signs);
   Weights(Weights&&) = default;
 
   const Panels& panels() const { return panels_; }
@@ -45,6 +48,8 @@ class Weights {
   // Of one group.
   int64_t channels() const { return channels_; }
   int64_t padded_channels() const { return padded_channels_; }
+  // Of the int8 weights that are 0, filter by filter, in two bits each: 1 if it was above 0, and 2 if below.
+  std::string_view signs() const { return signs_; }
   // Only weights that were quantised elsewhere can be too large for a kernel.
   bool WouldOverflow() const;
 
@@ -55,15 +60,15 @@ class Weights {
 
  private:
   void PackPanel(const Context& context, const Image& filters, const float* scales, int64_t group, int64_t column,
-                 float* scratch);
+                 float* scratch, std::vector<uint8_t>& signs);
   int64_t PanelNumber(int64_t group, int64_t column) const;
 
   int64_t channels_, padded_channels_;
   Panels panels_;
   Memory memory_;
   std::vector<float> bias_, scales_, sums_;
-  // For each panel of bytes, filter by filter: the sign that each 0 had.
-  std::vector<std::vector<int8_t>> signs_of_zeros_;
+  std::vector<char> own_signs_;
+  std::string_view signs_;
 };
 
 }  // namespace torchrun::kernels

@@ -1,7 +1,7 @@
 // The C++ interface.
 #include <regex>
 
-#include "api/routine.h"
+#include "api/plan_on_libtorch.h"
 #include "base/error.h"
 #include "base/model_file.h"
 #include "library/optimized.h"
@@ -48,7 +48,7 @@ torchpkg::Report ReportOf(const Choice& choice, const std::string& precision, co
   torchpkg::Report report;
   if (choice.planned) report.applied = choice.planned->applied();
   for (const auto& [name, reason] : choice.dropped) report.dropped.push_back({name, reason});
-  for (const Census::Entry& layer : (choice.planned ? choice.planned->census() : Census()).layers)
+  for (const LayerRecord& layer : (choice.planned ? choice.planned->census() : Census()).layers)
     report.layers.push_back({layer.name, layer.operation, layer.kernel});
   for (const auto& [code, message] : warnings) report.warnings.push_back({code, message});
   report.precision = precision;
@@ -75,6 +75,7 @@ torch::jit::Module torchpkg::load(const std::string& path, const std::vector<std
     if (!mode.empty()) settings.SetAll({"mode=" + mode});
     settings.model = path;
     settings.libraries = libraries;
+    if (torchrun::PeekAtPlan(path)) return torchrun::ModuleOfPlan(settings);
     const torchrun::Loaded loaded = torchrun::Load(settings);
     for (const torchrun::Warning& warning : loaded.warnings) TORCH_WARN(warning.message);
     return loaded.module;

@@ -27,13 +27,9 @@ class LibtorchObject final : public plan::Object {
 
 std::optional<plan::Type> PlanTypeOf(const at::Tensor& tensor) {
   const at::ScalarType type = tensor.scalar_type();
-  if (type == at::kFloat) return plan::Type::kFloat32;
-  if (type == at::kDouble) return plan::Type::kFloat64;
-  if (type == at::kLong) return plan::Type::kInt64;
-  if (type == at::kBool) return plan::Type::kBool;
   if (type == at::kQUInt8 && at::get_qtensorimpl(tensor)->quantizer()->qscheme() == at::kPerTensorAffine)
     return plan::Type::kQuantised;
-  return std::nullopt;
+  return plan::TypeNumbered(static_cast<int64_t>(type));
 }
 
 // Steps make floats and quantised bytes.
@@ -59,7 +55,8 @@ std::shared_ptr<plan::Object> Adopt(const plan::Tensor& own, kernels::Memory mem
 
 std::optional<plan::Tensor> ViewOf(const at::Tensor& tensor) {
   if (!tensor.defined() || !tensor.is_cpu() || tensor.layout() != at::kStrided || tensor.is_nested() ||
-      tensor.is_neg() || tensor._is_zerotensor() || !tensor.has_storage() || tensor.dim() > plan::kMostAxes)
+      tensor.is_neg() || tensor.is_conj() || tensor._is_zerotensor() || !tensor.has_storage() ||
+      tensor.dim() > plan::kMostAxes)
     return std::nullopt;
   const std::optional<plan::Type> type = PlanTypeOf(tensor);
   if (!type) return std::nullopt;
@@ -68,6 +65,7 @@ std::optional<plan::Tensor> ViewOf(const at::Tensor& tensor) {
                     {strides.data(), strides.data() + strides.size()},
                     *type,
                     const_cast<void*>(tensor.const_data_ptr())};
+  view.is_writable = true;
   if (type == plan::Type::kQuantised) {
     const auto& quantiser = static_cast<const at::PerTensorAffineQuantizer&>(*at::get_qtensorimpl(tensor)->quantizer());
     view.scale = quantiser.scale();
@@ -75,6 +73,8 @@ std::optional<plan::Tensor> ViewOf(const at::Tensor& tensor) {
   }
   return view;
 }
+
+bool IsLibtorchs(const plan::Value& value) { return dynamic_cast<const LibtorchObject*>(value.object()); }
 
 plan::Value ToPlan(c10::IValue value) {
   using Content = plan::Value::Content;

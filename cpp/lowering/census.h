@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "plan/kind.h"
+#include "session/layer_record.h"
 
 namespace torchrun {
 
@@ -19,15 +20,7 @@ struct OperatorCount {
 using OperatorCounts = std::map<std::string, OperatorCount>;
 
 struct Census {
-  struct Entry {
-    std::string name, operation, kernel;
-    std::vector<int64_t> shape;
-    kernels::Split split;
-    std::vector<std::pair<const char*, int64_t>> sizes;
-    int64_t calls = 1;
-  };
-
-  std::vector<Entry> layers;  // one in a loop is entered once, as it first ran
+  std::vector<LayerRecord> layers;  // one in a loop is entered once, as it first ran
   OperatorCounts left_to_libtorch;
 };
 

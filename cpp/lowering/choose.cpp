@@ -11,10 +11,6 @@
 namespace torchrun {
 namespace {
 
-// In a model that was saved quantised, a last digit can tip a rounding, and that tips others. So any two engines differ
-// by about as much as quantising cost, and this bound on the relative error catches only gross faults.
-constexpr double kMostQuantisedError = 0.5;
-
 Names Without(Names names, const std::string& unwanted) {
   names.erase(std::remove(names.begin(), names.end(), unwanted), names.end());
   return names;
@@ -65,17 +61,10 @@ class Chooser {
       Try(std::move(frozen), rewrites);
       if (choice_.planned || lowers_precision_ || is_out_of_memory_) break;
     }
-    if (lowers_precision_ && !choice_.planned) {
-      throw BadInput(
-          "--precision " + settings_.precision + " cannot be applied: " + choice_.dropped.front().reason + ".",
-          "Use fp32.");
-    }
-    for (const std::string& name : method_.name() == settings_.method ? settings_.keep_fp32 : Names()) {
-      if (!Has(choice_.planned->kept_in_fp32(), name)) {
-        throw BadInput("--keep-fp32: the model has no linear, convolutional or recurrent layer '" + name + "'.",
-                       "--profile lists the layers.", code::kBadOption);
-      }
-    }
+    if (lowers_precision_ && !choice_.planned)
+      throw PrecisionNotApplied(settings_.precision, choice_.dropped.front().reason);
+    if (lowers_precision_ && method_.name() == settings_.method)
+      RequireKept(settings_.keep_fp32, choice_.planned->kept_in_fp32());
     if (lowers_precision_) WarnOfPrecision();
     return std::move(choice_);
   }
@@ -102,8 +91,7 @@ class Chooser {
                                                      Recipe{rewrites, precision_, settings_.keep_fp32}, store_);
       name = Join(planned->applied(), ",");
       if (!tried_.insert(name).second) return;
-      if (lowers_precision_ && !Has(planned->applied(), settings_.precision))
-        return drop("the model has no layer that it serves");
+      if (lowers_precision_ && !Has(planned->applied(), settings_.precision)) return drop(kServesNoLayer);
 
       Outcome outcome =
           Observe(method_, reference_.arguments, [&](const Stack& own) { return planned->FirstCall(own); });
@@ -134,10 +122,7 @@ class Chooser {
     const std::string& name = settings_.precision;
     const kernels::Kernel& kernel = *kernels::Select(kernels::Operation::kGemm, precision_);
     const auto layers = choice_.planned->census().layers;
-    if (!choice_.comparison.same_structure()) {
-      choice_.warnings.push_back(
-          {"changed_answers", "At this precision, shapes, whole numbers or NaNs in the answer differ from fp32's."});
-    }
+    if (!choice_.comparison.same_structure()) choice_.warnings.push_back(ChangedAnswersWarning());
     if (std::none_of(layers.begin(), layers.end(), [&](const auto& layer) { return layer.kernel == kernel.name; })) {
       choice_.warnings.push_back(
           {"unused_precision", "No layer that ran would gain from " + name + ", so all are fp32."});
@@ -170,7 +155,7 @@ void CheckRewriteNames(const Settings& settings) {
 }
 
 std::string ObstacleTo(const Method& method) {
-  if (method.model().is_machine_code()) return "AOTInductor has compiled the model already";
+  if (method.model().is_machine_code()) return "the model is a plan, or AOTInductor has compiled it already";
   if (method.differentiates()) return "the model differentiates, and the kernels have no gradients";
   if (!method.model().state().CanBeCopied()) return "the model changes its own state, in a way that cannot be copied";
   return "";
@@ -179,6 +164,23 @@ std::string ObstacleTo(const Method& method) {
 Warning OutOfMemoryWarning() {
   return {"out_of_memory",
           "There is not enough memory to pack the model's weights, so plain libtorch runs its layers."};
+}
+
+Warning ChangedAnswersWarning() {
+  return {"changed_answers", "At this precision, shapes, whole numbers or NaNs in the answer differ from fp32's."};
+}
+
+Error PrecisionNotApplied(const std::string& precision, const std::string& reason) {
+  return BadInput("--precision " + precision + " cannot be applied: " + reason + ".", "Use fp32.");
+}
+
+void RequireKept(const Names& asked, const Names& kept) {
+  for (const std::string& name : asked) {
+    if (!Has(kept, name)) {
+      throw BadInput("--keep-fp32: the model has no linear, convolutional or recurrent layer '" + name + "'.",
+                     "--profile lists the layers.", code::kBadOption);
+    }
+  }
 }
 
 Outcome Observe(const Method& method, const Stack& arguments, const std::function<c10::IValue(const Stack&)>& call) {

@@ -33,6 +33,11 @@ void CheckRewriteNames(const Settings& settings);
 // Why the method cannot be lowered, whatever its arguments are. Empty if it can.
 std::string ObstacleTo(const Method& method);
 Warning OutOfMemoryWarning();
+Warning ChangedAnswersWarning();
+constexpr char kServesNoLayer[] = "the model has no layer that it serves";
+Error PrecisionNotApplied(const std::string& precision, const std::string& reason);
+// Throws unless each layer that was asked to stay in fp32 was found.
+void RequireKept(const Names& asked, const Names& kept);
 
 // What a plan is held against.
 struct Reference {

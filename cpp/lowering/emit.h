@@ -1,4 +1,4 @@
-// From a frozen graph and its matches to a plan.
+// The plan of a model that stays open in libtorch, whose interpreter takes what lies between the matches.
 #pragma once
 
 #include "lowering/model/model.h"

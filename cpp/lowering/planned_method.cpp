@@ -3,33 +3,12 @@
 #include "base/heap_trimmer.h"
 #include "lowering/bridge.h"
 #include "lowering/emit.h"
-#include "lowering/passes/passes.h"
-#include "lowering/patterns/patterns.h"
+#include "lowering/matched_graph.h"
 #include "lowering/threads.h"
 #include "session/timing/measure.h"
 
 namespace torchrun {
 namespace {
-
-std::vector<Node*> StateAccessesOf(const GraphPtr& graph, const Model& model) {
-  std::vector<Node*> nodes;
-  for (const auto& [node, attribute] : AccessesOf(graph, model.module())) {
-    if (!attribute || model.state().Has(attribute->first, attribute->second)) nodes.push_back(node);
-  }
-  return nodes;
-}
-
-// Whether any method could tell how the state is laid out.
-bool MindsLayoutOfState(const Method& method, const GraphPtr& frozen) {
-  for (const auto& [name, each] : method.model().methods()) {
-    const GraphPtr graph = &each == &method ? frozen : each.Inlined();
-    const Analysis analysis(graph);
-    for (const Node* access : StateAccessesOf(graph, method.model())) {
-      if (!analysis.MayChangeLayout(access)) return true;
-    }
-  }
-  return false;
-}
 
 std::set<const void*> StoragesOfConstants(const GraphPtr& graph) {
   std::set<const void*> storages;
@@ -68,7 +47,7 @@ class PlannedMethod::FirstCallObserver final : public AsOperators {
     entry_.shape = {sizes.begin(), sizes.end()};
     entry_.split = split;
     // A step that runs again is in a loop, and must not pack its weights for every round.
-    std::vector<Census::Entry>& layers = owner_.census_.layers;
+    std::vector<LayerRecord>& layers = owner_.census_.layers;
     if (const auto [place, is_new] = seen_.emplace(&step, layers.size()); !is_new)
       return void(++layers[place->second].calls);
     layers.push_back(entry_);
@@ -88,7 +67,7 @@ class PlannedMethod::FirstCallObserver final : public AsOperators {
 
  private:
   PlannedMethod& owner_;
-  Census::Entry entry_;
+  LayerRecord entry_;
   std::map<const plan::Step*, size_t> seen_;  // each one's place in the census
   std::set<const plan::PackedWeights*> counted_;
   size_t bytes_ = 0;
@@ -96,30 +75,13 @@ class PlannedMethod::FirstCallObserver final : public AsOperators {
 };
 
 PlannedMethod::PlannedMethod(const Method& method, GraphPtr graph, const Recipe& recipe, WeightStore& store)
-    : method_(method),
-      recipe_(recipe),
-      applied_{rewrite::kFreeze},
-      executor_(plan_, Has(recipe.rewrites, rewrite::kReuseBuffers)) {
-  if (Has(recipe.rewrites, rewrite::kReuseBuffers)) applied_.push_back(rewrite::kReuseBuffers);
-  if (Has(recipe.rewrites, rewrite::kPackedAttention)) OpenFusedTransformers(graph);
-  PrepareForRewrites(graph);
-  FoldIntoConvolutions(graph);
-  const bool pins_state = method.writes_state() && MindsLayoutOfState(method, graph);
-  if (Has(recipe.rewrites, rewrite::kMergeQkv) && !pins_state && MergeSiblingLinears(graph))
-    applied_.push_back(rewrite::kMergeQkv);
-
-  Matcher matcher(graph, recipe, store);
-  if (pins_state) matcher.PinState(StateAccessesOf(graph, method.model()));
-  // Those that take in more operators come first.
-  for (const auto match :
-       {MatchAttention, MatchRecurrentLayers, MatchDenseLayers, MatchQuantisedLayers, MatchVectorOperators})
-    match(matcher);
-  matcher.Finish();
-  applied_.insert(applied_.end(), matcher.applied().begin(), matcher.applied().end());
-  kept_in_fp32_ = matcher.kept();
+    : method_(method), recipe_(recipe), executor_(plan_, Has(recipe.rewrites, rewrite::kReuseBuffers)) {
+  const MatchedGraph matched(method, graph, recipe, store);
+  applied_ = matched.applied;
+  kept_in_fp32_ = matched.matcher->kept();
   attributes_ = AttributesOf(graph, method.model().module());
   constants_ = StoragesOfConstants(graph);
-  plan_ = Emit(graph, matcher, method.model());
+  plan_ = Emit(graph, *matched.matcher, method.model());
 }
 
 c10::IValue PlannedMethod::FirstCall(const Stack& arguments) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/table.h"
+#include "plan/fields.h"
 #include "plan/plan.h"
 
 namespace torchrun::plan {
@@ -13,7 +14,7 @@ class Selection {
   Selection(Item* slots, const Slots& numbers) : slots_(slots), numbers_(numbers) {}
 
   size_t size() const { return numbers_.size(); }
-  Item& operator[](size_t index) const { return slots_[numbers_[index]]; }
+  Item& operator[](size_t index) const { return slots_[numbers_.at(index)]; }
 
  private:
   Item* const slots_;
@@ -55,6 +56,7 @@ struct Call {
   // Makes an output with this layout, which has no gaps. Its numbers are not yet written.
   template <typename Item = float>
   Item* NewOutput(size_t index, const Tensor& layout) const {
+    if (!AreWithin(layout.sizes, int64_t{1} << 48)) throw std::bad_alloc();
     kernels::Memory memory = allocate_output(layout.bytes());
     void* const data = memory.get();
     outputs[index] = OwnTensor::Make(layout, std::move(memory));
@@ -79,6 +81,14 @@ class Kind {
   virtual bool Apply(Call& call) const = 0;
   // The rule in words, after "It expects". For a step that has no block for other inputs.
   virtual std::string Takes() const { return "other inputs"; }
+
+  // In a file. Null if it cannot be saved.
+  virtual const char* name() const { return nullptr; }
+  // Saves its fields, or reads them into one that has not been used yet.
+  virtual void Spell(Fields&) {}
+  virtual bool uses_state() const { return false; }
+  // In a saved plan: the one that it leaves to libtorch, if it does.
+  virtual const char* libtorch_operator() const { return nullptr; }
 };
 
 // The usual kind. `Self` has two methods:

@@ -23,6 +23,16 @@ void PackedWeights::Seal() {
   source_ = nullptr;
 }
 
+bool PackedWeights::Fit(int64_t inputs, int64_t outputs, int64_t taps, int64_t groups) const {
+  if (depthwise_) {
+    const int64_t channels = depthwise_->bias().size();
+    return groups > 1 && groups == channels && inputs == channels && outputs == channels &&
+           taps * channels == static_cast<int64_t>(depthwise_->taps().size());
+  }
+  return matrix_ && matrix_->inputs() == inputs && matrix_->outputs() == outputs && groups_ == groups &&
+         matrix_->panels().depth == taps * matrix_->padded_channels();
+}
+
 size_t PackedWeights::UnsealedBytes() const {
   return source_ && matrix_ ? matrix_->panels().bytes() * (winograd_ ? 5 : 1) : 0;
 }

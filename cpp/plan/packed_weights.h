@@ -28,6 +28,10 @@ class PackedWeights {
   PackedWeights(const kernels::Context& context, FilterSource source, const kernels::Kernel* kernel, int64_t groups = 1)
       : context_(context), source_(std::move(source)), kernel_(kernel), groups_(groups) {}
 
+  // Of a file: packed and sealed already.
+  PackedWeights(const kernels::Context& context, kernels::Weights matrix, const kernels::Kernel& kernel)
+      : context_(context), kernel_(&kernel), groups_(matrix.panels().groups), matrix_(std::move(matrix)) {}
+
   // These three must not run beside any other use.
   void Pack();
   // Frees what Pack made, unless it is sealed.
@@ -36,6 +40,11 @@ class PackedWeights {
   void Seal();
 
   const kernels::Kernel* kernel() const { return kernel_; }
+  int64_t groups() const { return groups_; }
+  // Of those that are not sealed.
+  Filters Source() const { return source_(); }
+  // Whether they are packed, and are those of such a layer. A depthwise one has as many groups as channels.
+  bool Fit(int64_t inputs, int64_t outputs, int64_t taps = 1, int64_t groups = 1) const;
   // Of those that are packed and not yet sealed.
   size_t UnsealedBytes() const;
 

@@ -5,6 +5,64 @@
 #include "base/values.h"
 
 namespace torchrun::plan {
+namespace {
+
+struct TypeFacts {
+  const char* name = nullptr;
+  size_t bytes = 0;
+};
+
+// By number.
+constexpr TypeFacts kTypes[] = {{"uint8", 1},
+                                {"int8", 1},
+                                {"int16", 2},
+                                {"int32", 4},
+                                {"int64", 8},
+                                {"float16", 2},
+                                {"float32", 4},
+                                {"float64", 8},
+                                {},
+                                {"complex64", 8},
+                                {"complex128", 16},
+                                {"bool", 1},
+                                {},
+                                {"quint8", 1},
+                                {},
+                                {"bfloat16", 2}};
+constexpr int64_t kTypeCount = std::size(kTypes);
+
+}  // namespace
+
+std::optional<Type> TypeNumbered(int64_t number) {
+  if (number < 0 || number >= kTypeCount || !kTypes[number].name) return std::nullopt;
+  const auto type = static_cast<Type>(number);
+  return type == Type::kQuantised ? std::nullopt : std::optional(type);
+}
+
+std::optional<Type> TypeNamed(const std::string& name) {
+  for (int64_t number = 0; number < kTypeCount; ++number) {
+    if (kTypes[number].name && name == kTypes[number].name) return TypeNumbered(number);
+  }
+  return std::nullopt;
+}
+
+const char* NameOf(Type type) { return kTypes[static_cast<int>(type)].name; }
+size_t BytesOf(Type type) { return kTypes[static_cast<int>(type)].bytes; }
+
+Axes Axes::Spliced(int first, int count, const Axes& items) const {
+  Axes spliced = First(first);
+  for (const int64_t item : items) spliced.Append(item);
+  for (int axis = first + count; axis < size_; ++axis) spliced.Append(items_[axis]);
+  return spliced;
+}
+
+bool AreWithin(const Axes& sizes, int64_t most) {
+  int64_t product = 1;
+  for (const int64_t size : sizes) {
+    if (size < 0 || __builtin_mul_overflow(product, std::max<int64_t>(size, 1), &product)) return false;
+  }
+  return product <= most;
+}
 
 Tensor Tensor::Dense(const Axes& sizes) {
   Tensor dense{sizes, sizes};
@@ -25,8 +83,10 @@ Tensor Tensor::ChannelsLast(const Axes& sizes) {
   return Dense(sizes, sizes.size() == 3 ? Axes{1, 2, 0} : Axes{1, 3, 2, 0});
 }
 
-size_t Tensor::item_bytes() const {
-  return type == Type::kFloat32 ? 4 : type == Type::kBool || type == Type::kQuantised ? 1 : 8;
+int64_t Tensor::Extent() const {
+  int64_t extent = 1;
+  for (int axis = 0; axis < rank(); ++axis) extent += (sizes[axis] - 1) * strides[axis];
+  return count() ? extent : 0;
 }
 
 Axes Tensor::Order() const {
@@ -89,10 +149,7 @@ Tensor Tensor::Expanded(const Axes& to) const {
   return expanded;
 }
 
-std::string Tensor::Text() const {
-  constexpr const char* kNames[] = {"float32", "float64", "int64", "bool", "quint8"};
-  return ShapeText({sizes.begin(), sizes.end()}) + ":" + kNames[static_cast<int>(type)];
-}
+std::string Tensor::Text() const { return ShapeText({sizes.begin(), sizes.end()}) + ":" + NameOf(type); }
 
 bool BroadcastsTo(const Axes& sizes, const Axes& to) {
   bool does = sizes.size() <= to.size();

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <initializer_list>
 #include <numeric>
+#include <optional>
+#include <stdexcept>
 #include <string>
 
 #include "kernels/rows.h"
@@ -11,6 +13,11 @@
 namespace torchrun::plan {
 
 using kernels::kMostAxes;
+
+// A step has no rule for its inputs, though PyTorch may. It has changed nothing yet.
+struct Declined : std::runtime_error {
+  Declined() : std::runtime_error("a plan's own steps do not take such values") {}
+};
 
 // A number for each axis. As in Python, index -1 is the last.
 class Axes {
@@ -31,7 +38,12 @@ class Axes {
   bool operator==(const Axes& other) const { return std::equal(begin(), end(), other.begin(), other.end()); }
   bool operator!=(const Axes& other) const { return !(*this == other); }
 
-  void Append(int64_t item) { items_[size_++] = item; }
+  void Append(int64_t item) {
+    if (size_ == kMostAxes) throw Declined();
+    items_[size_++] = item;
+  }
+  // With `items` in the place of `count` axes from `first` on.
+  Axes Spliced(int first, int count, const Axes& items) const;
   Axes First(int count) const { return {begin(), begin() + count}; }
   Axes Last(int count) const { return {end() - count, end()}; }
   Axes With(int axis, int64_t item) const {
@@ -46,7 +58,28 @@ class Axes {
   int64_t items_[kMostAxes] = {};
 };
 
-enum class Type { kFloat32, kFloat64, kInt64, kBool, kQuantised };
+// By PyTorch's numbers, which operators take as arguments.
+enum class Type {
+  kUint8,
+  kInt8,
+  kInt16,
+  kInt32,
+  kInt64,
+  kFloat16,
+  kFloat32,
+  kFloat64,
+  kComplex64 = 9,
+  kComplex128,
+  kBool,
+  kQuantised = 13,
+  kBfloat16 = 15
+};
+
+// These two give any type but kQuantised.
+std::optional<Type> TypeNumbered(int64_t number);
+std::optional<Type> TypeNamed(const std::string& name);
+const char* NameOf(Type type);
+size_t BytesOf(Type type);
 
 struct Tensor {
   Axes sizes, strides;  // strides count items, not bytes
@@ -55,6 +88,7 @@ struct Tensor {
   // A quantised item is a byte that stands for (byte - zero_point) * scale. Floats made from such bytes keep these too.
   double scale = 0;
   int zero_point = 0;
+  bool is_writable = false;  // not so a file's memory, or a caller's
 
   // Floats with no memory yet, and no gaps. `order` has the axes from the innermost.
   static Tensor Dense(const Axes& sizes);
@@ -65,9 +99,15 @@ struct Tensor {
   int rank() const { return sizes.size(); }
   int64_t count() const { return sizes.Product(); }
   float* floats() const { return static_cast<float*>(data); }
-  size_t item_bytes() const;
+  template <typename Item>
+  Item* items() const {
+    return static_cast<Item*>(data);
+  }
+  size_t item_bytes() const { return BytesOf(type); }
   // Of one with no gaps.
   size_t bytes() const { return count() * item_bytes(); }
+  // The items from its first to its last in memory.
+  int64_t Extent() const;
 
   // The axes from the innermost in memory. Those that only repeat come last.
   Axes Order() const;
@@ -86,6 +126,11 @@ struct Tensor {
   // As --input spells it: "1x128:int64".
   std::string Text() const;
 };
+
+constexpr int64_t kMostItems = INT32_MAX;  // in a tensor of a saved plan
+
+// Whether none is negative, and their product is at most `most`. A size of 0 counts as 1, as it does in strides.
+bool AreWithin(const Axes& sizes, int64_t most = kMostItems);
 
 // Whether repeating axes of size 1, and adding axes in front, gives `to`.
 bool BroadcastsTo(const Axes& sizes, const Axes& to);

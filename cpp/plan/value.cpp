@@ -1,49 +1,9 @@
 #include "plan/value.h"
 
-#include <vector>
-
 #include "base/text.h"
+#include "plan/recycler.h"
 
 namespace torchrun::plan {
-namespace {
-
-// An allocator of single items, each thread's from those that it freed.
-template <typename Item>
-struct Recycler {
-  using value_type = Item;
-
-  struct Spares {
-    static constexpr size_t kMost = 1024;
-
-    ~Spares() {
-      for (Item* item : items) std::allocator<Item>().deallocate(item, 1);
-    }
-    std::vector<Item*> items;
-  };
-  static inline thread_local Spares spares;
-
-  Recycler() = default;
-  template <typename Other>
-  Recycler(const Recycler<Other>&) {}
-
-  Item* allocate(size_t) {
-    std::vector<Item*>& items = spares.items;
-    if (items.empty()) {
-      items.reserve(Spares::kMost);
-      return std::allocator<Item>().allocate(1);
-    }
-    Item* const item = items.back();
-    items.pop_back();
-    return item;
-  }
-
-  void deallocate(Item* item, size_t) {
-    std::vector<Item*>& items = spares.items;
-    items.size() < items.capacity() ? items.push_back(item) : std::allocator<Item>().deallocate(item, 1);
-  }
-};
-
-}  // namespace
 
 Value Object::Item(int64_t) const { return {}; }
 
@@ -72,6 +32,7 @@ std::optional<Axes> Value::AsIntegers() const {
 
 std::string Value::Text() const {
   if (object()) return object()->Text();
+  if (is_integer()) return std::to_string(integer());
   if (const std::optional<double> number = AsNumber()) return Format("%g", *number);
   return is_none() ? "None" : flag() ? "True" : "False";
 }
@@ -82,6 +43,7 @@ Value OwnTensor::Make(const Tensor& layout, kernels::Memory memory) {
 
 OwnTensor::OwnTensor(const Tensor& layout, kernels::Memory memory) : tensor_(layout), memory_(std::move(memory)) {
   tensor_.data = memory_.get();
+  tensor_.is_writable = true;
 }
 
 }  // namespace torchrun::plan

@@ -1,6 +1,7 @@
 // What steps pass to each other.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -9,9 +10,10 @@
 
 namespace torchrun::plan {
 
+class Container;
 class Value;
 
-// A tensor, a list or anything else with an identity. Those that libtorch makes are defined in lowering.
+// A tensor, a list or anything else with an identity. There are more in objects.h, and in lowering.
 class Object {
  public:
   virtual ~Object() = default;
@@ -21,6 +23,10 @@ class Object {
   // Nothing unless it is a list.
   virtual std::optional<int64_t> Length() const { return std::nullopt; }
   virtual Value Item(int64_t index) const;
+  virtual Container* AsContainer() { return nullptr; }
+  virtual const std::string* AsString() const { return nullptr; }
+  // Of a view: what keeps its memory alive.
+  virtual const Value* owner() const { return nullptr; }
   virtual std::string Text() const = 0;
 };
 
@@ -33,6 +39,9 @@ class Value {
 
   const Content& content() const { return content_; }
   bool is_none() const { return content_.index() == 0; }
+  bool is_flag() const { return std::holds_alternative<bool>(content_); }
+  bool is_integer() const { return std::holds_alternative<int64_t>(content_); }
+  bool is_real() const { return std::holds_alternative<double>(content_); }
   bool flag() const { return std::get<bool>(content_); }
   int64_t integer() const { return std::get<int64_t>(content_); }
   // Null for None and numbers.
@@ -43,6 +52,8 @@ class Value {
   void Clear() { content_.emplace<0>(); }
 
   std::optional<Tensor> AsTensor() const { return object() ? object()->AsTensor() : std::nullopt; }
+  Container* AsContainer() const { return object() ? object()->AsContainer() : nullptr; }
+  const std::string* AsString() const { return object() ? object()->AsString() : nullptr; }
   // A tensor of fp32 that is not empty.
   std::optional<Tensor> AsFloats() const {
     std::optional<Tensor> tensor = AsTensor();

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/options.h"
+#include "base/plan_header.h"
 #include "base/sample_files.h"
 #include "base/text.h"
 #include "base/values.h"
@@ -209,6 +210,10 @@ PYBIND11_MODULE(_native, module) {
   module.def("options", &torchrun::Options);
   module.def("usage", &Usage);
   module.def("open_library", &OpenLibrary, py::call_guard<py::gil_scoped_release>());
+  module.def("plan_needs_libtorch", [](const std::string& path) {
+    const std::optional<PlanHeader> header = PeekAtPlan(path);
+    return header ? std::optional(header->needs_libtorch == 1) : std::nullopt;
+  });
   module.attr("USUAL_SHARE") = kUsualShare;
   py::class_<Comparison>(module, "Comparison")
       .def(py::init([](const py::tuple& actual, const py::tuple& expected, double share) {

@@ -58,7 +58,8 @@ class Walk {
                     observer_};
     if (observer_) call.context.split = &split;
     if (step.kind && step.kind->Apply(call)) {
-      if (observer_ && call.has_begun) observer_->End(step, call.outputs[0], split);
+      if (observer_ && call.has_begun)
+        observer_->End(step, step.outputs.empty() ? plan::Value() : call.outputs[0], split);
       return;
     }
     if (step.blocks.empty()) Refuse(step);
@@ -71,8 +72,8 @@ class Walk {
     for (const plan::Slot slot : step.inputs) {
       if (!slots_[slot].is_none()) given.push_back(slots_[slot].Text());
     }
-    throw std::runtime_error("the layer " + step.name + " does not take (" + Join(given, ", ") + "). It expects " +
-                             step.kind->Takes());
+    throw std::runtime_error("the layer " + (step.name.empty() ? step.kind->name() : step.name) + " does not take (" +
+                             Join(given, ", ") + "). It expects " + step.kind->Takes());
   }
 
   // Its last outputs go to `outputs`.

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from torchpkg.building.spec import BuildSpec
     from torchpkg.bundling.run import bundle
     from torchpkg.bundling.spec import BundleSpec
+    from torchpkg.optimizing.run import optimize
     from torchpkg.runner.api import Runner
     from torchpkg.sdk.folder import Sdk
     from torchpkg.system.arch import Arch
@@ -31,6 +32,7 @@ __all__ = [
     "autotune",
     "build",
     "bundle",
+    "optimize",
     "verify",
 ]
 
@@ -44,6 +46,7 @@ _HOMES = {
     "autotune": "tuning.decorator",
     "build": "building.pipeline",
     "bundle": "bundling.run",
+    "optimize": "optimizing.run",
     "verify": "verification.run",
 }
 

@@ -33,7 +33,10 @@ def thinned(pairs, repeats):
 @click.option("--repeats", default=2, help="Calls of each operator, variation and type.")
 @click.option("--keep", type=click.Path(file_okay=False), help="Keep PyTorch's answers here, and use them again.")
 @click.option(
-    "--optimize", type=click.Choice(["none", "auto"]), default="none", help="With auto, steps take the calls."
+    "--optimize",
+    type=click.Choice(["none", "auto", "plan"]),
+    default="none",
+    help="With auto, layers' steps take the calls. With plan, those of a saved plan do.",
 )
 def main(sdk, only, repeats, keep, optimize):
     """Compare an SDK's answers with those of the installed PyTorch, on that release's own samples of its operators."""

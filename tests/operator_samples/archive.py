@@ -38,10 +38,16 @@ def description(stored):
 class Program:
     """It returns each result of each call, and after a tensor the number of its type, as NumPy lacks some."""
 
-    def __init__(self, hides_first=False):
-        """With `hides_first`, freezing cannot fold a call, and its first tensor is a layer's input."""
-        self.hides_first = hides_first
+    def __init__(self, hides_first=False, for_plan=False):
+        """With `hides_first`, freezing cannot fold a call, and its first tensor is a layer's input.
+
+        With `for_plan`, it does so by steps that need no libtorch, and the program takes the integer 1 as a tensor.
+        """
+        self.hides_first, self.for_plan = hides_first, for_plan
         self.nodes, self.tensors, self.buffers, self.outputs = [], {}, {}, []
+        self.inputs = [{"as_tensor": self.tensor(Stored.of(torch.tensor(1)))}] * for_plan
+        if for_plan:
+            self.step("aten.item.default", {"self": self.inputs[0]}, [{"as_sym_int": {"as_name": "one"}}])
 
     def tensor(self, stored):
         name = f"t{len(self.tensors)}"
@@ -84,8 +90,17 @@ class Program:
             self.outputs.append({"as_none": True} if value is None else {SYMBOLIC[type(value)]: name})
         return self.outputs[-1]
 
+    def second_of_two(self, argument, stored):
+        twice, view = ({"as_tensor": self.tensor(stored)} for _ in range(2))
+        self.step("aten.expand.default", {"self": argument, "size": {"as_ints": [2, *stored.sizes]}}, [twice])
+        index = {"dim": {"as_int": 0}, "index": {"as_sym_int": {"as_name": "one"}}}
+        self.step("aten.select.int", {"self": twice, **index}, [view])
+        return view
+
     def hidden(self, argument, stored):
         """The same view of the same memory, at an offset that is drawn at random from one value."""
+        if self.for_plan:
+            return self.second_of_two(argument, stored)
         offset, drawn = {"as_name": f"offset{len(self.nodes)}"}, self.tensor(Stored.of(torch.tensor(0)))
         bounds = {"low": {"as_int": stored.offset}, "high": {"as_int": stored.offset + 1}, "size": {"as_ints": []}}
         self.step("aten.randint.low", bounds, [{"as_tensor": drawn}])
@@ -126,19 +141,22 @@ class Program:
                 outputs.append({"as_sym_int": {"as_name": f"type{len(outputs)}"}})
                 self.step("prim.dtype.default", {"a": output}, outputs[-1:])
         signature = {
-            "in_spec": json.dumps([1, tree("tuple", [tree("tuple", []), tree("dict", [], "[]")])]),
+            "in_spec": json.dumps(
+                [1, tree("tuple", [tree("tuple", [tree(None, [])] * self.for_plan), tree("dict", [], "[]")])]
+            ),
             "out_spec": json.dumps([1, tree("tuple", [tree(None, [])] * len(outputs))]),
         }
         module = {
             "graph": {
-                "inputs": [{"as_tensor": {"name": name}} for name in self.buffers],
+                "inputs": [{"as_tensor": {"name": name}} for name in self.buffers] + self.inputs,
                 "outputs": outputs,
                 "nodes": self.nodes,
                 "tensor_values": self.tensors,
                 "sym_int_values": {},
             },
             "signature": {
-                "input_specs": [{"buffer": {"buffer_name": name}} for name in self.buffers],
+                "input_specs": [{"buffer": {"buffer_name": name}} for name in self.buffers]
+                + [{"user_input": {}}] * self.for_plan,
                 "output_specs": [{"user_output": {}}] * len(outputs),
             },
             "module_call_graph": [{"signature": signature}],

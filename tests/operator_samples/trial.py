@@ -2,6 +2,7 @@
 
 import collections
 
+import numpy as np
 import torch
 
 from operator_samples.archive import Program
@@ -11,6 +12,7 @@ from torchpkg import TorchpkgError
 
 CALLS_IN_A_FILE = 64
 REFUSALS = ("newer_pytorch", "unsupported_model")
+UNSAVABLE = ("no step can stand for", "it holds", "the model writes through", "a tensor that the model writes")
 # PyTorch's module has them in the order of libtorch's numbers.
 TYPES = list(dict.fromkeys(dtype for dtype in vars(torch).values() if isinstance(dtype, torch.dtype)))
 
@@ -27,10 +29,12 @@ class Trial:
             yield from self._differences(pairs[start : start + CALLS_IN_A_FILE])
 
     def _run(self, pairs):
-        program = Program(hides_first=self._optimize == "auto")
+        program = Program(hides_first=self._optimize != "none", for_plan=self._optimize == "plan")
         for call, answer in pairs:
             program.add(call, answer)
         program.save(self._path)
+        if self._optimize == "plan":
+            return self._run_plan()
         self._served.open(self._path, optimize=self._optimize, threads=1)
         outputs = self._served.run()
         optimization = self._served.optimization()
@@ -39,6 +43,18 @@ class Trial:
             raise TorchpkgError(dropped["reason"], "", "dropped")
         self.layers.update(layer["operation"] for layer in optimization["layers"])
         return iter(outputs)
+
+    def _run_plan(self):
+        plan = self._path.with_suffix(".plan")
+        self._served.open(self._path, threads=1)
+        report = self._served.request("save-plan", plan=plan)
+        # A step that is wrong would make it carry the model instead.
+        if report["carries_model"] and not report["obstacles"][-1].startswith(UNSAVABLE):
+            raise TorchpkgError(report["obstacles"][-1], "", "dropped")
+        if not report["carries_model"]:
+            self.layers.update(layer["operation"] for layer in report["optimization"]["layers"])
+        self._served.open(plan, threads=1)
+        return iter(self._served.run(np.array(1)))
 
     def _differences(self, pairs):
         try:

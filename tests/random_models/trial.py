@@ -63,8 +63,8 @@ def load(path):
 
 
 class Trial:
-    def __init__(self, worker, precisions=PRECISIONS):
-        self.worker, self.precisions = worker, precisions
+    def __init__(self, worker, precisions=PRECISIONS, as_plan=False):
+        self.worker, self.precisions, self.as_plan = worker, precisions, as_plan
         self.reached = Counter()  # by (kind, name): in how many runs
 
     def fault_of(self, plan):
@@ -119,7 +119,7 @@ class Trial:
             return {"Python's without oneDNN": without_onednn} | ({} if plain.fault else {"the SDK's": plain.answers})
 
         for precision in self.precisions:
-            chosen = {"precision": precision, "rewrites": ",".join(plan.rewrites) or None}
+            chosen = {"precision": precision, "rewrites": ",".join(plan.rewrites) or None, "as_plan": self.as_plan}
             ran = self.worker.run(options | chosen, arrays)
             if ran.is_left_out:
                 self.reached["outcome", "left out of the bundle"] += 1

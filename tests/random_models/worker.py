@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 from subprocess import PIPE
 
 import numpy as np
@@ -76,8 +77,22 @@ def are_same(arrays, others):
     return all(np.array_equal(a, b, equal_nan=True) for a, b in zip(arrays, others, strict=True))
 
 
+def reopen_as_plan(connection, options, example):
+    plan = Path(options["model"]).with_suffix(".plan")
+    inputs = [plan.with_name(f"input_{number}.npy") for number in range(len(example))]
+    for path, array in zip(inputs, example, strict=True):
+        np.save(path, array)
+    # An ARM64 layout, which any other CPU repacks.
+    saving = {"plan": plan, "input": inputs, "features": "asimd,asimddp"}
+    report = json.loads(connection.request("save-plan", encode_options(saving), ())[0])
+    connection.open(encode_options({"model": plan, "threads": options["threads"]}))
+    return report
+
+
 def call_model(connection, options, calls):
+    as_plan = options.pop("as_plan", False)
     connection.open(encode_options(options))
+    saving = reopen_as_plan(connection, options, calls[0]) if as_plan else {}
     originals, results, answers = copy.deepcopy(calls), [], []
     for index, arguments in enumerate(calls):
         # Every other result is written over, which later answers must not notice.
@@ -86,6 +101,12 @@ def call_model(connection, options, calls):
         for output in results[-1] if index % 2 else ():
             output.fill(123)
     report = json.loads(connection.request("describe", [], ())[0])
+    if saving:
+        report["format"] = "standalone plan" if saving["standalone"] else f"plan with {saving['obstacles'][-1][:60]}"
+    if saving.get("carries_model"):
+        reason = saving["obstacles"][-1]
+        kind = "its answers differ" if "differ" in reason else "it fails" if "fails on" in reason else "it is carried"
+        report["optimization"]["dropped"].append({"name": "the plan", "reason": f"{kind}: {reason}"})
     if not all(map(are_same, calls, originals)):
         return Ran(answers, report, "an argument was changed")
     if not all(map(are_same, results[::2], answers[::2])):
@@ -95,7 +116,7 @@ def call_model(connection, options, calls):
 
 def serve(sdk, cpu, isolate):
     # One connection for all models, since libtorch takes seconds to start under QEMU.
-    link = connect(Sdk.open(sdk, or_bundle=True), cpu or isolate or None, cpu or None)
+    link = connect(Sdk.open(sdk, or_bundle=True), cpu or isolate or None, cpu or None, needs_libtorch=True)
     while sys.stdin.buffer.peek(1):
         try:
             ran = call_model(link.connection, *pickle.load(sys.stdin.buffer))

@@ -11,7 +11,7 @@ CPP_LAYERS = [
     {"kernels", "reader", "client"},
     {"plan"},
     {"session"},
-    {"lowering"},
+    {"lowering", "runtime"},
     {"api"},
     {"cli", "library", "python"},
 ]

@@ -60,7 +60,7 @@ class Error : public c10::Error {
   std::string code_;
 };
 
-// Reads a TorchScript file, a .pt2 or an AOTInductor package onto the CPU, in evaluation mode.
+// Reads a TorchScript file, a .pt2, an AOTInductor package or a plan onto the CPU, in evaluation mode.
 // `libraries` are those of its operators, such as torchvision's.
 torch::jit::Module load(const std::string& path, const std::vector<std::string>& libraries = {});
 // A file that was saved in training mode is refused without a `mode`: "eval" to run it as after eval(), or "saved".

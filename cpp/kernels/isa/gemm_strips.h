@@ -75,20 +75,20 @@ void MultiplyStrip(const GemmStrip& strip) {
 // How a tile's numbers are stored.
 struct Format {
   Encode encode;
-  int interleave, depth_multiple;
   int lowest_left = 0, highest_left = 0, highest_weight = 0;
   bool pairs_in_16_bits = false;
 };
 
 template <typename Tile, const Blocking& kBlocking>
 constexpr GemmKernel KernelOf(Format f) {
-  static_assert(kBlocking.tile_rows == Tile::kRows && kBlocking.panel_columns == Tile::kVectors * kLanes);
+  static_assert(kBlocking.tile_rows == Tile::kRows && kBlocking.panel_columns == Tile::kVectors * kLanes &&
+                kBlocking.column_multiple == Tile::kVectorMultiple * kLanes);
   return {MultiplyStrip<Tile>,
           f.encode,
           kBlocking.number_bytes,
-          f.interleave,
-          f.depth_multiple,
-          /*column_multiple=*/Tile::kVectorMultiple * kLanes,
+          kBlocking.interleave,
+          kBlocking.depth_multiple,
+          kBlocking.column_multiple,
           /*tile_rows=*/Tile::kRows,
           /*panel_columns=*/Tile::kVectors * kLanes,
           kBlocking.slice_depth,

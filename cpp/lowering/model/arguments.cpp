@@ -1,8 +1,6 @@
 #include "lowering/model/arguments.h"
 
-#include <ATen/core/enum_type.h>
-
-#include "base/error.h"
+#include "lowering/model/given.h"
 
 namespace torchrun {
 namespace {
@@ -15,12 +13,12 @@ class ArgumentReader {
   bool AtKeywords() const { return next_->kind == TORCHRUN_KEYWORDS; }
 
   void ReadKeywords(const c10::FunctionSchema& schema, std::vector<std::optional<c10::IValue>>& arguments) {
+    const MethodSignature signature = SignatureOf(schema);
     for (int64_t left = next_++->count; left > 0; --left) {
       const std::string name = ReadItem(c10::StringType::get(), 0).toStringRef();
-      const size_t index = IndexOfArgument(schema, name);
+      const size_t index = signature.IndexOf(name);
       arguments.resize(std::max(arguments.size(), index + 1));
-      if (arguments[index])
-        throw BadInput("The argument '" + name + "' is given twice.", "Give it once.", code::kBadArguments);
+      if (arguments[index]) throw RepeatedArgument(name);
       arguments[index] = Read(schema.arguments()[index + 1].type());
     }
     if (!AtEnd()) throw BadInput("An argument follows the keywords.", "Put them last.", code::kBadArguments);
@@ -110,30 +108,11 @@ class ArgumentReader {
 
 }  // namespace
 
-c10::IValue FromText(const std::string& text, const c10::TypePtr& type) {
-  if (type->kind() == c10::TypeKind::DeviceObjType) {
-    if (text != "cpu") throw BadInput("A device cannot be '" + text + "'.", "Give cpu.", code::kBadArguments);
-    return c10::Device(at::kCPU);
-  }
-  const auto enumeration = type->cast<c10::EnumType>();
-  if (!enumeration) return text;
-  std::vector<std::string> names;
-  for (const auto& [name, value] : enumeration->enumNamesValues()) {
-    if (name == text) return c10::IValue(c10::make_intrusive<c10::ivalue::EnumHolder>(enumeration, name, value));
-    names.push_back(name);
-  }
-  throw BadInput(type->annotation_str() + " has no member '" + text + "'.", "Give one of: " + Join(names, ", ") + ".",
-                 code::kBadArguments);
-}
-
-size_t IndexOfArgument(const c10::FunctionSchema& schema, const std::string& name) {
-  std::vector<std::string> names;
-  for (size_t i = 1; i < schema.arguments().size(); ++i) {
-    if (schema.arguments()[i].name() == name) return i - 1;
-    names.push_back(schema.arguments()[i].name());
-  }
-  throw BadInput(schema.name() + " has no argument '" + name + "'.",
-                 names.empty() ? "It takes none." : "It takes: " + Join(names, ", ") + ".", code::kBadArguments);
+MethodSignature SignatureOf(const c10::FunctionSchema& schema) {
+  MethodSignature signature{schema.name(), ""};
+  for (const c10::Argument& argument : at::ArrayRef(schema.arguments()).slice(1))
+    signature.parameters.push_back({argument.name(), Described(argument.type()), argument.default_value().has_value()});
+  return signature;
 }
 
 Stack WithDefaults(std::vector<std::optional<c10::IValue>> given, const c10::FunctionSchema& schema) {
@@ -141,13 +120,13 @@ Stack WithDefaults(std::vector<std::optional<c10::IValue>> given, const c10::Fun
   Stack arguments;
   for (std::optional<c10::IValue>& argument : given) {
     if (!argument) argument = schema.arguments()[arguments.size() + 1].default_value();
-    if (!argument)
-      throw BadInput("The argument '" + schema.arguments()[arguments.size() + 1].name() + "' is missing.",
-                     "Give it too.", code::kBadArguments);
+    if (!argument) throw MissingArgument(schema.arguments()[arguments.size() + 1].name());
     arguments.push_back(std::move(*argument));
   }
   return arguments;
 }
+
+c10::IValue ValueOfType(Inputs inputs, const c10::TypePtr& type) { return ArgumentReader(inputs).Read(type); }
 
 Stack ToArguments(Inputs inputs, const c10::FunctionSchema& schema) {
   Stack arguments;

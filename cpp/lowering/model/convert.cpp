@@ -27,13 +27,7 @@ void AddTensor(const at::Tensor& given, bool shared, Result& result) {
   // Memory from the caller has no allocator; a weight has another owner.
   shared = shared || given.use_count() > 1 ||
            (given.has_storage() && (given.storage().use_count() > 1 || !given.storage().allocator()));
-  at::Tensor tensor = AsDense(given);
-  if (!DTypeFor(tensor.scalar_type())) {
-    tensor = tensor.to(tensor.is_complex() ? at::kComplexFloat : tensor.is_floating_point() ? at::kFloat : at::kLong);
-    if (given.scalar_type() == at::kUInt64 && tensor.lt(0).any().item<bool>())
-      throw BadInput("The model returns a uint64 that an int64 cannot hold.", "Return it as int64, by view().");
-  }
-  if (!tensor.is_cpu() || tensor.is_conj() || tensor.is_neg()) tensor = tensor.cpu().resolve_conj().resolve_neg();
+  at::Tensor tensor = ForCaller(given);
   if (!tensor.is_contiguous() || (shared && tensor.is_same(given))) tensor = tensor.clone(at::MemoryFormat::Contiguous);
   result.Add({TORCHRUN_TENSOR, DTypeFor(tensor.scalar_type())->code, tensor.dim(), tensor.sizes().data(),
               tensor.data_ptr(), 0, 0});
@@ -101,15 +95,22 @@ at::Tensor BorrowTensor(const torchrun_value& value) {
   return at::from_blob(value.data, at::IntArrayRef(value.shape, value.count), kScalarTypes[DTypeOf(value.dtype).code]);
 }
 
-void CheckNesting(int depth) {
-  if (depth > kMaxNesting) throw BadInput(Format("A value is nested more than %d deep.", kMaxNesting), "Flatten it.");
-}
-
 void AddOutput(const c10::IValue& value, Result& result) { AddValue(value, false, 0, result); }
 
 at::Tensor AsDense(const at::Tensor& tensor) {
   if (tensor.device().type() == at::kPrivateUse1) return tensor.cpu();
   return tensor.is_quantized() ? tensor.dequantize() : tensor.layout() != at::kStrided ? tensor.to_dense() : tensor;
+}
+
+at::Tensor ForCaller(const at::Tensor& given) {
+  at::Tensor tensor = AsDense(given);
+  if (!DTypeFor(tensor.scalar_type())) {
+    tensor = tensor.to(tensor.is_complex() ? at::kComplexFloat : tensor.is_floating_point() ? at::kFloat : at::kLong);
+    if (given.scalar_type() == at::kUInt64 && tensor.lt(0).any().item<bool>())
+      throw BadInput("The model returns a uint64 that an int64 cannot hold.", "Return it as int64, by view().");
+  }
+  if (!tensor.is_cpu() || tensor.is_conj() || tensor.is_neg()) tensor = tensor.cpu().resolve_conj().resolve_neg();
+  return tensor;
 }
 
 at::Tensor InAxisOrder(const at::Tensor& tensor, at::IntArrayRef axes) {

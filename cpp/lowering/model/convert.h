@@ -4,7 +4,7 @@
 #include <ATen/core/ivalue.h>
 #include <ATen/core/stack.h>
 
-#include "base/values.h"
+#include "base/inputs/signature.h"
 
 namespace torchrun {
 
@@ -15,12 +15,13 @@ std::string NameOf(at::ScalarType type);
 // Shares the value's memory.
 at::Tensor BorrowTensor(const torchrun_value& value);
 
-void CheckNesting(int depth);
 // A tensor is handed over without a copy unless the model or the caller still holds its memory.
 void AddOutput(const c10::IValue& value, Result& result);
 
 // Quantised and sparse tensors, and those on a device, as ordinary ones.
 at::Tensor AsDense(const at::Tensor& tensor);
+// Dense, on the CPU, and of a torchrun_dtype.
+at::Tensor ForCaller(const at::Tensor& tensor);
 // The same numbers, dense, with these axes from the outermost in memory.
 at::Tensor InAxisOrder(const at::Tensor& tensor, at::IntArrayRef axes);
 // The same tree, with `change` applied to each tensor.

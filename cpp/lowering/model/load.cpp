@@ -133,7 +133,15 @@ torch::jit::Module FromOperator(const std::string& qualified) {
 
 }  // namespace
 
-std::string ModelName(const Settings& settings) { return settings.model + settings.script + settings.operator_name; }
+std::string ModelName(const Settings& settings) {
+  return settings.carried_by.empty() ? settings.model + settings.script + settings.operator_name : settings.carried_by;
+}
+
+void RegisterAllOperators(const Settings& settings) {
+  for (const std::string& library : settings.libraries) LoadOperatorLibrary(library);
+  RegisterSubstitutes();
+  exported::RegisterOwnOperators();
+}
 
 torch::jit::Module EmptyModule() {
   torch::jit::Module module("__torch__.Model");
@@ -156,9 +164,7 @@ Loaded Load(const Settings& settings) {
   const bool has_file = settings.script.empty() && settings.operator_name.empty();
   if (has_file) CheckModelFile(settings.model);
   const c10::Device device = settings.device.empty() ? c10::Device(at::kCPU) : kBackendDevice;
-  for (const std::string& library : settings.libraries) LoadOperatorLibrary(library);
-  RegisterSubstitutes();
-  exported::RegisterOwnOperators();
+  RegisterAllOperators(settings);
   if (has_file) return FromFile(settings, device);
   Loaded loaded{settings.script.empty() ? FromOperator(settings.operator_name) : FromScript(settings, device)};
   if (device.is_cpu() && MoveCodeTo(device, loaded.module)) loaded.warnings.push_back(SavedForGpu());

@@ -7,6 +7,8 @@
 namespace torchrun {
 
 std::string ModelName(const Settings& settings);
+// Those of the settings' libraries, and the runner's own. Load does this too.
+void RegisterAllOperators(const Settings& settings);
 Loaded Load(const Settings& settings);
 
 }  // namespace torchrun

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "lowering/model/adapt.h"
 #include "lowering/model/aliases.h"
+#include "lowering/model/given.h"
 #include "lowering/model/model.h"
 
 namespace torchrun {
@@ -74,6 +75,26 @@ std::string Method::Signature() const {
                         (argument.default_value() ? " = " + DescribeArguments({*argument.default_value()})[0] : ""));
   }
   return name() + "(" + Join(arguments, ", ") + ")";
+}
+
+MethodSignature Method::Describe() const {
+  MethodSignature signature = SignatureOf(schema());
+  signature.name = name();
+  signature.text = Signature();
+  signature.example_has_values = example_ && example_->has_values;
+  for (size_t i = 0; i < signature.parameters.size(); ++i) {
+    signature.parameters[i].vocabulary = vocabularies_[i];
+    if (example_ && i < example_->arguments.size()) signature.parameters[i].example = Outlined(example_->arguments[i]);
+  }
+  return signature;
+}
+
+Stack Method::ArgumentsOf(const GivenArguments& given) const {
+  std::vector<std::optional<c10::IValue>> arguments(given.size());
+  for (size_t i = 0; i < given.size(); ++i) {
+    if (given[i]) arguments[i] = ValueOf(*given[i], given[i]->is_example ? example_->arguments[i] : c10::IValue());
+  }
+  return WithDefaults(std::move(arguments), schema());
 }
 
 Stack Method::WithCopies(Stack arguments) const {

@@ -22,12 +22,12 @@ class Method {
   const c10::FunctionSchema& schema() const { return function_->getSchema(); }
   torch::jit::Function& function() const { return *function_; }
   std::string Signature() const;
+  MethodSignature Describe() const;
+  Stack ArgumentsOf(const GivenArguments& given) const;
   // A copy of its graph, with calls inlined and without the code for training.
   GraphPtr Inlined() const;
 
   const std::optional<Example>& example() const { return example_; }
-  // The rows of the smallest embedding table that this argument indexes, if it indexes one.
-  std::optional<int64_t> VocabularyOf(size_t argument) const { return vocabularies_[argument]; }
 
   bool writes_state() const { return writes_state_; }
   bool returns_state() const { return returns_state_; }

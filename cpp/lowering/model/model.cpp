@@ -2,7 +2,7 @@
 
 #include <torch/csrc/jit/passes/inliner.h>
 
-#include "base/text.h"
+#include "base/model_file.h"
 #include "lowering/model/load.h"
 
 namespace torchrun {
@@ -31,10 +31,7 @@ const Method& Model::Find(const std::string& name) const {
   if (const auto found = methods_.find(name); found != methods_.end()) return found->second;
   std::vector<std::string> names;
   for (const auto& method : methods_) names.push_back(method.first);
-  throw BadInput(
-      name_ + " has no method '" + name + "'.",
-      names.empty() ? "It has none at all: export it again." : "Give --method one of: " + Join(names, ", ") + ".",
-      code::kUnknownMethod);
+  throw UnknownMethod(name_, name, names);
 }
 
 void Model::ReleaseWeights(const Method& method, const std::optional<Attributes>& still_read) {

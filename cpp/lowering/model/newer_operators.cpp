@@ -36,9 +36,9 @@ std::string FirstReleaseWith(const std::string& name) {
   return "";
 }
 
-using Given = at::ArrayRef<c10::IValue>;
+using Arguments = at::ArrayRef<c10::IValue>;
 
-void Define(const std::string& schema, std::function<c10::IValue(Given)> compute) {
+void Define(const std::string& schema, std::function<c10::IValue(Arguments)> compute) {
   const size_t count = torch::jit::parseSchema(schema).arguments().size();
   const auto run = [=](torch::jit::Stack& stack) {
     c10::IValue result = compute(torch::jit::last(stack, count));
@@ -54,7 +54,7 @@ void DefineForScripts() {
   Define(
       "aten::stft.aligned(Tensor self, int n_fft, int? hop_length, int? win_length, Tensor? window, "
       "bool normalized, bool? onesided, bool? return_complex, bool? align_to_window) -> Tensor",
-      [](Given in) {
+      [](Arguments in) {
         if (in[8].toOptional<bool>().value_or(false)) throw UnknownOperator("The model", "aten::stft.align_to_window");
         return at::stft(in[0].toTensor(), in[1].toInt(), in[2].toOptional<int64_t>(), in[3].toOptional<int64_t>(),
                         in[4].toOptional<at::Tensor>(), in[5].toBool(), in[6].toOptional<bool>(),
@@ -64,11 +64,11 @@ void DefineForScripts() {
   if (!IsOnlyDeclared(kLanczos)) return;
   Define(kLanczos + std::string(
                         ".vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor"),
-         [](Given) -> c10::IValue { throw UnknownOperator("The model", kLanczos); });
+         [](Arguments) -> c10::IValue { throw UnknownOperator("The model", kLanczos); });
 }
 
 // A scale or a zero point: a number, one in a tensor, or one for each channel.
-c10::IValue Parameter(Given in, size_t index, bool has_axis) {
+c10::IValue Parameter(Arguments in, size_t index, bool has_axis) {
   if (!in[index].isTensor()) return in[index];
   if (!has_axis) return in[index].toTensor().item();
   const int64_t rank = in[0].toTensor().dim();
@@ -77,16 +77,16 @@ c10::IValue Parameter(Given in, size_t index, bool has_axis) {
   return in[index].toTensor().reshape(shape);
 }
 
-at::Tensor Quantise(Given in, bool has_axis) {
+at::Tensor Quantise(Arguments in, bool has_axis) {
   const c10::IValue scale = Parameter(in, 1, has_axis), zero = Parameter(in, 2, has_axis);
   const at::Tensor x = in[0].toTensor().to(at::kFloat);
   const at::Tensor steps = has_axis ? x.mul(scale.toTensor().reciprocal()).round().add(zero.toTensor())
                                     : x.mul(1 / scale.toScalar().toDouble()).round().add(zero.toScalar());
-  const Given rest = in.slice(3 + has_axis);
+  const Arguments rest = in.slice(3 + has_axis);
   return steps.clamp(rest[0].toInt(), rest[1].toInt()).to(rest[2].toScalarType());
 }
 
-at::Tensor Dequantise(Given in, bool has_axis) {
+at::Tensor Dequantise(Arguments in, bool has_axis) {
   const c10::IValue scale = Parameter(in, 1, has_axis), zero = Parameter(in, 2, has_axis);
   const at::ScalarType type = in.back().toOptional<at::ScalarType>().value_or(at::kFloat);
   const at::Tensor& x = in[0].toTensor();
@@ -101,14 +101,15 @@ void DefineQuantising() {
                                  "tensor.tensor(Tensor input, Tensor scale, Tensor zero_point, ",
                                  "channel(Tensor input, Tensor scales, Tensor? zero_points, int axis, "}) {
     const bool has_axis = StartsWith(form, "channel");
-    Define("torchrun::quantize_per_" + form + limits + ") -> Tensor", [=](Given in) { return Quantise(in, has_axis); });
+    Define("torchrun::quantize_per_" + form + limits + ") -> Tensor",
+           [=](Arguments in) { return Quantise(in, has_axis); });
     Define("torchrun::dequantize_per_" + form + limits + ", int? out_dtype=None) -> Tensor",
-           [=](Given in) { return Dequantise(in, has_axis); });
+           [=](Arguments in) { return Dequantise(in, has_axis); });
   }
 }
 
 // The rows up to each offset times that group's matrix, as a mixture of experts has it.
-c10::IValue MultiplyGroups(Given in) {
+c10::IValue MultiplyGroups(Arguments in) {
   const at::Tensor &rows = in[0].toTensor(), &matrices = in[1].toTensor();
   if (rows.dim() != 2 || matrices.dim() != 3 || !in[2].isTensor() || (in.size() > 3 && !in[3].isNone()))
     throw UnknownOperator("The model", "aten::_grouped_mm");
@@ -135,7 +136,7 @@ void RegisterSubstitutes() {
     Define(
         "torchrun::linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, int? dtype=None) -> "
         "Tensor",
-        [](Given in) {
+        [](Arguments in) {
           const at::Tensor x = in[4].isNone() ? in[0].toTensor() : in[0].toTensor().to(in[4].toScalarType());
           const std::vector<int64_t> axes = in[2].isNone() ? std::vector<int64_t>() : in[2].toIntVector();
           return x.abs().pow(in[1].toScalar()).sum(axes, in[3].toBool());

@@ -59,6 +59,8 @@ std::vector<std::string> OperatorsOf(const GraphPtr& graph) {
   return reach.Sorted();
 }
 
+std::vector<std::string> OperatorsDeclaredBy(const Node* node) { return node->ss(DeclaredOperators()); }
+
 void DeclareOperators(Node* node, std::vector<std::string> names) { node->ss_(DeclaredOperators(), std::move(names)); }
 
 }  // namespace torchrun

@@ -12,6 +12,7 @@ std::vector<std::string> OperatorsOf(const torch::jit::Module& module);
 std::vector<std::string> OperatorsOf(const GraphPtr& graph);
 
 // For a node behind which C++ runs operators.
+std::vector<std::string> OperatorsDeclaredBy(const Node* node);
 void DeclareOperators(Node* node, std::vector<std::string> names);
 
 }  // namespace torchrun

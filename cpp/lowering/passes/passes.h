@@ -20,6 +20,12 @@ void UnwrapTracedNumbers(const GraphPtr& graph);
 // Drops dropout, and turns in-place operators into pure ones where nothing else can see the write.
 void RemoveWrites(const GraphPtr& graph);
 
+// The pure operators that RemoveWrites puts in: torchrun::add, mul and div.
+void RegisterArithmetic();
+
+// Drops each `with torch.no_grad()`, which means nothing to a method that does not differentiate.
+void DropGradientSwitches(const GraphPtr& graph);
+
 // Gives each layer one spelling, and lets views take any layout.
 void PrepareForRewrites(const GraphPtr& graph);
 

@@ -34,22 +34,6 @@ void Scale(torch::jit::Stack& stack) {
   stack.emplace_back(x.scalar_type() == at::kFloat && !factor.isComplex() ? x * factor : x.clone().mul_(factor));
 }
 
-void RegisterArithmetic() {
-  using T = const at::Tensor&;
-  using Last = const c10::IValue&;
-  static const torch::jit::RegisterOperators registered({
-      OnACopy("torchrun::add(Tensor self, Tensor other, Scalar alpha) -> Tensor", 3,
-              [](at::Tensor& y, T a, T b, Last alpha) { at::add_out(y, a, b, alpha.toScalar()); }),
-      OnACopy("torchrun::mul(Tensor self, Tensor other) -> Tensor", 2,
-              [](at::Tensor& y, T a, T b, Last) { at::mul_out(y, a, b); }),
-      OnACopy("torchrun::div(Tensor self, Tensor other) -> Tensor", 2,
-              [](at::Tensor& y, T a, T b, Last) { at::div_out(y, a, b); }),
-      // Unlike aten::mul, it rounds the number to the type of a half-precision tensor.
-      torch::jit::Operator("torchrun::mul.Scalar(Tensor self, Scalar other) -> Tensor", torch::jit::Operation(Scale),
-                           c10::AliasAnalysisKind::FROM_SCHEMA),
-  });
-}
-
 // Whether a write is the only thing that could tell the value from a copy. Its memory must be new each time that the
 // write runs, and must have been only read until then.
 bool IsPrivate(const Value* value, const Node* write) {
@@ -69,6 +53,22 @@ bool IsPrivate(const Value* value, const Node* write) {
 }
 
 }  // namespace
+
+void RegisterArithmetic() {
+  using T = const at::Tensor&;
+  using Last = const c10::IValue&;
+  static const torch::jit::RegisterOperators registered({
+      OnACopy("torchrun::add(Tensor self, Tensor other, Scalar alpha) -> Tensor", 3,
+              [](at::Tensor& y, T a, T b, Last alpha) { at::add_out(y, a, b, alpha.toScalar()); }),
+      OnACopy("torchrun::mul(Tensor self, Tensor other) -> Tensor", 2,
+              [](at::Tensor& y, T a, T b, Last) { at::mul_out(y, a, b); }),
+      OnACopy("torchrun::div(Tensor self, Tensor other) -> Tensor", 2,
+              [](at::Tensor& y, T a, T b, Last) { at::div_out(y, a, b); }),
+      // Unlike aten::mul, it rounds the number to the type of a half-precision tensor.
+      torch::jit::Operator("torchrun::mul.Scalar(Tensor self, Scalar other) -> Tensor", torch::jit::Operation(Scale),
+                           c10::AliasAnalysisKind::FROM_SCHEMA),
+  });
+}
 
 void RemoveWrites(const GraphPtr& graph) {
   RegisterArithmetic();

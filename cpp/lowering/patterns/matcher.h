@@ -2,9 +2,9 @@
 // serves.
 #pragma once
 
+#include "base/rewrites.h"
 #include "base/text.h"
 #include "lowering/passes/analysis.h"
-#include "lowering/rewrites.h"
 #include "lowering/weight_store.h"
 #include "plan/kind.h"
 

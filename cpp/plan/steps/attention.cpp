@@ -88,6 +88,8 @@ void RunAttention(const AttentionWork& work, Call& call) {
 
 class AttentionOperatorKind final : public Ruled<AttentionOperatorKind> {
  public:
+  const char* name() const override { return "attention"; }
+
   std::optional<AttentionWork> Admit(Inputs inputs) const {
     enum { kQuery, kKey, kValue, kMask, kDropout, kIsCausal, kScale, kSharesHeads };
     const auto query = inputs[kQuery].AsFloats(), key = inputs[kKey].AsFloats(), value = inputs[kValue].AsFloats();
@@ -108,6 +110,14 @@ class AttentionOperatorKind final : public Ruled<AttentionOperatorKind> {
 class WrittenAttentionKind final : public Ruled<WrittenAttentionKind> {
  public:
   explicit WrittenAttentionKind(const WrittenAttention& form) : form_(form) {}
+
+  const char* name() const override { return "written_attention"; }
+  void Spell(Fields& fields) override {
+    fields.Flag("mask_hides", form_.mask_hides);
+    fields.Flag("divides", form_.divides);
+    fields.Flag("needs_three_axes", form_.needs_three_axes);
+    fields.Integer("axis", form_.axis, -kMostAxes, kMostAxes);
+  }
 
   std::optional<AttentionWork> Admit(Inputs inputs) const {
     enum { kQuery, kKey, kValue, kMask, kScale, kFilling };
@@ -130,12 +140,15 @@ class WrittenAttentionKind final : public Ruled<WrittenAttentionKind> {
   void Run(const AttentionWork& work, Call& call) const { RunAttention(work, call); }
 
  private:
-  const WrittenAttention form_;
+  WrittenAttention form_;
 };
 
 class BatchedProductKind final : public Ruled<BatchedProductKind> {
  public:
   explicit BatchedProductKind(bool needs_three_axes) : needs_three_axes_(needs_three_axes) {}
+
+  const char* name() const override { return "batched_product"; }
+  void Spell(Fields& fields) override { fields.Flag("needs_three_axes", needs_three_axes_); }
 
   struct Work {
     Tensor left, right;
@@ -165,7 +178,7 @@ class BatchedProductKind final : public Ruled<BatchedProductKind> {
   }
 
  private:
-  const bool needs_three_axes_;
+  bool needs_three_axes_;
 };
 
 }  // namespace

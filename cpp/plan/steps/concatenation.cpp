@@ -7,6 +7,8 @@ namespace {
 
 class ConcatenationKind final : public Ruled<ConcatenationKind> {
  public:
+  const char* name() const override { return "float_cat"; }
+
   struct Work {
     const Object& parts;
     int axis;
@@ -15,6 +17,7 @@ class ConcatenationKind final : public Ruled<ConcatenationKind> {
   };
 
   std::optional<Work> Admit(Inputs inputs) const {
+    if (!inputs[0].object()) return std::nullopt;
     const Object& parts = *inputs[0].object();
     const int64_t count = parts.Length().value_or(0), given_axis = inputs[1].integer();
     const std::optional<Tensor> first = count ? parts.Item(0).AsFloats() : std::nullopt;
@@ -23,7 +26,8 @@ class ConcatenationKind final : public Ruled<ConcatenationKind> {
     Work work{parts, axis, first->sizes.With(axis, 0), false};
     for (int64_t index = 0; index < count; ++index) {
       const std::optional<Tensor> part = parts.Item(index).AsFloats();
-      if (!part || part->sizes != first->sizes.With(axis, part->sizes[axis])) return std::nullopt;
+      if (!part || part->rank() != rank || part->sizes != first->sizes.With(axis, part->sizes[axis]))
+        return std::nullopt;
       work.sizes[axis] += part->sizes[axis];
       work.is_channels_last |= axis == 1 && (rank == 3 || rank == 4) && part->IsChannelsLast();
     }

@@ -13,6 +13,21 @@ class DenseKind final : public Ruled<DenseKind> {
   DenseKind(const DenseLayer& layer, std::shared_ptr<const PackedWeights> weights)
       : layer_(layer), weights_(std::move(weights)) {}
 
+  const char* name() const override { return "dense"; }
+  void Spell(Fields& fields) override {
+    layer_.Spell(fields);
+    fields.Flag("residual_is_last", layer_.residual_is_last);
+    fields.Flag("allows_winograd", layer_.allows_winograd);
+    fields.Weights(weights_);
+    if (!fields.is_reading()) return;
+    RequireInFile(weights_->Fit(layer_.inputs, layer_.outputs, layer_.window.taps(), layer_.groups),
+                  "a layer's weights do not fit it");
+    RequireInFile(
+        !layer_.allows_winograd || (layer_.groups == 1 && weights_->kernel()->precision == kernels::Precision::kFp32 &&
+                                    kernels::Winograd::Suits(layer_.window, layer_.inputs, layer_.outputs)),
+        "a layer is not one for Winograd's method");
+  }
+
   struct Work {
     Tensor input, output;  // with a batch axis
     std::optional<Tensor> residual;
@@ -73,8 +88,8 @@ class DenseKind final : public Ruled<DenseKind> {
   }
 
  private:
-  const DenseLayer layer_;
-  const std::shared_ptr<const PackedWeights> weights_;
+  DenseLayer layer_;
+  std::shared_ptr<const PackedWeights> weights_;
 };
 
 }  // namespace
@@ -92,6 +107,20 @@ std::string DenseLayer::Takes() const {
     return Format("its input to be float32, with %" PRId64 " features on the last of up to %d axes", inputs, kMostAxes);
   return Format("its input to have %" PRId64 " channels of float32, in %d or %d axes, and room for its filter", inputs,
                 rank - 1, rank);
+}
+
+void DenseLayer::Spell(Fields& fields) {
+  fields.Integer("channels", inputs, 1, kMostItems);
+  fields.Integer("filters", outputs, 1, kMostItems);
+  fields.Integer("groups", groups, 1, kMostItems);
+  fields.Integer("rank", rank, 0, 4);
+  fields.Window(window);
+  fields.Activation(activation);
+  const auto is_unused = [](const kernels::Span& span) {
+    return span.taps == 1 && span.stride == 1 && span.dilation == 1 && !span.before && !span.after;
+  };
+  RequireInFile(rank == 4 || (is_unused(window.y) && (rank == 3 || (rank == 0 && is_unused(window.x) && groups == 1))),
+                "a layer's window does not fit its rank");
 }
 
 const char* DenseLayer::OperationIn(kernels::Precision precision) const {

@@ -21,6 +21,8 @@ struct DenseLayer {
   // Nothing if a tensor of these sizes does not fit. A convolution's have a batch axis.
   std::optional<Axes> OutputSizes(const Axes& input) const;
   std::string Takes() const;
+  // Its sizes, its window and its activation.
+  void Spell(Fields& fields);
   // As reports show a GEMM in this precision.
   const char* OperationIn(kernels::Precision precision) const;
 };

@@ -18,16 +18,26 @@ class ActivationKind final : public Ruled<ActivationKind> {
  public:
   explicit ActivationKind(const kernels::Activation& activation) : activation_(activation) {}
 
+  const char* name() const override { return "activation"; }
+  void Spell(Fields& fields) override { fields.Activation(activation_); }
+
   std::optional<Tensor> Admit(Inputs inputs) const { return inputs[0].AsFloats(); }
   void Run(const Tensor& x, Call& call) const { MapInputs(call, "activation", x, nullptr, nullptr, activation_); }
 
  private:
-  const kernels::Activation activation_;
+  kernels::Activation activation_;
 };
 
 class ArithmeticKind final : public Ruled<ArithmeticKind> {
  public:
   explicit ArithmeticKind(const Combination& combination) : combination_(combination) {}
+
+  const char* name() const override { return "arithmetic"; }
+  void Spell(Fields& fields) override {
+    fields.Flag("multiplies", combination_.multiplies);
+    fields.Flag("keeps_sizes", combination_.keeps_sizes);
+    fields.Activation(combination_.activation);
+  }
 
   struct Work {
     Tensor larger, other;  // the first has the output's sizes
@@ -53,13 +63,21 @@ class ArithmeticKind final : public Ruled<ArithmeticKind> {
   }
 
  private:
-  const Combination combination_;
+  Combination combination_;
 };
 
 class BatchNormKind final : public Ruled<BatchNormKind> {
  public:
   BatchNormKind(std::vector<float> factors, std::vector<float> addends, const kernels::Activation& activation)
       : factors_(std::move(factors)), addends_(std::move(addends)), activation_(activation) {}
+
+  const char* name() const override { return "scale_channels"; }
+  void Spell(Fields& fields) override {
+    fields.Reals("factors", factors_);
+    fields.Reals("addends", addends_);
+    fields.Activation(activation_);
+    RequireInFile(factors_.size() == addends_.size(), "a batch norm's numbers differ in count");
+  }
 
   std::optional<Tensor> Admit(Inputs inputs) const {
     const std::optional<Tensor> x = inputs[0].AsFloats();
@@ -76,8 +94,8 @@ class BatchNormKind final : public Ruled<BatchNormKind> {
   }
 
  private:
-  const std::vector<float> factors_, addends_;
-  const kernels::Activation activation_;
+  std::vector<float> factors_, addends_;
+  kernels::Activation activation_;
 };
 
 }  // namespace

@@ -7,6 +7,8 @@ namespace {
 
 class LayerNormKind final : public Ruled<LayerNormKind> {
  public:
+  const char* name() const override { return "float_layer_norm"; }
+
   struct Work {
     Tensor input;
     Axes normalised;  // its last sizes

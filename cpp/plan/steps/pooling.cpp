@@ -6,6 +6,7 @@ namespace torchrun::plan {
 namespace {
 
 constexpr int64_t kLongestSum = 1024;  // beyond it, libtorch's sums drift less
+constexpr int64_t kWidestWindow = 1 << 20;
 
 struct PoolingWork {
   Tensor input;
@@ -50,6 +51,12 @@ class WindowPoolingKind final : public PoolingKind<WindowPoolingKind> {
  public:
   WindowPoolingKind(int rank, bool averages) : rank_(rank), averages_(averages) {}
 
+  const char* name() const override { return "window_pooling"; }
+  void Spell(Fields& fields) override {
+    fields.Integer("rank", rank_, 3, 4);
+    fields.Flag("averages", averages_);
+  }
+
   std::optional<PoolingWork> Admit(Inputs inputs) const {
     enum { kInput, kTaps, kStride, kPadding, kDilation };
     constexpr size_t kCountsPadding = 5, kDivisor = 6;  // of an average
@@ -62,7 +69,9 @@ class WindowPoolingKind final : public PoolingKind<WindowPoolingKind> {
                     size = input->sizes[axis];
       span = {taps, ForAxis(inputs[kStride], axis, taps), averages_ ? 1 : ForAxis(inputs[kDilation], axis), padding,
               padding};
-      if (taps < 1 || span.stride < 1 || span.dilation < 1 || padding < 0 || padding > taps / 2 || !span.Outputs(size))
+      if (std::min({taps, span.stride, span.dilation}) < 1 ||
+          std::max({taps, span.stride, span.dilation}) > kWidestWindow || padding < 0 || padding > taps / 2 ||
+          !span.Outputs(size))
         return std::nullopt;
       // Rounding up adds a window, unless that would start in the padding.
       const bool rounds_up = inputs[averages_ ? 4 : 5].flag();
@@ -80,13 +89,16 @@ class WindowPoolingKind final : public PoolingKind<WindowPoolingKind> {
     return !items ? -1 : items->size() == 1 ? (*items)[0] : items->size() == rank_ - 2 ? (*items)[axis] : -1;
   }
 
-  const int rank_;
-  const bool averages_;
+  int rank_;
+  bool averages_;
 };
 
 class AdaptivePoolingKind final : public PoolingKind<AdaptivePoolingKind> {
  public:
   explicit AdaptivePoolingKind(int rank) : rank_(rank) {}
+
+  const char* name() const override { return "even_pooling"; }
+  void Spell(Fields& fields) override { fields.Integer("rank", rank_, 3, 4); }
 
   std::optional<PoolingWork> Admit(Inputs inputs) const {
     const std::optional<Tensor> input = ImageToPool(inputs[0], rank_);
@@ -96,11 +108,13 @@ class AdaptivePoolingKind final : public PoolingKind<AdaptivePoolingKind> {
   }
 
  private:
-  const int rank_;
+  int rank_;
 };
 
 class MeanOverPixelsKind final : public PoolingKind<MeanOverPixelsKind> {
  public:
+  const char* name() const override { return "mean_over_pixels"; }
+
   std::optional<PoolingWork> Admit(Inputs inputs) const {
     std::optional<Axes> axes = inputs[1].AsIntegers();
     if (!axes || axes->size() < 1 || axes->size() > 2) return std::nullopt;

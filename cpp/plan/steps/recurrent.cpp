@@ -14,6 +14,30 @@ class RecurrentKind final : public Ruled<RecurrentKind> {
  public:
   explicit RecurrentKind(RecurrentLayer layer) : layer_(std::move(layer)) {}
 
+  const char* name() const override { return "recurrent"; }
+  void Spell(Fields& fields) override {
+    constexpr int64_t kMostLayers = 1024;
+    RecurrentLayer& layer = layer_;
+    int64_t layers = layer.parts.size() / layer.directions;
+    bool projects = layers && layer.parts[0].projection;
+    fields.Choice("cell", layer.cell, {"lstm", "gru", "tanh", "relu"});
+    fields.Flag("is_single_step", layer.is_single_step);
+    fields.Flag("is_batch_first", layer.is_batch_first);
+    fields.Flag("projects", projects);
+    fields.Integer("directions", layer.directions, 1, layer.is_single_step ? 1 : 2);
+    fields.Integer("layers", layers, 1, layer.is_single_step ? 1 : kMostLayers);
+    fields.Integer("features", layer.inputs, 1, kMostItems);
+    fields.Integer("cell_size", layer.cell_size, 1, kMostItems);
+    fields.Integer("output_size", layer.output_size, 1, kMostItems);
+    layer.parts.resize(layers * layer.directions);
+    for (size_t number = 0; number < layer.parts.size(); ++number) {
+      fields.Weights(layer.parts[number].input);
+      fields.Weights(layer.parts[number].hidden);
+      if (projects) fields.Weights(layer.parts[number].projection);
+      RequireInFile(!fields.is_reading() || WeightsFit(number), "a layer's weights do not fit it");
+    }
+  }
+
   struct Work {
     Tensor sequence;
     std::optional<Tensor> batch_sizes = {};
@@ -30,6 +54,8 @@ class RecurrentKind final : public Ruled<RecurrentKind> {
   std::optional<Work> Admit(Inputs inputs) const {
     const std::optional<Tensor> given = inputs[0].AsTensor();
     const bool is_packed = !inputs[2].is_none();
+    if (layer_.is_single_step ? is_packed || layer_.is_batch_first : is_packed && layer_.is_batch_first)
+      return std::nullopt;
     if (!given || given->type != Type::kFloat32 || given->rank() != (is_packed || layer_.is_single_step ? 2 : 3) ||
         given->sizes[-1] != layer_.inputs)
       return std::nullopt;
@@ -96,6 +122,15 @@ class RecurrentKind final : public Ruled<RecurrentKind> {
  private:
   int state_count() const { return layer_.cell == Cell::kLstm ? 2 : 1; }
 
+  bool WeightsFit(int64_t number) const {
+    const RecurrentLayer::Direction& part = layer_.parts[number];
+    const int64_t gates = GatesOf(layer_.cell) * layer_.cell_size, size = layer_.output_size;
+    return part.input->Fit(number < layer_.directions ? layer_.inputs : layer_.directions * size, gates) &&
+           part.hidden->Fit(size, gates) &&
+           (part.projection ? layer_.cell == Cell::kLstm && part.projection->Fit(layer_.cell_size, size)
+                            : size == layer_.cell_size);
+  }
+
   static int64_t BatchSizeAt(const Tensor& sizes, int64_t step) {
     return static_cast<const int64_t*>(sizes.data)[step * sizes.strides[0]];
   }
@@ -137,7 +172,7 @@ class RecurrentKind final : public Ruled<RecurrentKind> {
     return steps;
   }
 
-  const RecurrentLayer layer_;
+  RecurrentLayer layer_;
 };
 
 }  // namespace

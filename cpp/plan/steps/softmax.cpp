@@ -7,6 +7,8 @@ namespace {
 
 class SoftmaxKind final : public Ruled<SoftmaxKind> {
  public:
+  const char* name() const override { return "float_softmax"; }
+
   struct Work {
     Tensor input;
     int axis;

@@ -7,6 +7,10 @@ class StateKind final : public Kind {
  public:
   StateKind(std::shared_ptr<Variable> variable, bool writes) : variable_(std::move(variable)), writes_(writes) {}
 
+  const char* name() const override { return writes_ ? "write_state" : "read_state"; }
+  bool uses_state() const override { return true; }
+  void Spell(Fields& fields) override { fields.PartOfState(variable_); }
+
   bool Apply(Call& call) const override {
     if (writes_) {
       variable_->Set(call.inputs[0]);
@@ -17,8 +21,8 @@ class StateKind final : public Kind {
   }
 
  private:
-  const std::shared_ptr<Variable> variable_;
-  const bool writes_;
+  std::shared_ptr<Variable> variable_;
+  bool writes_;
 };
 
 }  // namespace

@@ -39,6 +39,21 @@ class TransposedKind final : public Ruled<TransposedKind> {
         phases_{SpanOfPhases(layer.window.y, extra[0]), SpanOfPhases(layer.window.x, extra[1])},
         weights_(std::move(weights)) {}
 
+  const char* name() const override { return "transposed_convolution"; }
+  void Spell(Fields& fields) override {
+    const auto& [y, x] = layer_.window;
+    layer_.Spell(fields);
+    fields.Integer("extra_y", extra_[0], 0, y.stride - 1);
+    fields.Integer("extra_x", extra_[1], 0, x.stride - 1);
+    fields.Weights(weights_);
+    if (!fields.is_reading()) return;
+    phases_ = {SpanOfPhases(y, extra_[0]), SpanOfPhases(x, extra_[1])};
+    RequireInFile(layer_.rank && y.dilation == 1 && x.dilation == 1 &&
+                      AreWithin({y.stride, x.stride, layer_.outputs}) &&
+                      weights_->Fit(layer_.inputs, y.stride * x.stride * layer_.outputs, phases_.taps()),
+                  "a layer's weights do not fit it");
+  }
+
   struct Work {
     Tensor input, output;  // with a batch axis
     bool is_unbatched;
@@ -145,10 +160,10 @@ class TransposedKind final : public Ruled<TransposedKind> {
                  output.pixels() * channels * kernels::kWorkPerNumber, spread);
   }
 
-  const DenseLayer layer_;
-  const std::array<int64_t, 2> extra_;
-  const kernels::Window phases_;
-  const std::shared_ptr<const PackedWeights> weights_;
+  DenseLayer layer_;
+  std::array<int64_t, 2> extra_;
+  kernels::Window phases_;
+  std::shared_ptr<const PackedWeights> weights_;
 };
 
 }  // namespace

@@ -23,6 +23,9 @@ class NearestUpsamplingKind final : public Ruled<NearestUpsamplingKind> {
  public:
   explicit NearestUpsamplingKind(int rank) : rank_(rank) {}
 
+  const char* name() const override { return "repeat_pixels"; }
+  void Spell(Fields& fields) override { fields.Integer("rank", rank_, 3, 4); }
+
   struct Work {
     Tensor input;
     Axes sizes;
@@ -34,11 +37,11 @@ class NearestUpsamplingKind final : public Ruled<NearestUpsamplingKind> {
     // The copy's vectors run along the channels, so one channel would leave them empty.
     if (!input || input->rank() != rank_ || input->sizes[1] == 1 || has_sizes != inputs[2].is_none())
       return std::nullopt;
-    const Object& given = *inputs[has_sizes ? 1 : 2].object();
-    if (given.Length() != rank_ - 2) return std::nullopt;
+    const Object* const given = inputs[has_sizes ? 1 : 2].object();
+    if (!given || given->Length() != rank_ - 2) return std::nullopt;
     Axes sizes = input->sizes;
     for (int axis = 2; axis < rank_; ++axis) {
-      const double factor = given.Item(axis - 2).AsNumber().value() / (has_sizes ? sizes[axis] : 1);
+      const double factor = given->Item(axis - 2).AsNumber().value() / (has_sizes ? sizes[axis] : 1);
       if (!(factor >= 1 && factor <= kMostRepeats) || factor != std::floor(factor) ||
           !RepeatsEvenly(sizes[axis], factor))
         return std::nullopt;
@@ -57,7 +60,7 @@ class NearestUpsamplingKind final : public Ruled<NearestUpsamplingKind> {
   }
 
  private:
-  const int rank_;
+  int rank_;
 };
 
 }  // namespace

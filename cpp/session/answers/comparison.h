@@ -11,6 +11,10 @@ namespace torchrun {
 // Sums in another order stay well below this share of a tensor's scale; a wrong rewrite does not.
 constexpr double kUsualShare = 1e-4;
 
+// In a model that was saved quantised, a last digit can tip a rounding, and that tips others. So any two engines differ
+// by about as much as quantising cost, and this bound on the relative error catches only gross faults.
+constexpr double kMostQuantisedError = 0.5;
+
 // A real number may be off by the larger of `share` of its scale (see scales.h), and atol + rtol * |expected|.
 struct Tolerance {
   double share = kUsualShare, rtol = 0, atol = 0;

@@ -6,15 +6,22 @@ from pathlib import Path
 from torchpkg.blas.link import ADAPTER, write_adapter, write_blas_first
 from torchpkg.sdk.components import Component, known_component
 from torchpkg.sdk.consumer_files import abi_definition, write_consumer_files
-from torchpkg.sdk.folder import BLAS_FIRST, BUILD_VERSION, PRIVATE_LIBRARIES, RUNNER_LIBRARY, RUNNER_PROGRAM
+from torchpkg.sdk.folder import (
+    BLAS_FIRST,
+    BUILD_VERSION,
+    PLAN_RUNTIME,
+    PRIVATE_LIBRARIES,
+    RUNNER_LIBRARY,
+    RUNNER_PROGRAM,
+)
 from torchpkg.sdk.headers import is_forwarder, write_forwarders
-from torchpkg.sdk.runner_build import PRODUCTS, add_runner, compile_runner
+from torchpkg.sdk.runner_build import PRODUCTS, add_runner, compile_runner, has_static_libstdcxx
 from torchpkg.system.progress import step
 from torchpkg.system.resources import VERSION
 from torchpkg.system.toolchain import Toolchain
 
 _FOLDERS = ("bin/", f"{PRIVATE_LIBRARIES}/", "lib/pkgconfig/", "include/torchpkg/", "share/cmake/")
-_FILES = (RUNNER_LIBRARY, f"lib/{ADAPTER}", BLAS_FIRST, BUILD_VERSION)
+_FILES = (RUNNER_LIBRARY, PLAN_RUNTIME, f"lib/{ADAPTER}", BLAS_FIRST, BUILD_VERSION)
 
 
 def is_own_part(name: str) -> bool:
@@ -51,7 +58,10 @@ def add_own_parts(
     for_blas = [f"lib/{ADAPTER}", BLAS_FIRST] if blas_libraries else []
     owned = {
         known_component("torchpkg", "torchpkg", VERSION): [*PRODUCTS, *for_blas],
-        known_component("nlohmann-json", "torchpkg", "3.12.0"): [RUNNER_PROGRAM, RUNNER_LIBRARY],
-        known_component("zlib", "torchpkg", "1.3.2"): [RUNNER_PROGRAM, RUNNER_LIBRARY],
+        known_component("nlohmann-json", "torchpkg", "3.12.0"): [RUNNER_PROGRAM, RUNNER_LIBRARY, PLAN_RUNTIME],
+        known_component("zlib", "torchpkg", "1.3.2"): [RUNNER_PROGRAM, RUNNER_LIBRARY, PLAN_RUNTIME],
+        known_component("xxhash", "torchpkg", "0.8.3"): [RUNNER_LIBRARY, PLAN_RUNTIME],
     }
+    if has_static_libstdcxx(toolchain):
+        runtime_files += [RUNNER_PROGRAM, PLAN_RUNTIME]
     return owned | ({gcc_runtime_of(toolchain): runtime_files} if runtime_files else {})

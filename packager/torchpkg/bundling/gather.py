@@ -10,7 +10,8 @@ from torchpkg.bundling.named import Named, two_of_one_name
 from torchpkg.bundling.sdk_part import SdkPart
 from torchpkg.bundling.spec import BundleSpec
 from torchpkg.errors import InputError
-from torchpkg.sdk.folder import CXX_RUNTIME, RUNNER_PROGRAM, Sdk
+from torchpkg.runner.plans import is_standalone_plan
+from torchpkg.sdk.folder import CXX_RUNTIME, Sdk
 from torchpkg.sdk.linkage import SYSTEM_LIBRARY
 from torchpkg.system.elf import Elf, find_library, is_elf, read_elf
 from torchpkg.system.library_search import names_loaded_late, private_folders, system_folders
@@ -41,7 +42,7 @@ class Contents:
         self._pending: deque[OwnFile] = deque()
 
         if named.runner:
-            self.from_sdk.take(RUNNER_PROGRAM)
+            self.from_sdk.take_runner(libtorch=not (spec.trim_to and all(map(is_standalone_plan, spec.trim_to))))
         for elf in named.programs:
             self._add(elf, f"bin/{elf.path.name}", (), by_name=True)
         for elf in named.libraries:

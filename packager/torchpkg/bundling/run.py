@@ -10,14 +10,16 @@ from torchpkg.bundling.spec import BundleSpec
 from torchpkg.bundling.write import inputs_from_sdk, write_bundle
 from torchpkg.errors import InputError, TorchpkgError
 from torchpkg.publish.terms import proprietary_error
+from torchpkg.runner.plans import is_plan, is_standalone_plan
 from torchpkg.sdk.components import Component
-from torchpkg.sdk.folder import Sdk
+from torchpkg.sdk.folder import LIBTORCH, Sdk
 from torchpkg.sdk.install import check_destination, put_in_place
 from torchpkg.system.files import real_path, scratch_folder
-from torchpkg.system.progress import step
+from torchpkg.system.progress import log, step
 from torchpkg.verification.run import check_files
 
 if TYPE_CHECKING:
+    from torchpkg.trimming.plans import NoLibtorch
     from torchpkg.trimming.run import Trim
 
 
@@ -55,11 +57,19 @@ def bundle(spec: BundleSpec) -> Sdk:
     return Sdk(output, staged.manifest)
 
 
-def _plan_trim(spec: BundleSpec, sdk: Sdk, contents: Contents) -> "Trim | None":
+def _plan_trim(spec: BundleSpec, sdk: Sdk, contents: Contents) -> "Trim | NoLibtorch | None":
     if not spec.trim_to:
         return None
-    from torchpkg.trimming.run import Trim  # NumPy is slow to import
+    # NumPy is slow to import.
+    from torchpkg.trimming.plans import NoLibtorch
+    from torchpkg.trimming.run import Trim
 
+    if all(map(is_standalone_plan, spec.trim_to)) and LIBTORCH not in contents.from_sdk.files:
+        return NoLibtorch(spec, sdk)
+    if all(map(is_plan, spec.trim_to)) and sdk.manifest.compiled is None:
+        needing = [Path(plan).name for plan in spec.trim_to if not is_standalone_plan(plan)] or ["a program"]
+        log.warning("%s needs libtorch. That of an SDK from a wheel cannot be trimmed, so it stays whole.", needing[0])
+        return None
     return Trim(spec, sdk, contents)
 
 

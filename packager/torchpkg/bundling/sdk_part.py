@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from torchpkg.sdk.folder import CXX_RUNTIME, NO_PYTHON, RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.folder import CXX_RUNTIME, NO_PYTHON, PLAN_RUNTIME, RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.linkage import ANY_OPENMP, Linkage
 from torchpkg.system.elf import Elf
 from torchpkg.system.library_search import names_loaded_late
@@ -34,15 +34,19 @@ class SdkPart:
 
     def take_for_calls(self, imports: Iterable[str]) -> None:
         # Through the C interface, a program can ask for any device.
-        if any(name.startswith("torchrun_") for name in imports):
+        if RUNNER_LIBRARY in self.files and any(name.startswith("torchrun_") for name in imports):
             self._take_backends()
+
+    def take_runner(self, *, libtorch: bool) -> None:
+        self.take(RUNNER_PROGRAM)
+        self.take(PLAN_RUNTIME)
+        if libtorch:
+            self.take_library(PurePosixPath(RUNNER_LIBRARY).name, late=True)
 
     def take(self, name: str) -> None:
         if name in self.files or name == CXX_RUNTIME or name not in self._manifest.files:
             return
         self.files.add(name)
-        if name == RUNNER_PROGRAM:
-            self.take_library(PurePosixPath(RUNNER_LIBRARY).name, late=True)
         for other in self._companions(name):
             self.take(other)
 
@@ -60,6 +64,8 @@ class SdkPart:
             found += ["lib/libtorch.so", NO_PYTHON]  # for libraries of operators
         elif folder.parent.name == "backends":
             found += [other for other in self._manifest.files if other.startswith(f"{folder}/")]
-        elif not (ANY_OPENMP.fullmatch(elf.path.name) or elf.path.name.startswith(("libtorch", "libc10"))):
+        elif name != RUNNER_PROGRAM and not (
+            ANY_OPENMP.fullmatch(elf.path.name) or elf.path.name.startswith(("libtorch", "libc10"))
+        ):
             found += [self._linkage.name_of(elf, late) for late in names_loaded_late(elf)]
         return [each for each in found if each]

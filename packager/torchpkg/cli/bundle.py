@@ -25,7 +25,7 @@ from torchpkg.cli.mode_option import mode_option
 @target_option
 @click.option("--cpu", metavar="NAME", help="It must run on this CPU, such as pi4 or kunpeng920.")
 @click.option(
-    "--trim-to", multiple=True, type=PATH, metavar="MODEL", help="Keep only what this model reaches of libtorch."
+    "--trim-to", multiple=True, type=PATH, metavar="MODEL", help="Keep only what this model needs of libtorch."
 )
 @click.option("--keep", multiple=True, metavar="OPERATOR", help="Keep this too, such as aten::topk.")
 @click.option(

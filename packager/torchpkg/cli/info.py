@@ -24,7 +24,7 @@ def _bundle_rows(sdk: Sdk) -> list[tuple[str, str]]:
     if trimmed := bundle.trimmed:
         named = ", ".join([*(model.name for model in trimmed.models), *trimmed.keep])
         rows += [
-            ("Trimmed to", f"{named}: {len(trimmed.operators)} operators"),
+            ("Trimmed to", f"{named}: {len(trimmed.operators)} operators" if trimmed.libraries else named),
             ("Without", ", ".join(trimmed.without)),
         ]
     return rows + ([("Left to the target", ", ".join(bundle.excluded))] if bundle.excluded else [])

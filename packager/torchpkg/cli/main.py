@@ -11,8 +11,8 @@ from torchpkg.system.progress import log
 from torchpkg.system.resources import VERSION
 
 _COMMANDS = (
-    "backend build bundle calibrate clean compare doctor estimate execute info pack publish toolchain tune tune_kernel "
-    "upgrade verify wheel"
+    "backend build bundle calibrate clean compare doctor estimate execute info optimize pack publish toolchain tune "
+    "tune_kernel upgrade verify wheel"
 )
 
 

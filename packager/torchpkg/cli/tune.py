@@ -21,6 +21,7 @@ from torchpkg.cli.mode_option import mode_option
 from torchpkg.cli.search_options import check_output, coverage, outcome_json, search_options
 from torchpkg.remote import board_or_none
 from torchpkg.runner.files_read import files_of_inputs
+from torchpkg.runner.plans import refuse_plan
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE
 from torchpkg.system.output_file import write_output
@@ -65,6 +66,7 @@ def command(
 
     if options["dataset"] and options["max_error"] is None:
         raise click.UsageError("--dataset judges lower precisions, which only --max-error allows.")
+    refuse_plan(options["model"], "tune")
     request = ModelRequest(sdks=[Sdk.open(folder) for folder in folders or [None]], **options)
     output = output or Path(f"{request.model.stem}.tuned.json")
     check_output(output, request.model, *request.libraries, *files_of_inputs(request.inputs))

@@ -22,7 +22,7 @@ from torchpkg.verification.run import verify
 @sdk_argument
 @target_option
 @click.option("--cpu", metavar="NAME", help="Run the probes under QEMU as this CPU, such as cortex-a53 or kunpeng920.")
-@click.option("--model", type=EXISTING_FILE, help="Also run this model, a .pt2 or TorchScript.")
+@click.option("--model", type=EXISTING_FILE, help="Also run this model, a .pt2, TorchScript or a plan.")
 @click.option("--onnx", type=EXISTING_FILE, help="The same model as ONNX, whose answers it must give.")
 @input_option
 @mode_option

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from torchpkg.comparison.ratios import CONFIDENCE, Speedup, speedup
 from torchpkg.errors import TorchpkgError
 from torchpkg.runner.answers import Agreement, require_judgeable, strict_agreement
+from torchpkg.runner.plans import is_plan
 from torchpkg.runner.process import Options, RunnerProcess
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher, launcher_for
@@ -123,6 +124,8 @@ def compare(
     names = [sdk.path.name for sdk in sdks]
     labels = [name if names.count(name) == 1 else f"{name} #{number}" for number, name in enumerate(names, 1)]
     options = {"model": model, "method": method, "mode": mode, "threads": threads, "optimize": optimize}
+    if is_plan(model):
+        del options["optimize"]  # it is optimised already
     with ExitStack() as stack:
         entries: list[Entry] = []
         timed: list[tuple[Entry, RunnerProcess]] = []

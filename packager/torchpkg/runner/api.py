@@ -12,6 +12,7 @@ from torchpkg._native import Scope
 from torchpkg.errors import InputError, RunnerWarning, TorchpkgError
 from torchpkg.runner.connection import connect, wants_python
 from torchpkg.runner.options import Keywords, as_several, encode_options
+from torchpkg.runner.plans import is_standalone_plan
 from torchpkg.sdk.folder import Sdk
 
 StrPath = str | os.PathLike[str]
@@ -46,7 +47,8 @@ class Runner:
             why_isolated = f"{' and '.join(keys)} would apply to a whole process"
         elif any(map(wants_python, as_several(options.get("libraries")))):
             why_isolated = "a library is linked to libtorch_python.so, whose stand-in would break `import torch`"
-        link = connect(self.sdk, why_isolated, emulate)
+        needs_libtorch = not is_standalone_plan(model) or bool(options.get("libraries"))
+        link = connect(self.sdk, why_isolated, emulate, needs_libtorch=needs_libtorch)
         link.connection.open(encoded)
         self.why_isolated = link.why_isolated
         self._connection: _native.Connection | None = link.connection

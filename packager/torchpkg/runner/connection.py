@@ -9,7 +9,7 @@ from pathlib import Path
 from torchpkg import _native
 from torchpkg.errors import TorchpkgError
 from torchpkg.runner.process import RunnerProcess
-from torchpkg.sdk.folder import RUNNER_LIBRARY, Sdk
+from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import launcher_for, runs_natively
 from torchpkg.system.cache import is_offline
 from torchpkg.system.elf import read_elf
@@ -24,15 +24,15 @@ class Link:
     why_isolated: str | None  # None: it is in this process
 
 
-def connect(sdk: Sdk, why_isolated: str | None, cpu: str | None) -> Link:
+def connect(sdk: Sdk, why_isolated: str | None, cpu: str | None, *, needs_libtorch: bool) -> Link:
     global _loaded_by
     sdk.require_current_runner()
     with _loading:
-        why_isolated = why_isolated or _obstacle(sdk)
+        why_isolated = why_isolated or _obstacle(sdk, needs_libtorch)
         if why_isolated is None:
             try:
-                _loaded_by = os.getpid()
-                return Link(_native.open_library(bytes(sdk.path / RUNNER_LIBRARY)), None)
+                _loaded_by = os.getpid() if needs_libtorch else _loaded_by
+                return Link(_native.open_library(bytes(sdk.path)), None)
             except TorchpkgError as error:  # such as an older libstdc++ that Python has already loaded
                 why_isolated = error.cause
     launcher = launcher_for(sdk, cpu=cpu, offline=is_offline())
@@ -46,9 +46,11 @@ def wants_python(library: "str | os.PathLike[str]") -> bool:
         return False  # the runner says what is wrong with it
 
 
-def _obstacle(sdk: Sdk) -> str | None:
+def _obstacle(sdk: Sdk, needs_libtorch: bool) -> str | None:
     if not runs_natively(sdk):
         return "the SDK is for another CPU, so it runs under QEMU"
+    if not needs_libtorch:
+        return None
     if sdk.manifest.blas not in ("openblas", "mkl"):
         return f"{sdk.manifest.blas} takes its thread settings from the environment of a new process"
     if _loaded_by not in (None, os.getpid()):

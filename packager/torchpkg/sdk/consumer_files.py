@@ -20,6 +20,8 @@ _TEMPLATES = {
     "Caffe2Config.cmake.in": "share/cmake/Caffe2/Caffe2Config.cmake",
     "torch.pc.in": "lib/pkgconfig/torch.pc",
     "torchrun.pc.in": "lib/pkgconfig/torchrun.pc",
+    "torchpkgConfig.cmake.in": "share/cmake/torchpkg/torchpkgConfig.cmake",
+    "torchpkg-runtime.pc.in": "lib/pkgconfig/torchpkg-runtime.pc",
 }
 
 

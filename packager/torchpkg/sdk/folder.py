@@ -14,6 +14,7 @@ BUILD_VERSION = "build-version"
 LIBTORCH = "lib/libtorch_cpu.so"
 RUNNER_PROGRAM = "bin/torchrun-cpp"
 RUNNER_LIBRARY = "lib/libtorchrun.so"
+PLAN_RUNTIME = "lib/libtorchpkg_runtime.so"  # the runner without libtorch
 # Apart from lib/, so that a consumer whose compiler has a newer libstdc++ can keep its own.
 PRIVATE_LIBRARIES = "lib/torchpkg"
 CXX_RUNTIME = f"{PRIVATE_LIBRARIES}/libstdc++.so.6"

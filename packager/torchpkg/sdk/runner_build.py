@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from torchpkg.sdk.folder import CXX_RUNTIME, NO_PYTHON, PRIVATE_LIBRARIES, RUNNER_LIBRARY, RUNNER_PROGRAM
+from torchpkg.sdk.folder import CXX_RUNTIME, NO_PYTHON, PLAN_RUNTIME, PRIVATE_LIBRARIES, RUNNER_LIBRARY, RUNNER_PROGRAM
 from torchpkg.sdk.linkage import OPENMP
 from torchpkg.sdk.workspace import mirror, workspace
 from torchpkg.system import process
@@ -19,13 +19,17 @@ from torchpkg.system.resources import CPP
 from torchpkg.system.seal import damaged_files, seal
 from torchpkg.system.toolchain import Toolchain, build_environment
 
-PRODUCTS = (RUNNER_LIBRARY, RUNNER_PROGRAM, NO_PYTHON)
+PRODUCTS = (RUNNER_LIBRARY, PLAN_RUNTIME, RUNNER_PROGRAM, NO_PYTHON)
 
 
 def link_flags(toolchain: Toolchain, strip: str = "-s") -> list[str]:
     page_size = toolchain.arch.page_size
     # A library may need a newer glibc than the toolchain's. `verify` checks that everything resolves.
     return [f"-Wl,-z,max-page-size={page_size},--build-id=none,--gc-sections,--allow-shlib-undefined", strip]
+
+
+def has_static_libstdcxx(toolchain: Toolchain) -> bool:
+    return toolchain.library("libstdc++.a") is not None
 
 
 def cross_definitions(toolchain: Toolchain) -> list[str]:
@@ -47,6 +51,8 @@ def compile_runner(toolchain: Toolchain, root: Path, standard: int, definitions:
         # The library keeps its functions' names, for profilers.
         f"-DCMAKE_SHARED_LINKER_FLAGS={' '.join(link_flags(toolchain, strip='-Wl,--strip-debug'))}",
     ]
+    if has_static_libstdcxx(toolchain):
+        options.append("-DTORCHRUN_OWN_LIBSTDCXX=-static-libstdc++")
     if os.environ.get("TORCHPKG_DEVELOP"):
         options.append("-DTORCHRUN_DEVELOP=ON")
     headers = {name: its for name, its in hash_files(root / "include").items() if not name.startswith("torchpkg/")}

@@ -39,16 +39,16 @@ def write_output(path: Path, content: bytes) -> None:
 
 
 @contextmanager
-def staged_output(path: Path, *, most: int = 0o777) -> Iterator[Path]:
+def staged_output(path: Path, *, most: int = 0o777, breaks_links: bool = False) -> Iterator[Path]:
     """A file to fill, whose content then goes to `path`, with no permission beyond `most`.
 
     A plain file appears whole or not at all, and one that was there passes on its owner and permissions. A link, a
-    pipe, a device and a file with several names are written through.
+    pipe, a device and a file with several names are written through. With `breaks_links`, the last is replaced too.
     """
     check_output(path)
     earlier, place = _status_of(path), _end_of_links(path)
     descriptor = _descriptor_for(place, earlier)
-    is_renamed = descriptor is None and (earlier is None or _is_replaceable(place, earlier))
+    is_renamed = descriptor is None and (earlier is None or _is_replaceable(place, earlier, breaks_links))
     with scratch_folder(place.parent) if is_renamed else scratch() as folder:
         staged = folder / "content"
         yield staged
@@ -90,8 +90,8 @@ def _descriptor_for(place: Path, status: os.stat_result | None) -> int | None:
     return None
 
 
-def _is_replaceable(place: Path, status: os.stat_result) -> bool:
-    is_plain = stat.S_ISREG(status.st_mode) and status.st_nlink == 1 and not access_list_of(place)
+def _is_replaceable(place: Path, status: os.stat_result, breaks_links: bool) -> bool:
+    is_plain = stat.S_ISREG(status.st_mode) and (breaks_links or status.st_nlink == 1) and not access_list_of(place)
     can_keep_owner = os.geteuid() == 0 or (
         status.st_uid == os.geteuid() and status.st_gid in (os.getegid(), *os.getgroups())
     )

@@ -9,15 +9,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from torchpkg.bundling.gather import Contents
-from torchpkg.bundling.sdk_part import SdkPart
 from torchpkg.bundling.spec import BundleSpec
 from torchpkg.errors import InputError
-from torchpkg.sdk.folder import CXX_RUNTIME, LIBTORCH, RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
-from torchpkg.sdk.manifest import MANIFEST_PATH, Trimmed, TrimmedTo
+from torchpkg.sdk.folder import LIBTORCH, RUNNER_LIBRARY, Sdk
+from torchpkg.sdk.manifest import Trimmed, TrimmedTo
 from torchpkg.system.cache import cache_folder, is_offline
-from torchpkg.system.distros import parse_version
 from torchpkg.system.elf import Elf, read_elf
-from torchpkg.system.files import digest_of, hash_files, link_or_copy, sha256
+from torchpkg.system.files import digest_of, hash_files, sha256
 from torchpkg.system.process import in_parallel, usable_cores
 from torchpkg.system.progress import step
 from torchpkg.system.resources import CPP, VERSION
@@ -28,6 +26,7 @@ from torchpkg.trimming.libraries import openblas_archive, release_libraries, rep
 from torchpkg.trimming.models import Runtime, check_answers, inputs_by_model, read_model
 from torchpkg.trimming.origin import find_build_folder, finished_compile
 from torchpkg.trimming.relink import Relinker
+from torchpkg.trimming.runnable import files_of_runner, link_files, with_runner
 from torchpkg.trimming.wanted import known_operators, symbols_needed_by, wanted_by
 
 _FRONT = "lib/libtorch.so"
@@ -43,14 +42,14 @@ class Trim:
         self._folder = find_build_folder(sdk, spec.build_dir)
         self._own = [file.elf for file in contents.own]
         self._plugins = [file for file in contents.own if _registers_operators(file.elf)]
-        self._files = contents.from_sdk.files | _files_of_runner(sdk)
+        self._files = contents.from_sdk.files | files_of_runner(sdk)
         if changed := [name for name in sorted(self._files) if sha256(sdk.path / name) != sdk.manifest.files[name]]:
             raise sdk.changed_error(changed[0])
         self._keep = known_operators(spec.keep, sdk.path / LIBTORCH)
         self._whole = Runtime(sdk, [file.elf.path for file in self._plugins], spec.mode)
         paths = list(dict.fromkeys(map(Path, spec.trim_to)))
         if missing := [path for path in paths if not path.is_file()]:
-            raise InputError(f"--trim-to {missing[0]}: there is no such file.", "Name a model's .pt or .pt2 file.")
+            raise InputError(f"--trim-to {missing[0]}: there is no such file.", "Name a .pt, .pt2 or .plan file.")
         with step("Listing the models' operators"):
             inputs = inputs_by_model(paths, spec.inputs)
             tasks = [partial(read_model, self._whole, path, inputs[path]) for path in paths]
@@ -58,7 +57,7 @@ class Trim:
 
     def make_sdk(self, root: Path) -> tuple[Sdk, Trimmed]:
         sdk, manifest, work = self._sdk, self._sdk.manifest, root / "work"
-        _link_files(sdk.path, (name for name in manifest.files if not name.startswith("include/")), root)
+        link_files(sdk.path, (name for name in manifest.files if not name.startswith("include/")), root)
         work.mkdir()
         binaries = {name: read_elf(root / name) for name in self._files if ".so" in name}
         libtorch, runner = binaries.pop(LIBTORCH), binaries[RUNNER_LIBRARY]
@@ -93,11 +92,7 @@ class Trim:
         return Sdk(root, replace(manifest, files=files)), record
 
     def check(self, staged: Sdk, trimmed: Sdk, root: Path) -> None:
-        """On the bundle's own files, with the runner beside them if it has none."""
-        _link_files(staged.path, [*staged.manifest.files, MANIFEST_PATH], root)
-        _link_files(trimmed.path, _files_of_runner(trimmed).difference(staged.manifest.files), root)
-        # The runner may need a newer glibc than the programs do.
-        runnable = Sdk(root, replace(staged.manifest, glibc_floor=_newer(staged, self._sdk)))
+        runnable = with_runner(staged, trimmed, root)
         libraries = [root / file.place for file in self._plugins]
         check_answers(self._whole, Runtime(runnable, libraries, self._spec.mode), self._models)
 
@@ -117,24 +112,8 @@ class Trim:
         return shlex.join([*words, *(word for option, values in options for each in values for word in (option, each))])
 
 
-def _newer(first: Sdk, second: Sdk) -> str:
-    return max(first.manifest.glibc_floor, second.manifest.glibc_floor, key=parse_version)
-
-
 def _registers_operators(elf: Elf) -> bool:
     return not elf.is_program and any(name.startswith(_REGISTERS_OPERATORS) for name in elf.import_names)
-
-
-def _files_of_runner(sdk: Sdk) -> set[str]:
-    part = SdkPart(sdk)
-    part.take(RUNNER_PROGRAM)
-    return part.files | ({CXX_RUNTIME} & sdk.manifest.files.keys())
-
-
-def _link_files(source: Path, names: Iterable[str], destination: Path) -> None:
-    for name in names:
-        (destination / name).parent.mkdir(parents=True, exist_ok=True)
-        link_or_copy(str(source / name), str(destination / name))
 
 
 def trim_cache() -> Path:

@@ -9,6 +9,7 @@ from onnx.reference import ReferenceEvaluator
 
 from torchpkg.errors import BoardError, InputError, TorchpkgError
 from torchpkg.runner.answers import agreement, leaves, require_judgeable
+from torchpkg.runner.plans import is_plan
 from torchpkg.runner.process import RunnerProcess
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import Launcher
@@ -29,14 +30,15 @@ def check_model(
     try:
         # Plain libtorch: it is the SDK that is being checked, not the runner's rewrites.
         with RunnerProcess(sdk, launcher) as runner:
-            runner.open({"model": model, "optimize": "none", "mode": mode})
+            runner.open({"model": model, "optimize": None if is_plan(model) else "none", "mode": mode})
+            example = _try_example(runner, model) if is_plan(model) else []
             arguments = _arguments(runner, inputs, graph)
             answer = runner.run(arguments)
     except (InputError, BoardError):
         raise
     except TorchpkgError as error:
         return [Check("model", (Failure(str(model), error.cause, error.next_step),))]
-    checks = [Check("model", detail=f"{model.name} ran")]
+    checks = [Check("model", detail=f"{model.name} ran"), *example]
     if graph is not None and onnx_file is not None:
         expected = _evaluate(graph, onnx_file, arguments)
         require_judgeable(expected, onnx_file.name)
@@ -45,6 +47,18 @@ def check_model(
         failures = () if outcome.agrees else (Failure(str(model), f"differs from {onnx_file.name}", cure),)
         checks.append(Check("onnx", failures, outcome.detail))
     return checks
+
+
+def _try_example(runner: RunnerProcess, plan: Path) -> list[Check]:
+    """It leaves the plan open in its first state."""
+    with_example = runner.request("operators").report["methods_with_example"]
+    example = runner.request("run").report.get("example") if "forward" in with_example else None
+    runner.open({"model": plan})
+    if example is None:
+        return []
+    cure = "Copy the plan again. If it still differs, report this to torchpkg."
+    failures = () if example["passed"] else (Failure(str(plan), "differs from its example's answer", cure),)
+    return [Check("example", failures, example["detail"])]
 
 
 def _load(path: Path) -> onnx.ModelProto:

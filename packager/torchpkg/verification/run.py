@@ -6,7 +6,7 @@ from pathlib import Path
 
 from torchpkg.errors import InputError
 from torchpkg.remote import board_or_none
-from torchpkg.sdk.folder import RUNNER_PROGRAM, Sdk
+from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM, Sdk
 from torchpkg.sdk.launch import Launcher, consumer_toolchain, launcher_for
 from torchpkg.sdk.linkage import Linkage
 from torchpkg.system.arch import Arch
@@ -125,7 +125,8 @@ def verify(
             skipped = (Check(name, detail="the files failed", skipped=True) for name in names)
             return Report((*on_files.checks, *skipped))
         launcher = board or launcher_for(sdk, cpu=cpu, glibc=_glibc_to_emulate(_targets_in(target)), offline=offline)
-        tasks = [partial(run_probes, sdk, launcher)] if has_runner else []
+        can_probe = has_runner and (RUNNER_LIBRARY in sdk.manifest.files or not sdk.manifest.bundle)
+        tasks = [partial(run_probes, sdk, launcher)] if can_probe else []
         if sdk.manifest.bundle:
             doing = "Loading the programs"
             tasks.append(partial(bundles.load_programs, sdk, launcher))
@@ -134,7 +135,7 @@ def verify(
             tasks.append(
                 partial(check_consumer, sdk, consumer_toolchain(sdk, offline=offline, launcher=board), launcher)
             )
-        tasks += [partial(backends.load_backends, sdk, launcher)] if has_runner else []
+        tasks += [partial(backends.load_backends, sdk, launcher)] if can_probe else []
         on_model = []
         if model is not None:
             from torchpkg.verification.model import check_model  # NumPy and ONNX are slow to import

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from torchpkg.blas.link import ADAPTER
 from torchpkg.errors import InputError
-from torchpkg.sdk.folder import BLAS_FIRST, RUNNER_LIBRARY, Sdk
+from torchpkg.sdk.folder import BLAS_FIRST, PLAN_RUNTIME, RUNNER_LIBRARY, Sdk
 from torchpkg.sdk.linkage import ANY_OPENMP, OPENMP, SYSTEM_LIBRARY, Linkage, uses_cxx11_abi
 from torchpkg.system.elf import Elf, read_elf
 from torchpkg.system.patcher import Patcher
@@ -21,7 +21,7 @@ _WHEELS_BLAS = re.compile(r"lib(openblas|gfortran|gomp).*")
 def libraries_of(sdk: Sdk) -> list[str]:
     """Not its libstdc++: a Python process must keep the system's, which its other modules need."""
     names = (name for name in sdk.manifest.files if Path(name).parent == Path("lib"))
-    return [name for name in names if name not in (RUNNER_LIBRARY, BLAS_FIRST)]
+    return [name for name in names if name not in (RUNNER_LIBRARY, PLAN_RUNTIME, BLAS_FIRST)]
 
 
 def linkage_of(tree: Path) -> Linkage:

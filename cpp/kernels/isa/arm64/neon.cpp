@@ -62,8 +62,7 @@ struct WideningTile {
   }
 };
 
-constexpr GemmKernel kFp32 =
-    KernelOf<LaneTile<Fmla>, kNeonFp32Blocking>({/*encode=*/nullptr, /*interleave=*/1, /*depth_multiple=*/1});
+constexpr GemmKernel kFp32 = KernelOf<LaneTile<Fmla>, kNeonFp32Blocking>({/*encode=*/nullptr});
 
 }  // namespace
 
@@ -72,7 +71,6 @@ extern const GemmKernel kNeonFp32 = kFp32;
 extern const GemmKernel kNeonRoundedFp16 = WithEncoding(kFp32, EncodeRounded<10>);
 extern const GemmKernel kNeonRoundedBf16 = WithEncoding(kFp32, EncodeRounded<7>);
 extern const GemmKernel kNeonWidening = KernelOf<WideningTile, kNeonWideningBlocking>(
-    {EncodeBytes, /*interleave=*/2, /*depth_multiple=*/4, /*lowest_left=*/-128, /*highest_left=*/127,
-     /*highest_weight=*/127, /*pairs_in_16_bits=*/true});
+    {EncodeBytes, /*lowest_left=*/-128, /*highest_left=*/127, kHighestByte, /*pairs_in_16_bits=*/true});
 
 }  // namespace torchrun::kernels

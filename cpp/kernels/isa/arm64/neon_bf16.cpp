@@ -20,7 +20,6 @@ void EncodeBf16(const float* from, int64_t count, const Encoding&, void* to) {
 
 }  // namespace
 
-extern const GemmKernel kNeonBfmmla =
-    KernelOf<MatrixTile<Bfmmla>, kNeonBfmmlaBlocking>({EncodeBf16, /*interleave=*/4, /*depth_multiple=*/4});
+extern const GemmKernel kNeonBfmmla = KernelOf<MatrixTile<Bfmmla>, kNeonBfmmlaBlocking>({EncodeBf16});
 
 }  // namespace torchrun::kernels

@@ -18,7 +18,7 @@ struct Sdot {
 }  // namespace
 
 extern const GemmKernel kNeonSdot =
-    KernelOf<LaneTile<Sdot>, kNeonSdotBlocking>({EncodeBytes, /*interleave=*/4, /*depth_multiple=*/4,
-                                                 /*lowest_left=*/-128, /*highest_left=*/127, /*highest_weight=*/127});
+    KernelOf<LaneTile<Sdot>, kNeonSdotBlocking>({EncodeBytes,
+                                                 /*lowest_left=*/-128, /*highest_left=*/127, kHighestByte});
 
 }  // namespace torchrun::kernels

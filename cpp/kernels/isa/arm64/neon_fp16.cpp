@@ -7,7 +7,7 @@
 namespace torchrun::kernels {
 namespace {
 
-constexpr int kHighestLeft = 16, kHighestWeight = 8;
+constexpr int kHighestLeft = 16;
 constexpr int64_t kShortSumBytes = 2 * 32;
 
 struct HalfTile {
@@ -69,7 +69,6 @@ void EncodeFp16(const float* from, int64_t count, const Encoding& encoding, void
 }  // namespace
 
 extern const GemmKernel kNeonFp16 = KernelOf<HalfTile, kNeonFp16Blocking>(
-    {EncodeFp16, /*interleave=*/1, /*depth_multiple=*/4, /*lowest_left=*/-kHighestLeft, /*highest_left=*/kHighestLeft,
-     /*highest_weight=*/kHighestWeight});
+    {EncodeFp16, /*lowest_left=*/-kHighestLeft, /*highest_left=*/kHighestLeft, kHighestHalf});
 
 }  // namespace torchrun::kernels

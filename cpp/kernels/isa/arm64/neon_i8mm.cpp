@@ -17,7 +17,6 @@ struct Smmla {
 }  // namespace
 
 extern const GemmKernel kNeonSmmla = KernelOf<MatrixTile<Smmla>, kNeonSmmlaBlocking>(
-    {EncodeBytes, /*interleave=*/8, /*depth_multiple=*/8, /*lowest_left=*/-128, /*highest_left=*/127,
-     /*highest_weight=*/127});
+    {EncodeBytes, /*lowest_left=*/-128, /*highest_left=*/127, kHighestByte});
 
 }  // namespace torchrun::kernels

@@ -18,8 +18,7 @@ struct Maddubs {
   }
 };
 
-constexpr GemmKernel kFp32 =
-    KernelOf<BroadcastTile<Fma>, kAvx2Fp32Blocking>({/*encode=*/nullptr, /*interleave=*/1, /*depth_multiple=*/1});
+constexpr GemmKernel kFp32 = KernelOf<BroadcastTile<Fma>, kAvx2Fp32Blocking>({/*encode=*/nullptr});
 
 }  // namespace
 
@@ -28,7 +27,6 @@ extern const GemmKernel kAvx2Fp32 = kFp32;
 extern const GemmKernel kAvx2RoundedFp16 = WithEncoding(kFp32, EncodeRounded<10>);
 extern const GemmKernel kAvx2RoundedBf16 = WithEncoding(kFp32, EncodeRounded<7>);
 extern const GemmKernel kAvx2Int8 = KernelOf<BroadcastTile<Maddubs>, kAvx2Int8Blocking>(
-    {EncodeBytes, /*interleave=*/4, /*depth_multiple=*/4, /*lowest_left=*/0, /*highest_left=*/127,
-     /*highest_weight=*/127});
+    {EncodeBytes, /*lowest_left=*/0, /*highest_left=*/127, kHighestByte});
 
 }  // namespace torchrun::kernels

@@ -5,7 +5,6 @@
 namespace torchrun::kernels {
 
 extern const VectorKernels kAvx512Vectors = kVectorKernels;
-extern const GemmKernel kAvx512Fp32 =
-    KernelOf<BroadcastTile<Fma>, kAvx512Fp32Blocking>({/*encode=*/nullptr, /*interleave=*/1, /*depth_multiple=*/1});
+extern const GemmKernel kAvx512Fp32 = KernelOf<BroadcastTile<Fma>, kAvx512Fp32Blocking>({/*encode=*/nullptr});
 
 }  // namespace torchrun::kernels

@@ -21,7 +21,6 @@ void EncodeBf16(const float* from, int64_t count, const Encoding&, void* to) {
 
 }  // namespace
 
-extern const GemmKernel kAvx512Bf16 =
-    KernelOf<BroadcastTile<DotBf16>, kAvx512Bf16Blocking>({EncodeBf16, /*interleave=*/2, /*depth_multiple=*/2});
+extern const GemmKernel kAvx512Bf16 = KernelOf<BroadcastTile<DotBf16>, kAvx512Bf16Blocking>({EncodeBf16});
 
 }  // namespace torchrun::kernels

@@ -18,7 +18,6 @@ struct Vnni {
 }  // namespace
 
 extern const GemmKernel kAvx512Vnni = KernelOf<BroadcastTile<Vnni>, kAvx512VnniBlocking>(
-    {EncodeBytes, /*interleave=*/4, /*depth_multiple=*/4, /*lowest_left=*/0, /*highest_left=*/255,
-     /*highest_weight=*/127});
+    {EncodeBytes, /*lowest_left=*/0, /*highest_left=*/255, kHighestByte});
 
 }  // namespace torchrun::kernels

@@ -56,6 +56,26 @@ Contract::Contract(Signature signature, std::vector<Leaf> leaves, const std::map
       guards_(guards),
       conditions_(InputsOf(signature_, leaves_), ranges, guards) {}
 
+Json Contract::TermsForPlan() const {
+  const Json own = ToJson();
+  Json terms = {{"arguments", signature_.names.size()},
+                {"leaves", Json::array()},
+                {"ranges", own["ranges"]},
+                {"guards", guards_}};
+  for (const SizedInput& input : InputsOf(signature_, leaves_)) {
+    const size_t number = terms["leaves"].size();
+    const auto argument = std::find(signature_.names.begin(), signature_.names.end(), input.path[0]);
+    Json leaf = {{"argument", argument - signature_.names.begin()},
+                 {"path", input.path},
+                 {"label", input.label},
+                 {"name", input.name},
+                 {"sizes", own["leaves"][number]["sizes"]}};
+    if (leaves_[number].dtype) leaf["type"] = NameOf(*leaves_[number].dtype);
+    terms["leaves"].push_back(std::move(leaf));
+  }
+  return terms;
+}
+
 void Contract::Check(at::ArrayRef<c10::IValue> arguments) const {
   TORCH_CHECK(arguments.size() == signature_.arguments.children.size(), "the arguments are garbled");
   std::vector<double> numbers;

@@ -30,6 +30,8 @@ class Contract {
 
   // Without the form of the result.
   Json ToJson() const;
+  // As a saved plan's step takes them.
+  Json TermsForPlan() const;
   static std::shared_ptr<const Contract> FromJson(const Json& given);
 
   // Throws the cause, in one line.

@@ -1,11 +1,9 @@
 // The same seed gives the same numbers on every machine and PyTorch release.
 #pragma once
 
-#include <ATen/core/Tensor.h>
-
 #include <random>
 
-#include "base/values.h"
+#include "base/npy.h"
 
 namespace torchrun {
 
@@ -13,8 +11,9 @@ class RandomTensors {
  public:
   explicit RandomTensors(int64_t seed) : bits_(seed) {}
 
+  // As float32 or int64, which are to be converted to `dtype`.
   // Reals are normal. Integers are token ids where there is a vocabulary, and else 1, as a mask is.
-  at::Tensor Make(const Shape& shape, at::ScalarType dtype, std::optional<int64_t> vocabulary);
+  Array Make(const Shape& shape, const std::string& dtype, std::optional<int64_t> vocabulary);
 
  private:
   float Normal();

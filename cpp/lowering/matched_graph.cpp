@@ -1,0 +1,51 @@
+#include "lowering/matched_graph.h"
+
+#include "lowering/passes/passes.h"
+#include "lowering/patterns/patterns.h"
+
+namespace torchrun {
+namespace {
+
+std::vector<Node*> StateAccessesOf(const GraphPtr& graph, const Model& model) {
+  std::vector<Node*> nodes;
+  for (const auto& [node, attribute] : AccessesOf(graph, model.module())) {
+    if (!attribute || model.state().Has(attribute->first, attribute->second)) nodes.push_back(node);
+  }
+  return nodes;
+}
+
+// Whether any method could tell how the state is laid out.
+bool MindsLayoutOfState(const Method& method, const GraphPtr& frozen) {
+  for (const auto& [name, each] : method.model().methods()) {
+    const GraphPtr graph = &each == &method ? frozen : each.Inlined();
+    const Analysis analysis(graph);
+    for (const Node* access : StateAccessesOf(graph, method.model())) {
+      if (!analysis.MayChangeLayout(access)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+MatchedGraph::MatchedGraph(const Method& method, const GraphPtr& graph, const Recipe& recipe, WeightStore& store)
+    : applied{rewrite::kFreeze} {
+  if (Has(recipe.rewrites, rewrite::kReuseBuffers)) applied.push_back(rewrite::kReuseBuffers);
+  if (Has(recipe.rewrites, rewrite::kPackedAttention)) OpenFusedTransformers(graph);
+  PrepareForRewrites(graph);
+  FoldIntoConvolutions(graph);
+  const bool pins_state = method.writes_state() && MindsLayoutOfState(method, graph);
+  if (Has(recipe.rewrites, rewrite::kMergeQkv) && !pins_state && MergeSiblingLinears(graph))
+    applied.push_back(rewrite::kMergeQkv);
+
+  matcher.emplace(graph, recipe, store);
+  if (pins_state) matcher->PinState(StateAccessesOf(graph, method.model()));
+  // Those that take in more operators come first.
+  for (const auto match :
+       {MatchAttention, MatchRecurrentLayers, MatchDenseLayers, MatchQuantisedLayers, MatchVectorOperators})
+    match(*matcher);
+  matcher->Finish();
+  applied.insert(applied.end(), matcher->applied().begin(), matcher->applied().end());
+}
+
+}  // namespace torchrun

@@ -1,0 +1,4 @@
+#pragma once
+
+#define XXH_INLINE_ALL
+#include <xxhash/xxhash.h>

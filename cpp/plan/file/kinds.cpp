@@ -1,0 +1,58 @@
+#include "plan/file/kinds.h"
+
+#include <map>
+
+#include "plan/operators/table.h"
+#include "plan/steps/attention.h"
+#include "plan/steps/concatenation.h"
+#include "plan/steps/contract.h"
+#include "plan/steps/elementwise.h"
+#include "plan/steps/layer_norm.h"
+#include "plan/steps/pooling.h"
+#include "plan/steps/recurrent.h"
+#include "plan/steps/softmax.h"
+#include "plan/steps/state.h"
+#include "plan/steps/transposed_convolution.h"
+#include "plan/steps/upsampling.h"
+
+namespace torchrun::plan {
+namespace {
+
+using MakeBlank = KindPtr (*)();
+
+const MakeBlank kLayerKinds[] = {
+    [] { return Dense({}, nullptr); },
+    [] { return TransposedConvolution({}, {}, nullptr); },
+    [] { return Recurrent({}); },
+    AttentionOperator,
+    [] { return Attention({}); },
+    [] { return BatchedProduct(false); },
+    [] { return Activation({}); },
+    [] { return Arithmetic({}); },
+    [] { return BatchNorm({}, {}, {}); },
+    LayerNorm,
+    Softmax,
+    Concatenation,
+    [] { return WindowPooling(0, false); },
+    [] { return AdaptivePooling(0); },
+    MeanOverPixels,
+    [] { return NearestUpsampling(0); },
+    [] { return ReadState(nullptr); },
+    [] { return WriteState(nullptr); },
+    [] { return Contract({}); },
+};
+
+}  // namespace
+
+KindPtr BlankKind(std::string_view name) {
+  static const std::map<std::string_view, MakeBlank> by_name = [] {
+    std::map<std::string_view, MakeBlank> named;
+    for (const MakeBlank make : kLayerKinds) named[make()->name()] = make;
+    return named;
+  }();
+  if (const auto found = by_name.find(name); found != by_name.end()) return found->second();
+  const operators::Operator* const general = operators::Named(name);
+  return general ? KindOf(*general) : nullptr;
+}
+
+}  // namespace torchrun::plan

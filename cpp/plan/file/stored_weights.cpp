@@ -1,0 +1,144 @@
+#include "plan/file/stored_weights.h"
+
+#include "base/half.h"
+#include "plan/fields.h"
+#include "plan/tensor.h"
+
+namespace torchrun::plan {
+namespace {
+
+using kernels::GemmKernel, kernels::Precision;
+
+template <typename Number, Number (*kNarrow)(float)>
+void EncodeAnywhere(const float* from, int64_t count, const kernels::Encoding& encoding, void* to) {
+  for (int64_t i = 0; i < count; ++i) static_cast<Number*>(to)[i] = kNarrow(from[i] * encoding.factor);
+}
+
+// A filter with a NaN has NaN as its scale, so its bytes do not matter.
+int8_t ToByte(float number) { return std::abs(number) < 128 ? std::lrint(number) : 0; }
+
+// It multiplies nothing: it only describes the numbers and their layout.
+GemmKernel StoredFormat(Precision precision, const kernels::Blocking& layout) {
+  GemmKernel format{nullptr,
+                    nullptr,
+                    BytesOf(precision),
+                    layout.interleave,
+                    layout.depth_multiple,
+                    layout.column_multiple,
+                    0,
+                    layout.panel_columns,
+                    0};
+  if (precision == Precision::kBf16) format.encode = EncodeAnywhere<uint16_t, ToBfloat>;
+  if (precision == Precision::kFp16 || precision == Precision::kInt8) {
+    const bool is_half = precision == Precision::kFp16;
+    format.encode = is_half ? EncodeAnywhere<uint16_t, ToHalf> : EncodeAnywhere<int8_t, ToByte>;
+    format.scaling = is_half ? kernels::Scaling::kPeak : kernels::Scaling::kAffine;
+    format.highest_weight = is_half ? kernels::kHighestHalf : kernels::kHighestByte;
+  }
+  return format;
+}
+
+auto LayoutOf(const GemmKernel& k) {
+  return std::tie(k.number_bytes, k.interleave, k.depth_multiple, k.column_multiple, k.panel_columns, k.scaling,
+                  k.highest_weight);
+}
+
+kernels::Blocking LayoutIn(const Json& spelling) {
+  kernels::Blocking layout{};
+  layout.panel_columns = IntegerIn(spelling.at("panel_columns"), 1, 1024);
+  layout.column_multiple = IntegerIn(spelling.at("column_multiple"), 1, layout.panel_columns);
+  layout.depth_multiple = IntegerIn(spelling.at("depth_multiple"), 1, 1024);
+  layout.interleave = IntegerIn(spelling.at("interleave"), 1, layout.depth_multiple);
+  RequireInFile(layout.depth_multiple % layout.interleave == 0, "a layout of weights is garbled");
+  return layout;
+}
+
+const float* FloatsIn(const MappedFile& file, const Json& offset, int64_t count) {
+  return reinterpret_cast<const float*>(BlobIn(file, offset, count * sizeof(float)));
+}
+
+}  // namespace
+
+Json WriteWeights(const kernels::Context& context, const PackedWeights& weights,
+                  const std::vector<std::string_view>& features, BlobWriter& blobs) {
+  const Filters filters = weights.Source();
+  const kernels::Image& image = filters.weights;
+  Json spelling = {{"filters", image.images}, {"taps", image.height * image.width}};
+  const auto add = [&](const char* name, const float* numbers, int64_t count) {
+    if (numbers) spelling[name] = blobs.Add(numbers, count * sizeof(float));
+  };
+  if (!weights.kernel()) {
+    const kernels::Depthwise depthwise(image, filters.bias);
+    add("depthwise", depthwise.taps().data(), depthwise.taps().size());
+    add("bias", depthwise.bias().data(), image.images);
+    return spelling;
+  }
+  const Precision precision = weights.kernel()->precision;
+  const GemmKernel format = StoredFormat(precision, BlockingToSave(precision, features));
+  const kernels::Weights packed(context, format, image, filters.bias, weights.groups());
+  const kernels::Panels& panels = packed.panels();
+  spelling.update({{"channels", image.channels},
+                   {"groups", panels.groups},
+                   {"numbers", NameOf(precision)},
+                   {"panel_columns", format.panel_columns},
+                   {"column_multiple", format.column_multiple},
+                   {"depth_multiple", format.depth_multiple},
+                   {"interleave", format.interleave},
+                   {"panels", blobs.Add(panels.data, panels.bytes() - kernels::kPanelSlack)}});
+  const int64_t columns = panels.groups * panels.padded_columns;
+  add("bias", panels.bias, columns);
+  add("scales", panels.scales, columns);
+  if (precision != Precision::kInt8) return spelling;
+  add("sums", panels.sums, columns);
+  spelling.update(
+      {{"signs", blobs.Add(packed.signs().data(), packed.signs().size())}, {"sign_bytes", packed.signs().size()}});
+  return spelling;
+}
+
+std::shared_ptr<PackedWeights> ReadWeights(const kernels::Context& context, const Json& spelling,
+                                           const MappedFile& file) {
+  const auto size = [&](const char* name) { return IntegerIn(spelling.at(name), 1, kMostItems); };
+  const int64_t filters = size("filters"), taps = size("taps");
+  if (spelling.contains("depthwise")) {
+    RequireInFile(AreWithin({filters, taps}), "a layer has too many weights");
+    const Filters stored{{FloatsIn(file, spelling["depthwise"], filters * taps), filters, 1, taps, 1, 1, 0, filters},
+                         FloatsIn(file, spelling.at("bias"), filters),
+                         nullptr,
+                         nullptr};
+    const auto weights = std::make_shared<PackedWeights>(context, [stored] { return stored; }, nullptr);
+    weights->Seal();
+    return weights;
+  }
+  const int64_t channels = size("channels"), groups = size("groups");
+  const std::optional<Precision> precision = kernels::PrecisionNamed(spelling.at("numbers").get<std::string>());
+  RequireInFile(precision && filters % groups == 0 && AreWithin({filters, taps, channels}),
+                "a layer's weights are garbled");
+  const GemmKernel format = StoredFormat(*precision, LayoutIn(spelling));
+  kernels::Panels panels =
+      kernels::Panels::Of(format, groups, taps * kernels::RoundUp(channels, format.depth_multiple), filters / groups);
+  const int64_t columns = groups * panels.padded_columns;
+  panels.data = const_cast<char*>(BlobIn(file, spelling.at("panels"), panels.bytes() - kernels::kPanelSlack));
+  panels.bias = FloatsIn(file, spelling.at("bias"), columns);
+  if (format.scaling != kernels::Scaling::kNone)
+    panels.sums = panels.scales = FloatsIn(file, spelling.at("scales"), columns);
+  std::string_view signs;
+  if (precision == Precision::kInt8) {
+    panels.sums = FloatsIn(file, spelling.at("sums"), columns);
+    const int64_t bytes = IntegerIn(spelling.at("sign_bytes"), 0, INT64_MAX);
+    signs = {BlobIn(file, spelling.at("signs"), bytes), static_cast<size_t>(bytes)};
+  }
+  const kernels::Kernel& kernel = *Select(kernels::Operation::kGemm, *precision);
+  if (LayoutOf(*kernel.gemm) == LayoutOf(format)) {
+    panels.kernel = kernel.gemm;
+    return std::make_shared<PackedWeights>(context, kernels::Weights(panels, channels, signs), kernel);
+  }
+  const kernels::Weights stored(panels, channels, signs);
+  const kernels::Floats numbers = stored.Unpack(context), bias = stored.UnpackBias(context), scales(context, filters);
+  for (int64_t filter = 0; panels.scales && filter < filters; ++filter)
+    scales[filter] = panels.scales[filter / panels.columns * panels.padded_columns + filter % panels.columns];
+  kernels::Weights repacked(context, *kernel.gemm, kernels::Image::Dense(numbers.data(), filters, 1, taps, channels),
+                            bias.data(), groups, panels.scales ? scales.data() : nullptr);
+  return std::make_shared<PackedWeights>(context, std::move(repacked), kernel);
+}
+
+}  // namespace torchrun::plan

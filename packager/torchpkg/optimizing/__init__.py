@@ -1,0 +1,1 @@
+"""`torchpkg optimize`: from a model to a saved plan."""
