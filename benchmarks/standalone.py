@@ -3,7 +3,7 @@
     python benchmarks/standalone.py SDK [--only NAME]... [--decompose]
 
 Each is exported once, saved as a plan at one shape, and run at that shape and another. The answers are held against
-Python's. It needs torchvision and timm.
+Python's. It needs `pip install '.[architectures]'`.
 """
 
 import multiprocessing

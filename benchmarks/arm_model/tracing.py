@@ -10,7 +10,7 @@ from typing import Any
 
 from arm_model import tools
 from torchpkg import Sdk
-from torchpkg.sdk.folder import LIBTORCH, RUNNER_LIBRARY
+from torchpkg.sdk.folder import LIBTORCH, PLAN_RUNTIME, RUNNER_LIBRARY
 from torchpkg.system import emulator, process
 from torchpkg.system.arch import Arch
 from torchpkg.system.cpus import Cpu
@@ -45,6 +45,13 @@ def trace_runner(sdk: Sdk, cpu: Cpu, model: Path, inputs: Sequence[Path], *optio
     libraries = [sdk.path / LIBTORCH, *([] if is_plain else [sdk.path / RUNNER_LIBRARY])]
     key = [sdk.manifest.blas, options, warmups]
     return _trace(cpu, command, {}, key, [model, *inputs, *libraries], sdk.manifest.glibc_floor)
+
+
+def trace_plan(sdk: Sdk, cpu: Cpu, plan: Path, inputs: Sequence[Path], *, cold: bool) -> Trace:
+    warmups = 0 if cold else 2  # its second call is the first in its own memory
+    settings = [f"model={plan}", *(f"input={path}" for path in inputs), "threads=1"]
+    command = [tools.runner_caller(), sdk.path / PLAN_RUNTIME, str(warmups), *settings]
+    return _trace(cpu, command, {}, warmups, [plan, *inputs, sdk.path / PLAN_RUNTIME], _GLIBC)
 
 
 def trace_onnxruntime(cpu: Cpu, model: Path, inputs: Sequence[Path], *, cold: bool = False) -> Trace:

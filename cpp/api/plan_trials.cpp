@@ -29,11 +29,12 @@ PlanTrials::PlanTrials(Session& session, const Settings& settings) : settings_(s
   } catch (const std::exception& error) {
     throw main.Explain(error, arguments);
   }
+  const Settings with_no_inputs;
   for (const auto& [name, method] : session.model().methods()) {
     if (name == settings.method) continue;
     try {
       const bool has_own = method.example() || method.schema().arguments().size() == 1;
-      trials_.push_back(Observed(method, has_own ? ExampleInputs(method, {}) : arguments));
+      trials_.push_back(Observed(method, has_own ? ExampleInputs(method, with_no_inputs) : arguments));
     } catch (const std::exception& error) {
       if (IsOutOfMemory(error)) throw;
       unchecked_.push_back(name);

@@ -18,8 +18,8 @@ struct PlanHeader {
   uint32_t format = kFormat;
   uint32_t needs_libtorch = 0;
   uint64_t file_bytes = 0, index_offset = 0;
-  uint64_t checksum = 0;  // of all that follows the header
-  std::array<char, 24> unused = {};
+  uint32_t checksum = 0;  // CRC-32 of all that follows the header
+  std::array<char, 28> unused = {};
 };
 static_assert(sizeof(PlanHeader) == 64);
 

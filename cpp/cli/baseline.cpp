@@ -4,6 +4,7 @@
 
 #include "base/json_file.h"
 #include "base/machine/host.h"
+#include "base/plan_header.h"
 #include "cli/same_work.h"
 #include "reader/zip.h"
 #include "session/timing/measure.h"
@@ -108,6 +109,7 @@ void Baseline::Judge(Json& report, const Settings& settings, const MeasureAgain&
 }
 
 std::string ModelChecksum(const std::string& path) {
+  if (const std::optional<PlanHeader> plan = PeekAtPlan(path)) return Format("%08x", plan->checksum);
   const Zip archive(path);
   uint32_t checksum = 0;
   for (const auto& [name, member] : archive.members()) {

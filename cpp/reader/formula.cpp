@@ -91,30 +91,30 @@ class Formula::Parser {
     Operation operation;
   };
 
-#define OF(expression) +[](double a, [[maybe_unused]] double b) -> double { return expression; }
+#define COMPUTING(expression) +[](double a, [[maybe_unused]] double b) -> double { return expression; }
   // Of two that start alike, the longer comes first.
   static const std::vector<Infix>& Infixes() {
     static const std::vector<Infix> infixes = {
-        {"or", 0, OF(a != 0 ? a : b)},
-        {"and", 1, OF(a == 0 || std::isnan(a) ? a : b)},
-        {"<<", 7, OF(AreWhole(a, b) && b >= 0 ? a * std::exp2(b) : NAN)},
-        {">>", 7, OF(AreWhole(a, b) && b >= 0 && b < 64 ? std::floor(a / std::exp2(b)) : NAN)},
-        {"==", kComparing, OF(Ordering(a, b, a == b))},
-        {"!=", kComparing, OF(Ordering(a, b, a != b))},
-        {"<=", kComparing, OF(Ordering(a, b, a <= b))},
-        {">=", kComparing, OF(Ordering(a, b, a >= b))},
-        {"<", kComparing, OF(Ordering(a, b, a < b))},
-        {">", kComparing, OF(Ordering(a, b, a > b))},
-        {"|", 4, OF(AreWhole(a, b) ? static_cast<double>(Bits(a) | Bits(b)) : NAN)},
-        {"^", 5, OF(AreWhole(a, b) ? static_cast<double>(Bits(a) ^ Bits(b)) : NAN)},
-        {"&", 6, OF(AreWhole(a, b) ? static_cast<double>(Bits(a) & Bits(b)) : NAN)},
-        {"+", 8, OF(AreExact(a, b) || !AreExact(a + b, 0) ? a + b : NAN)},
-        {"-", 8, OF(AreExact(a, b) || !AreExact(a - b, 0) ? a - b : NAN)},
-        {"**", 11, OF(std::isnan(a) || std::isnan(b) ? NAN : std::pow(a, b))},
-        {"*", 9, OF(a * b)},
-        {"//", 9, OF(b != 0 && AreExact(a, 0) ? std::floor(a / b) : NAN)},
-        {"/", 9, OF(b != 0 ? a / b : NAN)},
-        {"%", 9, OF(AreExact(a, 0) ? a - b * std::floor(a / b) : NAN)}};
+        {"or", 0, COMPUTING(a != 0 ? a : b)},
+        {"and", 1, COMPUTING(a == 0 || std::isnan(a) ? a : b)},
+        {"<<", 7, COMPUTING(AreWhole(a, b) && b >= 0 ? a * std::exp2(b) : NAN)},
+        {">>", 7, COMPUTING(AreWhole(a, b) && b >= 0 && b < 64 ? std::floor(a / std::exp2(b)) : NAN)},
+        {"==", kComparing, COMPUTING(Ordering(a, b, a == b))},
+        {"!=", kComparing, COMPUTING(Ordering(a, b, a != b))},
+        {"<=", kComparing, COMPUTING(Ordering(a, b, a <= b))},
+        {">=", kComparing, COMPUTING(Ordering(a, b, a >= b))},
+        {"<", kComparing, COMPUTING(Ordering(a, b, a < b))},
+        {">", kComparing, COMPUTING(Ordering(a, b, a > b))},
+        {"|", 4, COMPUTING(AreWhole(a, b) ? static_cast<double>(Bits(a) | Bits(b)) : NAN)},
+        {"^", 5, COMPUTING(AreWhole(a, b) ? static_cast<double>(Bits(a) ^ Bits(b)) : NAN)},
+        {"&", 6, COMPUTING(AreWhole(a, b) ? static_cast<double>(Bits(a) & Bits(b)) : NAN)},
+        {"+", 8, COMPUTING(AreExact(a, b) || !AreExact(a + b, 0) ? a + b : NAN)},
+        {"-", 8, COMPUTING(AreExact(a, b) || !AreExact(a - b, 0) ? a - b : NAN)},
+        {"**", 11, COMPUTING(std::isnan(a) || std::isnan(b) ? NAN : std::pow(a, b))},
+        {"*", 9, COMPUTING(a * b)},
+        {"//", 9, COMPUTING(b != 0 && AreExact(a, 0) ? std::floor(a / b) : NAN)},
+        {"/", 9, COMPUTING(b != 0 ? a / b : NAN)},
+        {"%", 9, COMPUTING(AreExact(a, 0) ? a - b * std::floor(a / b) : NAN)}};
     return infixes;
   }
 
@@ -126,9 +126,9 @@ class Formula::Parser {
 
   // Those of several arguments fold over them. Those of one are given a second, which is 0.
   static Operation Function(const std::string& name, size_t count) {
-    static const Operation most = OF(std::isnan(b) ? b : std::max(a, b)),
-                           least = OF(std::isnan(b) ? b : std::min(a, b)), same = OF(a), whole = OF(std::trunc(a)),
-                           root = OF(std::sqrt(a));
+    static const Operation most = COMPUTING(std::isnan(b) ? b : std::max(a, b)),
+                           least = COMPUTING(std::isnan(b) ? b : std::min(a, b)), same = COMPUTING(a),
+                           whole = COMPUTING(std::trunc(a)), root = COMPUTING(std::sqrt(a));
     // clang-format off
     static const std::map<std::string, Operation> of_several = {
         {"Add", Spelt("+")}, {"Mul", Spelt("*")}, {"Pow", Spelt("**")}, {"PowByNatural", Spelt("**")},
@@ -137,15 +137,15 @@ class Formula::Parser {
         {"Min", least}, {"min", least}, {"torch.sym_min", least}};
     static const std::map<std::string, Operation> of_one = {
         {"Integer", same}, {"torch.sym_float", same}, {"float", same}, {"math.trunc", whole}, {"int", whole},
-        {"math.floor", OF(std::floor(a))}, {"math.ceil", OF(std::ceil(a))}, {"round", OF(std::nearbyint(a))},
-        {"abs", OF(std::abs(a))}, {"math.sqrt", root}, {"torch._sym_sqrt", root},
-        {"math.log2", OF(a > 0 ? std::log2(a) : NAN)}, {"torch.sym_not", Spelt("==")}};
+        {"math.floor", COMPUTING(std::floor(a))}, {"math.ceil", COMPUTING(std::ceil(a))}, {"round", COMPUTING(std::nearbyint(a))},
+        {"abs", COMPUTING(std::abs(a))}, {"math.sqrt", root}, {"torch._sym_sqrt", root},
+        {"math.log2", COMPUTING(a > 0 ? std::log2(a) : NAN)}, {"torch.sym_not", Spelt("==")}};
     // clang-format on
     const auto& functions = count == 1 ? of_one : of_several;
     if (!functions.count(name)) throw NotUnderstood();
     return functions.at(name);
   }
-#undef OF
+#undef COMPUTING
 
   bool Take(std::string_view token) {
     while (StartsWith(rest_, " ")) rest_.remove_prefix(1);

@@ -89,10 +89,6 @@ std::string CommonFolder(const std::vector<Zip::Member>& members) {
 
 }  // namespace
 
-uint32_t Crc32(std::string_view bytes, uint32_t so_far) {
-  return bytes.empty() ? so_far : crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
-
 Error Damaged(const std::string& path, const std::string& detail) {
   return BadInput(path + " is damaged: " + detail + ".", "Copy or download it again.", code::kDamagedModel);
 }

@@ -11,10 +11,10 @@
 
 #include "base/error.h"
 #include "base/held_file.h"
+#include "reader/crc32.h"
 
 namespace torchrun {
 
-uint32_t Crc32(std::string_view bytes, uint32_t so_far = 0);
 Error Damaged(const std::string& path, const std::string& detail);
 
 // Several threads may read members at once.

@@ -39,7 +39,7 @@ OpenPlan::Runnable::Runnable(const plan::Plan& plan) : executor(plan, /*reuses_m
 }
 
 OpenPlan::OpenPlan(const std::string& path, int threads, const plan::LibtorchKinds& libtorch_kinds)
-    : file_(path), model_(ReadPlan(ContextFor(threads), file_, libtorch_kinds)) {
+    : file_(path, threads), model_(ReadPlan(ContextFor(threads), file_, libtorch_kinds)) {
   for (const auto& variable : model_.state) variable->Set(DeepCopy(ContextFor(threads), variable->Get()));
   for (const plan::SavedMethod& method : model_.methods) runnables_.try_emplace(&method, method.plan);
 }

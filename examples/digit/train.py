@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from network import network
 from sklearn.datasets import load_digits
 from sklearn.model_selection import train_test_split
 from torch import nn
@@ -26,18 +27,7 @@ def as_input(images: np.ndarray) -> torch.Tensor:
 
 
 def train(images: torch.Tensor, labels: torch.Tensor) -> nn.Module:
-    model = nn.Sequential(
-        nn.Conv2d(1, 16, 3, padding=1),
-        nn.BatchNorm2d(16),
-        nn.ReLU(),
-        nn.Conv2d(16, 32, 3, padding=1),
-        nn.BatchNorm2d(32),
-        nn.ReLU(),
-        nn.MaxPool2d(2),
-        nn.Flatten(),
-        nn.Dropout(0.3),
-        nn.Linear(32 * 4 * 4, 10),
-    )
+    model = network()
     optimizer = torch.optim.AdamW(model.parameters(), lr=2e-3)
     for _ in range(EPOCHS):
         for batch in torch.randperm(len(images)).split(BATCH):

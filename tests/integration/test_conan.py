@@ -118,8 +118,9 @@ def test_the_users_own_line_works_as_typed_on_an_arm_machine(team):
 
 
 @pytest.mark.parametrize("generator", ["CMakeDeps", "CMakeConfigDeps"])
-def test_each_cmake_generator_finds_all_three_packages(team, tmp_path, generator):
-    source = write_project(tmp_path / "p", "find_package(ATen REQUIRED)\nfind_package(Caffe2 REQUIRED)")
+def test_each_cmake_generator_finds_every_package(team, tmp_path, generator):
+    found = "\n".join(f"find_package({name} REQUIRED)" for name in ("ATen", "Caffe2", "torchpkg"))
+    source = write_project(tmp_path / "p", found)
     generators, profile = ["-g", generator, "-g", "CMakeToolchain"], team.folder / REFERENCE / "profile"
     team.home.be_an_arm_machine().conan("install", REQUIRES, "-pr:h", profile, *generators, "-of", tmp_path)
     toolchain = ["--toolchain", tmp_path / "conan_toolchain.cmake", "-DCMAKE_BUILD_TYPE=Release"]

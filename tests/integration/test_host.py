@@ -71,6 +71,11 @@ def test_a_run_there_is_the_run_here_and_its_files_come_back(remote, torchrun):
     assert json.loads(Path("t.json").read_text())["traceEvents"]
 
 
+def test_a_board_checks_a_plan_against_its_example(remote):
+    there = remote(ROOT / "tests/data/plans/format-1-int8.plan", "--bench", "--iterations=2")
+    assert there["host"] == "board" and there["standalone"] and there["example"]["passed"]
+
+
 def test_results_come_back_through_links_and_spare_inputs_and_only_what_is_read_is_sent(remote, torchrun, board):
     torchrun(MODEL, "--output=right")
     np.save("right/patients.npy", np.arange(12345))

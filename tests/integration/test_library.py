@@ -8,7 +8,7 @@ from support import models
 from support.commands import require, run
 from support.debian import run_on
 from support.projects import PROGRAMS, built, pkg_config
-from torchpkg import Arch
+from torchpkg import Arch, optimize
 from torchpkg.system.toolchain import get_toolchain
 
 CASES = [
@@ -27,6 +27,7 @@ CASES = [
     "modes",
     "threads",
     "exported",
+    "plan",
     "refusals",
     "runtime",
 ]
@@ -91,7 +92,7 @@ class Changing(nn.Module):
 
 
 @pytest.fixture(scope="module")
-def saved(tmp_path_factory):
+def saved(native_sdk, tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
     torch.manual_seed(0)
     net = Net().eval()
@@ -100,6 +101,8 @@ def saved(tmp_path_factory):
     models.scripted(Changing().eval(), folder / "changing.pt")
     models.scripted(Net(), folder / "training.pt")
     torch.export.save(torch.export.export(net, (torch.randn(1, 8, 12, 12),)), folder / "net.pt2")
+    for name in ("net", "stream"):
+        optimize(folder / f"{name}.pt", folder / f"{name}.plan", native_sdk, inputs=["1x8x12x12"], standalone=True)
     return folder
 
 

@@ -6,12 +6,12 @@ import pytest
 
 from random_models.trial import Trial
 from random_models.worker import Worker
-from support import exported
+from support import exported, plans
 from support.callers import call_concurrently
 from support.commands import ROOT, SCRIPTS, run
 from support.sdks import linked_copy, own
 from support.spoiling import open_spoilt
-from torchpkg.sdk.folder import RUNNER_LIBRARY, RUNNER_PROGRAM
+from torchpkg.sdk.folder import PLAN_RUNTIME, RUNNER_LIBRARY, RUNNER_PROGRAM
 from torchpkg.system.cmake import configure_command
 
 pytestmark = pytest.mark.extended
@@ -30,7 +30,7 @@ def sanitized(sdk, folder, flags):
     }
     run(*configure_command(ROOT / "cpp", folder / "build", *(f"-D{name}={value}" for name, value in options.items())))
     run(SCRIPTS / "cmake", "--build", folder / "build", "-j2")
-    for name in (RUNNER_LIBRARY, RUNNER_PROGRAM):
+    for name in (RUNNER_LIBRARY, PLAN_RUNTIME, RUNNER_PROGRAM):
         shutil.copy(folder / "build" / name.rpartition("/")[2], own(copy, name))
     return copy
 
@@ -55,6 +55,16 @@ def test_spoilt_exported_files_under_the_same(checked_sdk, tmp_path):
     ]
     outcomes = open_spoilt(checked_sdk, originals, tmp_path, range(10_000))
     assert outcomes["opened"] > 1000 and outcomes["damaged_model"] > 1000
+
+
+def test_random_models_as_plans_under_the_same(checked_sdk):
+    with Worker(checked_sdk.path, isolate=True) as worker:
+        assert next(Trial(worker, as_plan=True).failures(range(2000, 2100)), None) is None
+
+
+def test_spoilt_plans_under_the_same(checked_sdk, tmp_path):
+    outcomes = plans.run_spoilt(checked_sdk, tmp_path, range(20_000))
+    assert outcomes["ran"] > 2000 and outcomes["damaged_model"] > 2000 and outcomes["bad_arguments"] > 1000
 
 
 def test_concurrent_calls_under_thread_sanitizer(native_sdk, tmp_path):

@@ -221,6 +221,11 @@ def test_a_real_voice_detector(served, tmp_path_factory):
     assert {"packed_conv", "lstm"} <= {
         layer["operation"] for layer in served.request("describe")["optimization"]["layers"]
     }
+    served.open(path)
+    assert served.request("save-plan", plan=folder / "vad.plan", input=["1x512", 16000])["obstacles"] == []
+    served.open(folder / "vad.plan")
+    for chunk in vowel.view(-1, 1, 512):
+        assert served.run(chunk.numpy(), 16000) == pytest.approx(models.answer(model, (chunk, 16000)), abs=1e-4)
 
 
 class Forces(nn.Module):

@@ -12,7 +12,7 @@ from torchpkg import TorchpkgError
 
 CALLS_IN_A_FILE = 64
 REFUSALS = ("newer_pytorch", "unsupported_model")
-UNSAVABLE = ("no step can stand for", "it holds", "the model writes through", "a tensor that the model writes")
+UNSAVABLE = ("no step can stand for", "it holds", "the model writes", "do not take such values")
 # PyTorch's module has them in the order of libtorch's numbers.
 TYPES = list(dict.fromkeys(dtype for dtype in vars(torch).values() if isinstance(dtype, torch.dtype)))
 
@@ -49,7 +49,7 @@ class Trial:
         self._served.open(self._path, threads=1)
         report = self._served.request("save-plan", plan=plan)
         # A step that is wrong would make it carry the model instead.
-        if report["carries_model"] and not report["obstacles"][-1].startswith(UNSAVABLE):
+        if report["carries_model"] and not any(each in report["obstacles"][-1] for each in UNSAVABLE):
             raise TorchpkgError(report["obstacles"][-1], "", "dropped")
         if not report["carries_model"]:
             self.layers.update(layer["operation"] for layer in report["optimization"]["layers"])
@@ -63,7 +63,8 @@ class Trial:
             if error.code in ("crashed", "illegal_instruction"):
                 self._served = self._start()
             if len(pairs) == 1:
-                kind = "value" if "answers differ" in error.cause else f"error {error.code}"
+                kind = "NaN or infinity" if error.cause.endswith("error is inf") else "value"
+                kind = kind if "differ from the plain" in error.cause else f"error {error.code}"
                 yield *pairs[0], "refused" if error.code in REFUSALS else kind, error.cause
                 return
             step = -(-len(pairs) // 4)

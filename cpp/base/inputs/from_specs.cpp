@@ -156,11 +156,9 @@ class InputMaker {
   Given FromJson(const Json& json, ValueType type, const Given* seen) {
     if (!json.is_structured())
       return FromSpec(json.is_string() ? json.get<std::string>() : json.is_null() ? "none" : Dump(json), type, seen);
-    if (type.kind == ValueType::kAny) {
-      type = seen              ? seen->type
-             : json.is_array() ? ValueType{ValueType::kList, "List[Any]", {type}}
-                               : ValueType{ValueType::kDict, "Dict[str, Any]", {{ValueType::kString, "str"}, type}};
-    }
+    if (type.kind == ValueType::kAny && seen) type = seen->type;
+    if (type.kind == ValueType::kAny && json.is_array()) type = {ValueType::kList, "List[Any]", {type}};
+    if (type.kind == ValueType::kAny) type = {ValueType::kDict, "Dict[str, Any]", {{ValueType::kString, "str"}, type}};
     if (type.is_choice())
       return OfUnion(type, Dump(json), [&](const ValueType& member) { return FromJson(json, member, seen); });
     Given made{type};

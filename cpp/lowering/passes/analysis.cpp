@@ -24,15 +24,6 @@ bool KeepsStandardLayout(const Node* node) {
              "aten::upsample_nearest2d", "aten::upsample_bilinear2d", "aten::pad", "aten::sub", "prim::ListConstruct"});
 }
 
-// Whether its result depends on how its first input is laid out, beyond being a view of it or a copy.
-bool ReadsLayout(const Node* node) {
-  const bool changes_type = node->kind() == c10::aten::view && node->input(1)->type()->kind() == c10::TypeKind::IntType;
-  return changes_type ||
-         Is(node, {"aten::as_strided", "aten::as_strided_", "aten::as_strided_copy", "aten::as_strided_scatter",
-                   "aten::stride", "aten::storage_offset", "aten::is_contiguous", "aten::view_as_complex",
-                   "aten::resize_", "aten::resize_as_", "aten::set_", "aten::_unsafe_view", "aten::native_group_norm"});
-}
-
 bool IsViewOrCopy(const Node* node) {
   // `to` has a layout of its own only if it is given one.
   if (node->kind() == c10::aten::to)
@@ -48,6 +39,14 @@ bool MayHoldTensors(const Value* value) {
 }
 
 }  // namespace
+
+bool ReadsLayout(const Node* node) {
+  const bool changes_type = node->kind() == c10::aten::view && node->input(1)->type()->kind() == c10::TypeKind::IntType;
+  return changes_type ||
+         Is(node, {"aten::as_strided", "aten::as_strided_", "aten::as_strided_copy", "aten::as_strided_scatter",
+                   "aten::stride", "aten::storage_offset", "aten::is_contiguous", "aten::view_as_complex",
+                   "aten::resize_", "aten::resize_as_", "aten::set_", "aten::_unsafe_view", "aten::native_group_norm"});
+}
 
 Analysis::Analysis(const GraphPtr& graph) : aliases_(graph) {
   standard_.insert(graph->inputs().begin(), graph->inputs().end());  // arguments come as dense arrays

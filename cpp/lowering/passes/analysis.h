@@ -8,6 +8,9 @@
 
 namespace torchrun {
 
+// Whether its result depends on how its first input is laid out, beyond being a view of it or a copy.
+bool ReadsLayout(const Node* node);
+
 class Analysis {
  public:
   explicit Analysis(const GraphPtr& graph);

@@ -12,7 +12,7 @@ using plan::operators::Operator, plan::operators::Writing;
 // A general step, and PyTorch's other operators that it serves.
 constexpr std::pair<const char*, const char*> kOtherNames[] = {
     {"alias",
-     "detach lift_fresh resolve_conj resolve_neg positive data cpu requires_grad unchecked_cast _unwrap_optional "
+     "detach lift_fresh resolve_conj resolve_neg positive data cpu requires_grad unchecked_cast _unwrap_optional type "
      "number scalar"},
     {"abs", "absolute"},
     {"neg", "negative"},

@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "lowering/model/newer_operators.h"
+#include "lowering/passes/analysis.h"
 #include "lowering/saving/portable_values.h"
 
 namespace torchrun {
@@ -65,6 +66,8 @@ class LibtorchOperator final : public plan::Kind {
 plan::KindPtr LibtorchOperatorOf(const Node* node) {
   const c10::FunctionSchema* const schema = node->maybeSchema();
   if (!schema || schema->is_varret() || !node->blocks().empty() || Is(node, {"torchrun::check"})) return nullptr;
+  if (ReadsLayout(node) && !Is(node, {"aten::view", "aten::view_as_complex", "aten::native_group_norm"}))
+    return nullptr;
   // Stand-ins are registered only when a model's file needs them.
   if (StartsWith(schema->name(), "torchrun::newer_") || StartsWith(schema->name(), "torchrun::doubtful_"))
     return nullptr;

@@ -8,8 +8,8 @@ namespace torchrun {
 
 constexpr char kLibtorchOperator[] = "libtorch";  // the kind's name
 
-// With the node's inputs and outputs. Null unless a name finds that operator in any process, and it changes nothing but
-// the items of tensors.
+// With the node's inputs and outputs. Null unless a name finds that operator in any process, its answer does not depend
+// on a layout, and it changes nothing but the items of tensors.
 plan::KindPtr LibtorchOperatorOf(const Node* node);
 plan::KindPtr BlankLibtorchOperator();
 

@@ -3,60 +3,62 @@
 #include <cstring>
 
 #include "plan/fields.h"
-#include "plan/file/checksum.h"
+#include "reader/crc32.h"
 
 namespace torchrun::plan {
 
-struct BlobWriter::Checksum {
-  XXH3_state_t state;
-};
-
-BlobWriter::BlobWriter(const std::string& path)
-    : path_(path), file_(std::fopen(path.c_str(), "wbe"), std::fclose), checksum_(std::make_unique<Checksum>()) {
+BlobWriter::BlobWriter(const std::string& path) : path_(path), file_(std::fopen(path.c_str(), "w+be"), std::fclose) {
   if (!file_ || std::fseek(file_.get(), end_, SEEK_SET) != 0) Fail();
-  XXH3_64bits_reset(&checksum_->state);
 }
 
-BlobWriter::~BlobWriter() = default;
-
-uint64_t BlobWriter::Add(const void* data, size_t bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(data, bytes);
-  const auto [known, is_new] = offsets_.emplace(std::array<uint64_t, 3>{hash.low64, hash.high64, bytes}, end_);
-  if (is_new) {
-    Write(data, bytes);
-    Pad(0);
+uint64_t BlobWriter::Add(const void* data, size_t size) {
+  const std::string_view bytes(static_cast<const char*>(data), size);
+  const std::pair key(Crc32(bytes), size);
+  for (auto [alike, end] = offsets_.equal_range(key); alike != end; ++alike) {
+    if (Holds(alike->second, bytes)) return alike->second;
   }
-  return known->second;
+  const uint64_t offset = offsets_.emplace(key, end_)->second;
+  Write(bytes);
+  Pad(0);
+  return offset;
+}
+
+bool BlobWriter::Holds(uint64_t offset, std::string_view bytes) const {
+  if (std::fflush(file_.get()) != 0) Fail();
+  char piece[1 << 16];
+  for (size_t count; !bytes.empty(); offset += count, bytes.remove_prefix(count)) {
+    count = std::min(sizeof piece, bytes.size());
+    if (pread(fileno(file_.get()), piece, count, offset) != static_cast<ssize_t>(count)) Fail();
+    if (std::memcmp(piece, bytes.data(), count) != 0) return false;
+  }
+  return true;
 }
 
 void BlobWriter::Finish(const std::string& index, bool needs_libtorch) {
-  const Checksum of_blobs = *checksum_;
+  const uint32_t of_blobs = checksum_;
   const uint64_t end_of_blobs = end_;
   Pad(kernels::kPanelSlack);
   PlanHeader header;
   header.needs_libtorch = needs_libtorch;
   header.index_offset = end_;
-  Write(index.data(), index.size());
+  Write(index);
   header.file_bytes = end_;
-  header.checksum = XXH3_64bits_digest(&checksum_->state);
+  header.checksum = checksum_;
   if (std::fseek(file_.get(), 0, SEEK_SET) != 0 || std::fwrite(&header, sizeof header, 1, file_.get()) != 1 ||
       std::fflush(file_.get()) != 0 || ftruncate(fileno(file_.get()), end_) != 0 ||
       std::fseek(file_.get(), end_of_blobs, SEEK_SET) != 0)
     Fail();
-  *checksum_ = of_blobs;
+  checksum_ = of_blobs;
   end_ = end_of_blobs;
 }
 
-void BlobWriter::Write(const void* data, size_t bytes) {
-  if (bytes && std::fwrite(data, bytes, 1, file_.get()) != 1) Fail();
-  XXH3_64bits_update(&checksum_->state, data, bytes);
-  end_ += bytes;
+void BlobWriter::Write(std::string_view bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1) Fail();
+  checksum_ = Crc32(bytes, checksum_);
+  end_ += bytes.size();
 }
 
-void BlobWriter::Pad(size_t least) {
-  const std::string zeros(kernels::RoundUp(end_ + least, kAlignment) - end_, '\0');
-  Write(zeros.data(), zeros.size());
-}
+void BlobWriter::Pad(size_t least) { Write(std::string(kernels::RoundUp(end_ + least, kAlignment) - end_, '\0')); }
 
 void BlobWriter::Fail() const {
   throw Failed("Cannot write the plan in " + std::filesystem::path(path_).parent_path().string() + ": " +

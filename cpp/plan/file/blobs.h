@@ -12,25 +12,23 @@ namespace torchrun::plan {
 class BlobWriter {
  public:
   explicit BlobWriter(const std::string& path);
-  ~BlobWriter();
 
   // Gives its offset. The same bytes are written once.
-  uint64_t Add(const void* data, size_t bytes);
+  uint64_t Add(const void* data, size_t size);
   // Writes the index, and then the header. It may be called again, with another index.
   void Finish(const std::string& index, bool needs_libtorch);
 
  private:
-  void Write(const void* data, size_t bytes);
+  bool Holds(uint64_t offset, std::string_view bytes) const;
+  void Write(std::string_view bytes);
   void Pad(size_t least);
   [[noreturn]] void Fail() const;
 
-  struct Checksum;
-
   const std::string path_;
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-  const std::unique_ptr<Checksum> checksum_;
+  uint32_t checksum_ = 0;
   uint64_t end_ = sizeof(PlanHeader);
-  std::map<std::array<uint64_t, 3>, uint64_t> offsets_;  // by hash and size
+  std::multimap<std::pair<uint32_t, size_t>, uint64_t> offsets_;  // by checksum and size
 };
 
 // Those at the offset that the index gives. A kernel may read kPanelSlack bytes past them.

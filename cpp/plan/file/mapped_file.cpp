@@ -6,8 +6,10 @@
 #include <csignal>
 #include <cstring>
 #include <thread>
+#include <vector>
 
-#include "plan/file/checksum.h"
+#include "kernels/tasks.h"
+#include "reader/crc32.h"
 
 namespace torchrun::plan {
 
@@ -76,7 +78,7 @@ Error DamagedPlan(const std::string& path, const std::string& fault) {
                   code::kDamagedModel);
 }
 
-MappedFile::MappedFile(const std::string& path) : path_(path), file_(path) {
+MappedFile::MappedFile(const std::string& path, int threads) : path_(path), file_(path), threads_(threads) {
   if (file_.descriptor() < 0)
     throw BadInput("Cannot read " + path + ": " + std::strerror(errno) + ".", "Check the path.");
   const HeldFile::Times times = file_.CurrentTimes();
@@ -119,8 +121,18 @@ void MappedFile::CheckHeader() const {
 }
 
 bool MappedFile::HasItsChecksum() const {
-  return XXH3_64bits(data_ + sizeof header_, header_.file_bytes - sizeof header_) == header_.checksum &&
-         !guard_->is_spoilt;
+  constexpr int64_t kPieceBytes = 1 << 20;
+  const std::string_view rest = bytes().substr(sizeof header_);
+  std::vector<uint32_t> pieces(kernels::DivideUp(rest.size(), kPieceBytes));
+  const auto piece = [&](int64_t number) { return rest.substr(number * kPieceBytes, kPieceBytes); };
+  ForEachBlock(kernels::Context{nullptr, threads_, nullptr}, {static_cast<int64_t>(pieces.size())}, {1}, rest.size(),
+               [&](kernels::Range own, kernels::Range) {
+                 for (int64_t number = own.begin; number < own.end; ++number) pieces[number] = Crc32(piece(number));
+               });
+  uint32_t checksum = 0;
+  for (size_t number = 0; number < pieces.size(); ++number)
+    checksum = JoinCrc32(checksum, pieces[number], piece(number).size());
+  return checksum == header_.checksum && !guard_->is_spoilt;
 }
 
 // Renaming, deleting, chmod and touch change the time too, so the content decides.

@@ -19,7 +19,7 @@ Error DamagedPlan(const std::string& path, const std::string& fault);
 class MappedFile {
  public:
   // Checks the header and the checksum.
-  explicit MappedFile(const std::string& path);
+  MappedFile(const std::string& path, int threads);
   ~MappedFile();
 
   const std::string& path() const { return path_; }
@@ -51,6 +51,7 @@ class MappedFile {
 
   const std::string path_;
   const HeldFile file_;
+  const int threads_;
   PlanHeader header_;
   const char* data_ = nullptr;
   Guard* guard_ = nullptr;

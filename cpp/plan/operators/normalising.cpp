@@ -35,11 +35,13 @@ void LogSoftmax(Op& op) {
   }));
 }
 
-Held Standardised(const Op& op, const Held& x, AxisSet axes, double epsilon) {
+// PyTorch's batch norms keep the variance in float64, and the others let it overflow.
+Held Standardised(const Op& op, const Held& x, AxisSet axes, double epsilon, bool may_overflow = true) {
   return WithRowsChanged(op, x, axes, [&](const auto* from, auto* to, int64_t count) {
     const Moments moments = MomentsOf(from, count);
-    const std::decay_t<decltype(*to)> mean = moments.mean, variance = moments.squares / count,
-                                      factor = 1 / std::sqrt(variance + epsilon);
+    using Number = std::decay_t<decltype(*to)>;
+    const double variance = moments.squares / count;
+    const Number mean = moments.mean, factor = 1 / std::sqrt((may_overflow ? Number(variance) : variance) + epsilon);
     for (int64_t i = 0; i < count; ++i) to[i] = (from[i] - mean) * factor;
   });
 }
@@ -107,7 +109,7 @@ void NormaliseChannels(Op& op) {
   Held y;
   if (op.Flag(kMeasures)) {
     Only(!op.Has(kMean) && !op.Has(kVariance));  // it would update those
-    y = Standardised(op, x, AxesFrom(2, x.rank()) | !kEachImage, epsilon);
+    y = Standardised(op, x, AxesFrom(2, x.rank()) | !kEachImage, epsilon, /*may_overflow=*/false);
   } else {
     const Held mean = Reshaped(op, op.TensorAt(kMean), channels),
                variance = Reshaped(op, op.TensorAt(kVariance), channels);

@@ -9,6 +9,11 @@ enum Gives { kValues = 1, kIndices = 2, kBoth = kValues | kIndices };
 
 template <bool kLargest, Gives kGives>
 void Extreme(Op& op) {
+  if (op[0].AsContainer()) {  // Python's own max() and min(), of sizes
+    const Axes sizes = op.Integers(0);
+    Only(kGives == kBoth && sizes.size());
+    return op.Give(Value(sizes[IndexOfExtreme(sizes.begin(), sizes.size(), kLargest)]));
+  }
   const Held x = op.TensorAt(0);
   const Rows rows(op, x, AxesAt(op, 1, x), x.type);
   Only(rows.length() > 0);

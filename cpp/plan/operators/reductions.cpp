@@ -68,8 +68,13 @@ void Variance(Op& op) {
     const double variance = MomentsOf(row, count).squares / std::max(0.0, count - correction);
     return kRoots ? std::sqrt(variance) : variance;
   }));
-  if (kGivesMean)
-    op.Give(Reduced(op, x, [](const auto* row, int64_t count) { return 1.0 * SumOf(row, count) / count; }));
+  if (!kGivesMean) return;
+  // A running mean, as in PyTorch, where an infinity so gives NaN.
+  op.Give(Reduced(op, x, [](const auto* row, int64_t count) {
+    double mean = count ? 0 : NAN;
+    for (int64_t i = 0; i < count; ++i) mean += (row[i] - mean) / (i + 1);
+    return mean;
+  }));
 }
 
 void Norm(Op& op) {

@@ -60,7 +60,6 @@ def add_own_parts(
         known_component("torchpkg", "torchpkg", VERSION): [*PRODUCTS, *for_blas],
         known_component("nlohmann-json", "torchpkg", "3.12.0"): [RUNNER_PROGRAM, RUNNER_LIBRARY, PLAN_RUNTIME],
         known_component("zlib", "torchpkg", "1.3.2"): [RUNNER_PROGRAM, RUNNER_LIBRARY, PLAN_RUNTIME],
-        known_component("xxhash", "torchpkg", "0.8.3"): [RUNNER_LIBRARY, PLAN_RUNTIME],
     }
     if has_static_libstdcxx(toolchain):
         runtime_files += [RUNNER_PROGRAM, PLAN_RUNTIME]

@@ -33,7 +33,6 @@ _KNOWN_LICENSES = {
     "nlohmann-json": "MIT",
     "openblas": "BSD-3-Clause",
     "torchpkg": "MIT",
-    "xxhash": "BSD-2-Clause",
     "zlib": "Zlib",
 }
 _KNOWN_LIBRARIES = {

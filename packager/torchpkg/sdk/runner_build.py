@@ -48,7 +48,8 @@ def compile_runner(toolchain: Toolchain, root: Path, standard: int, definitions:
         f"-DTORCHRUN_TORCH_DEFINITIONS={';'.join(definitions)}",
         f"-DTORCHRUN_OPENMP=-l:{OPENMP}",
         f"-DCMAKE_EXE_LINKER_FLAGS={' '.join(link_flags(toolchain))}",
-        # The library keeps its functions' names, for profilers.
+        "-DTORCHRUN_STRIP=-s",
+        # The library with libtorch keeps its functions' names, for profilers.
         f"-DCMAKE_SHARED_LINKER_FLAGS={' '.join(link_flags(toolchain, strip='-Wl,--strip-debug'))}",
     ]
     if has_static_libstdcxx(toolchain):

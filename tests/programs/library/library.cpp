@@ -149,6 +149,15 @@ void ProcessIsLeftAlone() {
   at::set_num_threads(2);
 }
 
+void Plan() {
+  Module net = torchpkg::load(folder + "/net.plan"), stream = torchpkg::load(folder + "/stream.plan");
+  Module plain = Plain("stream.pt");
+  const at::Tensor x = Image(3).contiguous(at::MemoryFormat::ChannelsLast), frame = Image();
+  EXPECT(Close(Call(net, x), Call(Plain("net.pt"), x)));
+  EXPECT(net.run_method("label", 1).toStringRef() == "dog");
+  for (int call = 0; call < 3; ++call) EXPECT(Close(Call(stream, frame.clone()), Call(plain, frame.clone())));
+}
+
 void Exported() {
   const Module fast = torchpkg::optimize(torchpkg::load(folder + "/net.pt2"), {Image()});
   const at::Tensor x = Image();
@@ -230,6 +239,7 @@ int main(int argc, char** argv) {
                                                       {"modes", Modes},
                                                       {"threads", Threads},
                                                       {"exported", Exported},
+                                                      {"plan", Plan},
                                                       {"refusals", Refusals},
                                                       {"runtime", Runtime}};
   folder = argv[1];

@@ -1,4 +1,0 @@
-#pragma once
-
-#define XXH_INLINE_ALL
-#include <xxhash/xxhash.h>
