@@ -6,7 +6,7 @@ set(TORCHRUN_TORCH "" CACHE PATH "A folder with libtorch's include and lib. With
 set(TORCHRUN_TORCH_DEFINITIONS "" CACHE STRING "Those that libtorch was built with")
 set(TORCHRUN_OPENMP -fopenmp CACHE STRING "How to link the OpenMP runtime")
 set(TORCHRUN_OWN_LIBSTDCXX "" CACHE STRING "How to link the C++ library into what needs no libtorch")
-set(TORCHRUN_STRIP "" CACHE STRING "How to leave the names of functions out of the library without libtorch")
+set(TORCHRUN_STRIP "" CACHE STRING "How the linker leaves the names of functions out of the library without libtorch")
 option(TORCHRUN_DEVELOP "Make every warning an error, spend memory to save time, and build check_kernels" OFF)
 
 if(NOT CMAKE_CXX_STANDARD)
@@ -96,7 +96,7 @@ endfunction()
 # It gives only the C interface, and has its own libstdc++. So it suits a program of any compiler, on any distribution.
 torchrun_part(alone runtime/alone)
 torchrun_library(torchpkg_runtime torchrun_alone)
-target_link_options(torchpkg_runtime PRIVATE ${TORCHRUN_OWN_LIBSTDCXX} ${TORCHRUN_STRIP}
+target_link_options(torchpkg_runtime PRIVATE ${TORCHRUN_OWN_LIBSTDCXX} $<$<BOOL:${TORCHRUN_STRIP}>:LINKER:${TORCHRUN_STRIP}>
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/runtime/alone/exports.map")
 
 if(NOT TORCHRUN_TORCH)

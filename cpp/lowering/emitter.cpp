@@ -107,7 +107,7 @@ plan::Step Emitter::EmitMatch(const Match& match) {
   const size_t head_nodes = match.head ? match.head_nodes : 0;
   if (match.head)
     otherwise.steps.push_back(
-        EmitMatch({{nodes.slice(0, head_nodes).vec(), {match.chain.inputs[0]}}, match.head, match.weights}));
+        EmitMatch({Chain{nodes.slice(0, head_nodes).vec(), {match.chain.inputs[0]}}, match.head, match.weights}));
   if (AddFallback(match, nodes.slice(head_nodes), otherwise)) step.blocks.push_back(std::move(otherwise));
   return step;
 }

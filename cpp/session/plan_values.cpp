@@ -189,7 +189,7 @@ Given OutlineOf(const plan::Value& value) {
   if (value.is_flag()) return {{T::kBool, "bool"}, value.flag()};
   if (value.is_integer()) return {{T::kInt, "int"}, value.integer()};
   if (value.is_real()) return {{T::kFloat, "float"}, 0, *value.AsNumber()};
-  if (value.AsString()) return {{T::kString, "str"}, 0, 0, 0, *value.AsString()};
+  if (value.AsString()) return {ValueType{T::kString, "str"}, 0, 0, 0, *value.AsString()};
   if (const auto tensor = value.AsTensor())
     return Given::OfTensor({{}, {tensor->sizes.begin(), tensor->sizes.end()}, {}}, NameOf(tensor->type));
   const Container& container = *value.AsContainer();

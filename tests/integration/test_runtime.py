@@ -48,15 +48,13 @@ def test_a_bundle_of_the_runner_and_a_plan_is_small_and_runs_on_a_cortex_a53(arm
     refused = run_on(bullseye, bundle / "bin/torchrun-cpp", DIGIT / "digit.pt", status=2)
     assert "runs only standalone plans" in refused.stderr
     checks = torchpkg_json("verify", bundle, "--model", plan, "--cpu=pi4")["checks"]
-    assert {"loading", "model", "example"} <= {check["name"] for check in checks if check["passed"]}
+    assert {"loading", "model", "example"} <= {check["name"] for check in checks if check["status"] == "passed"}
 
 
 def test_the_examples_program_is_bundled_with_one_library(arm_sdk, plan, bullseye, tmp_path):
     built(arm_sdk, EXAMPLE, tmp_path / "build")
     torchpkg("bundle", tmp_path / "build/read_digit", "--trim-to", plan, "-o", tmp_path / "bundle")
-    assert not [
-        name for name in code_in(tmp_path / "bundle") if "torch" in name and name not in (PLAN_RUNTIME, "lib/torchpkg")
-    ]
+    assert [name for name in code_in(tmp_path / "bundle") if "libtorch" in name or "c10" in name] == [PLAN_RUNTIME]
     assert run_on(bullseye, tmp_path / "bundle/bin/read_digit", plan, DIGIT / "seven.pgm").stdout == "7\n"
 
 

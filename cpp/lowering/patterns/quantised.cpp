@@ -43,7 +43,7 @@ std::optional<Match> MatchQuantisedDense(const Matcher& matcher, Node* node, pla
                                   : is_narrow          ? kernels::Select(kernels::Operation::kGemm)
                                                        : &KernelForSaved(filters, levels);
   const auto weights = matcher.store().Get(LazyQuantised(*packed, is_convolution), kernel, layer.groups);
-  return Match{{{node}, {node->input(0)}}, plan::Dense(layer, weights), {weights}};
+  return Match{Chain{{node}, {node->input(0)}}, plan::Dense(layer, weights), {weights}};
 }
 
 std::optional<Match> MatchQuantised(const Matcher& matcher, Node* node) {

@@ -150,7 +150,8 @@ class Reader {
   }
 
   SavedMethod MethodIn(const Json& spelling) const {
-    SavedMethod method{{spelling.at("name"), spelling.at("signature")}, TypeIn(spelling.at("result"))};
+    // With bare inner braces, GCC 12 destroys the signature twice if the next initialiser throws.
+    SavedMethod method{MethodSignature{spelling.at("name"), spelling.at("signature")}, TypeIn(spelling.at("result"))};
     method.rewrites = spelling.at("rewrites");
     if (spelling.contains("example")) {
       const Json& example = spelling["example"];

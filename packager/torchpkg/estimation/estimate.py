@@ -14,6 +14,7 @@ from torchpkg.estimation.plan import read_plan
 from torchpkg.estimation.shapes import read_graph
 from torchpkg.estimation.timeline import Timeline
 from torchpkg.estimation.workload import Costed, Uncosted, Workload
+from torchpkg.runner.plans import refuse_plan
 from torchpkg.sdk.folder import Sdk
 
 
@@ -68,6 +69,7 @@ class Estimate:
 
 def read_workload(path: Path, input_specs: Sequence[str] = (), sdk_folder: Path | None = None) -> Workload:
     """A model that the runner takes is counted by its plan, and needs an SDK. ONNX needs none."""
+    refuse_plan(path, "estimate")
     if zipfile.is_zipfile(path):
         return read_plan(path, input_specs, Sdk.open(sdk_folder))
     graph = read_graph(path, input_specs)

@@ -12,7 +12,6 @@ from torchpkg.estimation import kernels
 from torchpkg.estimation.chip import ChipModel
 from torchpkg.estimation.engine import Work
 from torchpkg.estimation.workload import Costed, Multipliers, NotCosted, Uncosted
-from torchpkg.runner.plans import refuse_plan
 from torchpkg.runner.process import RunnerProcess
 from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import launcher_for
@@ -57,7 +56,6 @@ class PlanWorkload:
 
 
 def read_plan(path: Path, input_specs: Sequence[str], sdk: Sdk) -> PlanWorkload:
-    refuse_plan(path, "estimate")
     with RunnerProcess(sdk, launcher_for(sdk)) as runner:
         runner.open({"model": path})
         # What an ARM64 CPU gets, on any SDK.
