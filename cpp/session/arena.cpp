@@ -1,5 +1,6 @@
 #include "session/arena.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <atomic>
@@ -133,6 +134,8 @@ void Arena::Begin(uint64_t shapes) {
   const size_t needed = layouts_.empty() ? 0 : layouts_.front().bytes;
   if (slab_bytes_ < needed || slab_bytes_ > 2 * most) {
     DropSlab();
+    // The heap would keep what the first call freed, which is as much again as the slab.
+    if (calls_ == 2 && needed >= kHugePageBytes) malloc_trim(0);
     void* const block = needed ? AlignedBytes(sizeof(Slab) + needed) : nullptr;
     if (!block) return;
     slab_ = new (block) Slab;
