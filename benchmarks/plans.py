@@ -67,9 +67,7 @@ def cycles(sdk: torchpkg.Sdk, folder: Path, names: list[str]) -> None:
     def millions(trace: Trace) -> float:
         return sum(cost.cycles for cost in price(trace, core)) / 1e6
 
-    print(
-        f"| {core.title}, millions of modelled cycles | To the first answer | A steady call | ONNX Runtime's first answer |"
-    )
+    print(f"| {core.title}, millions of modelled cycles | To the first answer | A steady call | ONNX Runtime's first |")
     print("|---" * 4 + "|")
     for name in names:
         model = workload(name, full_size=False)

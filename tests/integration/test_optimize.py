@@ -106,7 +106,8 @@ def forward(self, x):
     mask = torch.ones(n, n, dtype=torch.bool).tril(-1) | (torch.eye(n) > 0)
     grid = torch.meshgrid([torch.arange(n), torch.arange(1, 2 * n, 2)], indexing="xy")
     line = torch.linspace(-1.0, 2.0, n) + torch.full([n], 0.25) + x.new_zeros([n]) + torch.arange(0.0, n / 2, 0.5)
-    return mask, grid, line, torch.tensor([[n, 2], [3, 4]]), torch.full_like(x, 7, dtype=torch.int16), torch.zeros([n, 0])
+    sevens = torch.full_like(x, 7, dtype=torch.int16)
+    return mask, grid, line, torch.tensor([[n, 2], [3, 4]]), sevens, torch.zeros([n, 0])
 """,
     "containers": """
 def forward(self, x, names: List[str] = ["a", "b"], extra: Optional[Tensor] = None):

@@ -49,7 +49,7 @@ def _describe(report: dict[str, Any]) -> str:
         ("Standalone", _verdict(report)),
     ]
     rows = [(layer["name"], layer["operation"], "x".join(map(str, layer["shape"]))) for layer in layers]
-    return "\n\n".join(map(table, [[("Layer", "Step", "Output"), *rows], facts] if rows else [facts]))
+    return f"{table([('Layer', 'Step', 'Output'), *rows])}\n\n{table(facts)}" if rows else table(facts)
 
 
 def _verdict(report: dict[str, Any]) -> str:
