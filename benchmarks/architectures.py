@@ -154,6 +154,35 @@ ARCHITECTURES = {
         lambda shape: (torch.randn(2 + shape, 64, 32),),
         (0,),
     ),
+    # No step was written for these, so they show what to expect of an unknown model.
+    "mnasnet0_5": _torchvision("mnasnet0_5", 64, 96),
+    "skresnet18": _timm("skresnet18", 64, 96),
+    "xcit_nano_12_p16_224": _timm("xcit_nano_12_p16_224", 64, depth=2),
+    "coat_lite_tiny": _timm("coat_lite_tiny", 64, img_size=64),
+    "cait_xxs24_224": _timm("cait_xxs24_224", 64, img_size=64, depth=2),
+    "gmlp_ti16_224": _timm("gmlp_ti16_224", 64, img_size=64),
+    "halonet26t": _timm("halonet26t", 256),
+    "pvt_v2_b0": _timm("pvt_v2_b0", 64),
+    "eva02_tiny_patch14_224": _timm("eva02_tiny_patch14_224", 56, img_size=56, depth=2),
+    "beit": _hub_vision("beit", 64, **_SMALL, image_size=64, use_relative_position_bias=True),
+    "glpn": _hub_vision("glpn", 64, transformers.AutoModelForDepthEstimation, depths=[1, 1, 1, 1]),
+    "convbert": _text("convbert", embedding_size=64),
+    "squeezebert": _text("squeezebert", embedding_size=64),
+    "roformer": _text("roformer"),
+    "mobilebert": _text("mobilebert"),
+    "fnet": Architecture(
+        "text", partial(_hub, "fnet", ("input_ids",), **_SMALL, **_TEXT), partial(_tokens, count=1), (0, 1)
+    ),
+    "mistral": _decoder("mistral", num_key_value_heads=2, sliding_window=8),
+    "mixtral": _decoder("mixtral", num_key_value_heads=2, num_local_experts=2, num_experts_per_tok=1),
+    "gpt_neox": _decoder("gpt_neox"),
+    "gptj": _decoder("gptj", rotary_dim=8),
+    "opt": _decoder("opt", ffn_dim=128, word_embed_proj_dim=64),
+    "falcon": _decoder("falcon"),
+    "hubert": _waveform("hubert"),
+    "sew": Architecture(
+        "speech", partial(_hub, "sew", ("input_values",), **_SMALL), lambda shape: (torch.randn(2 + shape, 8000),), (0,)
+    ),
 }
 
 
