@@ -11,6 +11,7 @@
 #include "base/machine/placement.h"
 #include "base/model_file.h"
 #include "base/options.h"
+#include "base/terminate.h"
 #include "base/text.h"
 #include "cli/baseline.h"
 #include "cli/command_line.h"
@@ -50,17 +51,6 @@ void OnCrash(int number) {
   _exit(TORCHRUN_FAILED);
 }
 
-// What a library throws as it loads cannot be caught, and its words are the only clue.
-void OnTerminate() {
-  try {
-    if (const std::exception_ptr thrown = std::current_exception()) std::rethrow_exception(thrown);
-  } catch (const std::exception& error) {
-    Write(STDERR_FILENO, std::string(error.what(), std::strcspn(error.what(), "\n")) + "\n");
-  } catch (...) {
-  }
-  OnCrash(SIGABRT);
-}
-
 void ReportCrashes() {
   static char stack[1 << 16];  // the thread's own may be what overflowed
   const stack_t alternate{stack, 0, sizeof stack};
@@ -69,7 +59,7 @@ void ReportCrashes() {
   action.sa_handler = OnCrash;
   action.sa_flags = SA_ONSTACK;
   for (int number : {SIGILL, SIGSEGV, SIGBUS, SIGFPE, SIGABRT}) sigaction(number, &action, nullptr);
-  std::set_terminate(OnTerminate);
+  std::set_terminate(SayWhatWasThrownAndAbort);
 }
 
 std::string OwnSdk(const std::string& named_sdk) {

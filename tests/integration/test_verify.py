@@ -92,7 +92,7 @@ BREAKAGES = [
     ("openmp", "lib/libc10.so: needs libomp.so", lambda s: patch(s, "lib/libc10.so", "--add-needed", "libomp.so")),
     ("string-abi", "lib/libc10.so: does not have", lambda s: edit_manifest(s, cxx11_abi=True)),
     ("floors", "lib/libnew.so: needs GLIBC_2.18 for exp", lambda s: needing(s, "GLIBC_2.18")),
-    ("floors", "bin/torchrun-cpp: needs GLIBCXX_3.4.2", lambda s: shutil.rmtree(s.path / "lib/torchpkg")),
+    ("floors", "lib/libtorchrun.so: needs GLIBCXX_3.4.2", lambda s: shutil.rmtree(s.path / "lib/torchpkg")),
     (
         "build-files",
         "absolute path /opt/OpenBLAS/lib/libopenblas.so",

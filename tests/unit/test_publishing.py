@@ -48,7 +48,7 @@ def test_each_option_gives_another_package_id_and_a_profile_gets_its_own_abi(hom
     assert len({package.split(":")[1].split("#")[0] for package in packages}) == len(changes)
     # After a change to the recipe, `publish` must copy every binary that users have. Make one only on purpose.
     assert packages[0].startswith(
-        "libtorch-arm64/2.5#56125eb670dd6234772186e524950e4e:911b96ecff1cbdb21bd072b5f6dc779b9a1cd30e#"
+        "libtorch-arm64/2.5#ccb3f03744e6639d0aad0205e648d50f:911b96ecff1cbdb21bd072b5f6dc779b9a1cd30e#"
     )
     assert (home.install(OLD_ABI), home.install()) == (packages[0], packages[5])
     assert home.install("-o=libtorch-arm64/*:blas=kml") == packages[2]
