@@ -35,13 +35,13 @@ void RequireAnotherComputation(Session& session, const Settings& settings) {
   if (session.device() || AsksForFastMath() || settings.precision != "fp32") return;
   const Names applied = session.Describe(settings)["optimization"]["applied"];
   if (applied.empty()) {
-    throw BadInput("Plain libtorch runs this model, so --at-least would compare it with itself.",
+    throw BadInput("Plain libtorch runs this model, so the gate would compare it with itself.",
                    "Give the --precision or --device that is to be judged, or use --expect with another's outputs.");
   }
   if (Has(applied, rewrite::kPackedQuantized)) return;
   for (const std::string& name : OperatorsOf(session.model().module())) {
     if (!StartsWith(name, "quantized::")) continue;
-    throw BadInput("This model was saved quantised, so --at-least has no fp32 answers to compare it with.",
+    throw BadInput("This model was saved quantised, so the gate has no fp32 answers to compare it with.",
                    "Give the fp32 model with --precision int8, or use --expect with that model's outputs.");
   }
 }
@@ -61,7 +61,8 @@ Json Evaluate(Session& session, const Settings& settings) {
   bool is_first = true;
   const auto answer = [&](const GivenArguments& given, Result& result) { AnswerTo(given, session, settings, result); };
   return Evaluate(*reference, settings, answer, [&] {
-    if (settings.at_least && std::exchange(is_first, false)) RequireAnotherComputation(session, settings);
+    if ((settings.at_least || settings.at_most) && std::exchange(is_first, false))
+      RequireAnotherComputation(session, settings);
   });
 }
 

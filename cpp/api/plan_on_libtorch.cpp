@@ -98,7 +98,9 @@ double PlanOnLibtorch::Call(const OpenPlan::Request& request, const PlanArgument
   const WholeTeams whole_teams;
   UseThreads(request.threads);
   call_is_trial = request.is_trial;
-  return PlanSession::Call({request.method, KernelThreads(), request.observer, request.is_trial}, arguments, result);
+  OpenPlan::Request own = request;
+  own.threads = KernelThreads();
+  return PlanSession::Call(own, arguments, result);
 }
 
 Json PlanOnLibtorch::Describe(const Settings& settings) {
@@ -107,9 +109,10 @@ Json PlanOnLibtorch::Describe(const Settings& settings) {
   return report;
 }
 
-Json PlanOnLibtorch::Serve(const std::string& command, const Settings& settings, Inputs inputs, Result& result) {
+Json PlanOnLibtorch::Serve(const std::string& command, const Settings& settings, Sequence& sequence, Inputs inputs,
+                           Result& result) {
   if (command != "dataset" || !settings.reference) {
-    Json report = PlanSession::Serve(command, settings, inputs, result);
+    Json report = PlanSession::Serve(command, settings, sequence, inputs, result);
     if (command == "operators" && session) report["operators"] = OperatorsOf(session->model().module());
     return report;
   }
@@ -121,13 +124,14 @@ Json PlanOnLibtorch::Serve(const std::string& command, const Settings& settings,
   const plan::SavedMethod& method = plan().Find(settings.method);
   const int threads = settings.ThreadCount();
   return Evaluate(reference, settings, [&](const GivenArguments& given, Result& answer) {
-    Call({method, threads, nullptr, /*is_trial=*/true}, ToPlanArguments(OpenPlan::ContextFor(threads), given, method),
-         answer);
+    Call({method, sequence, threads, nullptr, /*is_trial=*/true},
+         ToPlanArguments(OpenPlan::ContextFor(threads), given, method), answer);
   });
 }
 
 torch::jit::Module ModuleOfPlan(const Settings& settings) {
   const auto opened = std::make_shared<PlanOnLibtorch>(settings);
+  const auto sequence = std::make_shared<Sequence>(opened->plan().model().first_state);
   torch::jit::Module module = EmptyModule();
   module.register_attribute(kMachineCodeMark, c10::BoolType::get(), opened->plan().model().has_state());
   for (const plan::SavedMethod& method : opened->plan().model().methods) {
@@ -145,11 +149,11 @@ torch::jit::Module ModuleOfPlan(const Settings& settings) {
           !parameters.empty() && (parameters.back().default_value() || parameters.back().kwarg_only());
       parameters.emplace_back(parameter.name, type, std::nullopt, otherwise, is_keyword);
     }
-    const auto call = [opened, &method, type = LibtorchType(method.result)](at::ArrayRef<c10::IValue> given) {
+    const auto call = [opened, sequence, &method, type = LibtorchType(method.result)](at::ArrayRef<c10::IValue> given) {
       PlanArguments arguments;
       for (const c10::IValue& argument : given) arguments.push_back(Portable(argument));
       Result result;
-      opened->Call({method, at::get_num_threads()}, arguments, result);
+      opened->Call({method, *sequence, at::get_num_threads()}, arguments, result);
       return Stack{MapTensors(ValueOfType({result.values, result.count}, type),
                               [](const at::Tensor& borrowed) { return borrowed.clone(); })};
     };

@@ -20,10 +20,10 @@ class PlanOnLibtorch final : private CarriedModel, public PlanSession {
  public:
   explicit PlanOnLibtorch(const Settings& settings);
 
-  using PlanSession::Call;
   double Call(const OpenPlan::Request& request, const PlanArguments& arguments, Result& result) override;
   Json Describe(const Settings& settings) override;
-  Json Serve(const std::string& command, const Settings& settings, Inputs inputs, Result& result) override;
+  Json Serve(const std::string& command, const Settings& settings, Sequence& sequence, Inputs inputs,
+             Result& result) override;
 };
 
 // A module whose methods call the plan.

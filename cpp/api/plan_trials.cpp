@@ -70,11 +70,13 @@ PlanTrials::Outcome PlanTrials::Try(plan::SavedModel& model) const {
   Outcome outcome;
   std::optional<PlanOnLibtorch> opened;
   for (const Trial& trial : trials_) try {
-      if (!opened || model.has_state()) opened.emplace(opening);
+      if (!opened || model.carries_state) opened.emplace(opening);
+      Sequence sequence(opened->plan().model().first_state);
       plan::SavedExample& example = *MethodCalled(trial.method, model).example;
       for (const plan::Value& answer : trial.answers) {
         Result actual, expected;
-        opened->Call({opened->plan().Find(trial.method), 1}, {trial.arguments.begin(), trial.arguments.end()}, actual);
+        opened->Call({opened->plan().Find(trial.method), sequence, 1}, {trial.arguments.begin(), trial.arguments.end()},
+                     actual);
         AddOutput(OpenPlan::ContextFor(1), answer, expected);
         Comparison comparison;
         comparison.Add(actual.values, actual.count, expected.values, expected.count);

@@ -30,11 +30,15 @@ Routine::Turn::Turn(Routine& routine, int threads, Purpose purpose) : routine_(r
 
 c10::IValue Routine::Turn::Call(const Stack& arguments) {
   c10::IValue answer;
+  std::optional<State::Checkpoint> before;
+  if (routine_.method_.writes_state()) before.emplace(routine_.instance_.model.state());
   try {
     answer =
         routine_.ready_ ? routine_.LaterCall(arguments) : routine_.FirstCall(arguments, purpose_ == Purpose::kRace);
   } catch (const std::exception& error) {
-    throw routine_.Explain(error, arguments);
+    const Error explained = routine_.Explain(error, arguments);
+    if (before && explained.code() == code::kCacheFull) before->Restore();
+    throw explained;
   }
   if (!routine_.instance_.model.state().exists() || !routine_.method_.returns_state()) return answer;
   return MapTensors(answer, [](const at::Tensor& tensor) { return tensor.clone(); });  // the next call changes that

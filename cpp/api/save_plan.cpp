@@ -6,6 +6,7 @@
 #include "api/plan_on_libtorch.h"
 #include "api/plan_trials.h"
 #include "lowering/model/reach.h"
+#include "lowering/model/widen.h"
 #include "lowering/saving/lower_for_file.h"
 #include "plan/file/write.h"
 
@@ -33,7 +34,7 @@ class PlanSaver {
       : model_(session.model()),
         settings_(settings),
         trials_(session, settings),
-        recipe_{RewritesToSave(settings), kernels::Precision::kFp32, {}} {}
+        recipe_{RewritesToSave(settings), Precision::kFp32, {}} {}
 
   Json Save() {
     const bool is_standalone = SaveSteps(/*uses_libtorch=*/false);
@@ -42,7 +43,10 @@ class PlanSaver {
     if (!has_steps) obstacles.push_back(fault_);
     if (!is_standalone && settings_.standalone) {
       throw Failed(model_.name() + " needs libtorch, for: " + Join(obstacles, ", ") + ".",
-                   "Write the model without those, or leave --standalone out.", code::kNeedsLibtorch);
+                   HalfTypeOfWeights(model_.module())
+                       ? "Add --precision fp32 or int8, which widen its half-precision weights first."
+                       : "Write the model without those, or leave --standalone out.",
+                   code::kNeedsLibtorch);
     }
     if (!has_steps) CarryModel();
     report_.update({{"model", model_.name()}, {"obstacles", obstacles}, {"carries_model", !has_steps}});
@@ -98,8 +102,7 @@ class PlanSaver {
 
   void SaveInLowerPrecision(bool uses_libtorch) {
     LoweredModel lowered = LowerForFile(
-        model_, {recipe_.rewrites, kernels::PrecisionNamed(settings_.precision).value(), settings_.keep_fp32},
-        uses_libtorch);
+        model_, {recipe_.rewrites, PrecisionNamed(settings_.precision).value(), settings_.keep_fp32}, uses_libtorch);
     RequireKept(settings_.keep_fp32, lowered.kept_in_fp32);
     if (!Applies(lowered.saved, settings_.precision)) throw PrecisionNotApplied(settings_.precision, kServesNoLayer);
     if (const PlanTrials::Outcome outcome = WriteAndTry(lowered.saved); !outcome.has_run)
@@ -120,7 +123,7 @@ class PlanSaver {
     plan::SavedModel saved{settings_.precision, /*needs_libtorch=*/true};
     saved.carried = bytes;
     saved.carries_state = model_.state().exists();
-    saved.carried_options = {"precision=" + settings_.precision};
+    if (settings_.names_precision) saved.carried_options = {"precision=" + settings_.precision};
     if (settings_.mode) saved.carried_options.push_back("mode=" + *settings_.mode);
     if (!settings_.rewrites.empty()) saved.carried_options.push_back("rewrites=" + Join(settings_.rewrites, ","));
     if (!settings_.keep_fp32.empty()) saved.carried_options.push_back("keep-fp32=" + Join(settings_.keep_fp32, ","));

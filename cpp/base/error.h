@@ -18,7 +18,7 @@ constexpr char kBadInput[] = "bad_input", kFailed[] = "failed", kUnknownOption[]
                kUnknownOperator[] = "unknown_operator", kBadLibrary[] = "bad_library", kWrongCpu[] = "wrong_cpu",
                kUnknownMethod[] = "unknown_method", kBadArguments[] = "bad_arguments", kOutOfMemory[] = "out_of_memory",
                kCrashed[] = "crashed", kIllegalInstruction[] = "illegal_instruction", kLeftOut[] = "left_out",
-               kTrainingMode[] = "training_mode", kNeedsLibtorch[] = "needs_libtorch";
+               kTrainingMode[] = "training_mode", kNeedsLibtorch[] = "needs_libtorch", kCacheFull[] = "cache_full";
 }
 
 struct Warning {

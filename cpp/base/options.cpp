@@ -1,5 +1,6 @@
 #include "base/options.h"
 
+#include "base/precisions.h"
 #include "base/text.h"
 
 namespace torchrun {
@@ -17,6 +18,16 @@ Option Tunable(Option option) {
   return option;
 }
 
+// "a|b|c"
+const char* PrecisionChoices() {
+  static const std::string choices = [] {
+    std::vector<std::string> names;
+    for (const PrecisionFacts& each : kPrecisions) names.push_back(each.name);
+    return Join(names, "|");
+  }();
+  return choices.c_str();
+}
+
 // clang-format off
 const std::vector<Section>& Sections() {
   using S = Settings;
@@ -26,6 +37,7 @@ const std::vector<Section>& Sections() {
     {"", {
       {"model", "FILE", &S::model, kModel, nullptr, nullptr},
       {"placed", nullptr, &S::is_placed, kModel, nullptr, nullptr},
+      {"donate", nullptr, &S::donates, kModel, "donate", nullptr},
       {"help", nullptr, &S::help, kCommand, nullptr, nullptr},
       {"serve", "SOCKET", &S::serve, kCommand, nullptr, nullptr, {0, INT32_MAX}},
       {"serve-stdio", nullptr, &S::serves_stdio, kCommand, nullptr, nullptr},
@@ -63,6 +75,9 @@ const std::vector<Section>& Sections() {
        "Run nothing, and print the operators that the model's code names."}}},
     {"Measuring", {
       {"bench", nullptr, &S::bench, kCommand, nullptr, "Measure latency."},
+      {"generate", "N", &S::generate, kRequest, nullptr,
+       "Measure a decoder: the time to its first token, and the rate of N.", {2, 1'000'000}},
+      {"prompt-tokens", "N", &S::prompt_tokens, kRequest, nullptr, "The length of its prompt. Default: 32.", {1, 1'000'000}},
       {"warmup", "N", &S::warmup, kRequest, "warmup", "Calls before measuring. Default: until the times are stable.",
        {0, kMostCalls}},
       {"iterations", "N", &S::iterations, kRequest, "iterations", "Calls to measure, for each stream.", {1, kMostCalls}},
@@ -82,17 +97,18 @@ const std::vector<Section>& Sections() {
       {"dataset", "DIR", &S::dataset, kRequest, nullptr,
        "Run each .npy or .npz sample, and compare with plain libtorch in fp32."},
       {"reference", "FILE", &S::reference, kModel, nullptr, "For a plan's --dataset: the model that it was made from."},
-      {"metric", "similarity|cosine|top1", &S::metric, kRequest, nullptr, "Default: similarity."},
+      {"metric", "similarity|cosine|top1|kl", &S::metric, kRequest, nullptr, "Default: similarity."},
       {"class-axis", "AXIS,...", &S::class_axes, kRequest, nullptr,
-       "For top1: each output's axis of classes, or none. Such as 1, or -1,none."},
-      {"at-least", "X", &S::at_least, kRequest, nullptr, "Exit 1 if the metric's mean is lower, for any output."}}},
+       "For top1 and kl: each output's axis of classes, or none, as in -1,none."},
+      {"at-least", "X", &S::at_least, kRequest, nullptr, "Exit 1 if the metric's mean is lower, for any output."},
+      {"at-most", "X", &S::at_most, kRequest, nullptr, "For kl, where lower is better: exit 1 if it is higher."}}},
     {"Speed", {
       {"config", "FILE", &S::config, kProcess, "config",
        "The settings that `torchpkg tune` found. Other flags override them."},
       Tunable({"optimize", "none|auto", &S::optimize, kModel, "optimize",
                "Run the model on torchpkg's kernels, with the same answers. Default: auto."}),
       Tunable({"rewrites", "A,B,...", &S::rewrites, kModel, "rewrites", "Use just these rewrites."}),
-      Tunable({"precision", "fp32|fp16|bf16|int8", &S::precision, kModel, "precision",
+      Tunable({"precision", PrecisionChoices(), &S::precision, kModel, "precision",
                "Lower precisions change the answers; the report says by how much."}),
       Tunable({"keep-fp32", "A,B,...", &S::keep_fp32, kModel, "keep_fp32",
                "Layers that stay in fp32, by the names that --profile shows."}),

@@ -137,9 +137,17 @@ void Settings::SetAll(const std::vector<std::string>& options) {
   }
   if (!keep_fp32.empty() && precision == "fp32")
     throw BadInput("--keep-fp32 spares layers a lower precision.", "Add --precision, or leave it out.");
-  if (!dataset && (metric || at_least)) throw BadInput("--metric and --at-least judge a data set.", "Add --dataset.");
+  if (!dataset && (metric || at_least || at_most))
+    throw BadInput("--metric, --at-least and --at-most judge a data set.", "Add --dataset.");
   if (reference && !dataset) throw BadInput("--reference is for a data set.", "Add --dataset.");
-  if (!class_axes.empty() && metric != "top1") throw BadInput("--class-axis is for top1.", "Add --metric top1.");
+  if (!class_axes.empty() && metric != "top1" && metric != "kl")
+    throw BadInput("--class-axis is for top1 and kl.", "Add --metric top1.");
+  if (metric == "kl" ? at_least : at_most)
+    throw BadInput("Lower is better for kl, and higher for the other metrics.",
+                   "Give kl --at-most, and another --at-least.");
+  if (prompt_tokens && !generate) throw BadInput("--prompt-tokens is for a decoder.", "Add --generate N.");
+  if (generate && (warmup || streams > 1))
+    throw BadInput("--generate measures one sequence, after one warm-up.", "Leave out --warmup and --streams.");
   for (const std::string& axis : class_axes) {
     if (axis != "none" && !ParseInteger(axis))
       throw BadInput("--class-axis cannot be '" + axis + "'.", "Give an axis, such as 1 or -1, or none.",

@@ -28,10 +28,11 @@ struct Settings {
 
   std::string optimize = "auto";
   std::string precision = "fp32";
-  bool names_precision = false;       // or else a plan may have any
+  bool names_precision = false;       // or else a plan may have any, and half-precision weights stay so
   std::vector<std::string> rewrites;  // when not empty, the only ones to use
   std::vector<std::string> keep_fp32;
   bool onednn = true;
+  bool donates = false;
 
   std::optional<int> threads;
   int streams = 1;
@@ -42,12 +43,13 @@ struct Settings {
   std::optional<int64_t> warmup;  // when absent, until the times are stable
   std::optional<int64_t> iterations;
   std::optional<double> duration;
+  std::optional<int64_t> generate, prompt_tokens;
   int64_t gemm = 0;
   std::optional<std::string> trace;
 
   std::optional<std::string> dataset, metric;
   std::vector<std::string> class_axes;  // numbers, or "none"
-  std::optional<double> at_least;
+  std::optional<double> at_least, at_most;
   std::optional<std::string> reference;  // the model that a plan was made from
   std::optional<std::string> first_of;   // a data set, whose first sample is the input where `inputs` is empty
 

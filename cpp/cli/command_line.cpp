@@ -40,9 +40,13 @@ void CheckCombination(const CommandLine& line) {
     throw BadInput("--rtol and --atol have no outputs to compare with.", "Add --expect.");
   if (settings.max_regression && !settings.baseline)
     throw BadInput("--max-regression needs a time to compare with.", "Add --baseline SAVED.json.");
-  if (settings.baseline && !(settings.bench && settings.HasModel()) && settings.gemm == 0)
-    throw BadInput("--baseline compares a measurement.", "Give a model and --bench, or --gemm.");
-  const bool measures = settings.bench || settings.profile || settings.gemm > 0;
+  if (settings.baseline && !((settings.bench || settings.generate) && settings.HasModel()) && settings.gemm == 0)
+    throw BadInput("--baseline compares a measurement.", "Give a model and --bench or --generate, or --gemm.");
+  if (settings.generate &&
+      (!settings.HasModel() || settings.bench || !settings.output.empty() || !settings.expect.empty()))
+    throw BadInput("--generate measures a model on tokens of its own.",
+                   "Name one, and leave out --bench, --output and --expect.");
+  const bool measures = settings.bench || settings.generate || settings.profile || settings.gemm > 0;
   if (settings.list_operators &&
       (!settings.HasModel() || measures || !settings.output.empty() || !settings.expect.empty())) {
     throw BadInput("--list-operators reads a model, and runs nothing.",

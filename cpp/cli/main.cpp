@@ -78,13 +78,14 @@ Json RunModel(Connection& runner, const CommandLine& line) {
   if (settings.list_operators) return Json::parse(runner.Request("operators", {}, {})->text);
   // First, so that a sample which the model refuses is named, and so that it does not follow a long measurement.
   const Json accuracy = settings.dataset ? Json::parse(runner.Request("dataset", {}, {})->text) : Json();
-  const Reply reply = runner.Request(settings.bench ? "run-and-bench" : "run", {}, {});
+  const Reply reply = runner.Request(settings.generate ? "generate" : settings.bench ? "run-and-bench" : "run", {}, {});
   Json report = Json::parse(reply->text);
-  const std::vector<Output> outputs = Leaves(*reply);
+  const std::vector<Output> outputs = settings.generate ? std::vector<Output>() : Leaves(*reply);
   report["outputs"] = SummariseOutputs(outputs);
   if (!settings.expect.empty()) report["expect"] = CompareOutputs(outputs, settings);
   if (!settings.output.empty()) SaveOutputs(outputs, settings.output);
-  if (settings.bench && !settings.model.empty()) report["model_checksum"] = ModelChecksum(settings.model);
+  if ((settings.bench || settings.generate) && !settings.model.empty())
+    report["model_checksum"] = ModelChecksum(settings.model);
   if (settings.profile) {
     Json profiled = Json::parse(runner.Request("profile", {}, {})->text);
     report["profile"] = profiled["profile"];
@@ -122,7 +123,12 @@ int Run(CommandLine line) {
     baseline->Judge(report, settings, [&](const std::string& length) {
       std::vector<std::string> options = settings.HasModel() ? std::vector<std::string>() : line.options;
       options.push_back(length);
-      return Json::parse(runner.Request(settings.HasModel() ? "bench" : "gemm", options, {})->text);
+      return Json::parse(
+          runner.Request(settings.generate     ? "generate"
+                         : settings.HasModel() ? "bench"
+                                               : "gemm",
+                         options, {})
+              ->text);
     });
   }
   if (!settings.device.empty()) runner.Close();  // a device is shut down with its last model

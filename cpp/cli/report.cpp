@@ -131,7 +131,7 @@ class ReportWriter {
     text_ += "\n";
     const std::string metric = Text(dataset["metric"]);
     Row("Data set", Text(dataset["samples"]) + " samples in " + Text(dataset["precision"]) +
-                        ", against plain fp32: " + metric + Format(" %.6f", Real(dataset["value"])));
+                        ", against plain fp32: " + metric + Format(" %.6f", ErrorIn(dataset["value"])));
     if (dataset["blank_samples"] != 0)
       Row("", Text(dataset["blank_samples"]) + " are blank in both answers, and do not raise the mean");
     std::vector<std::string> outputs;
@@ -146,6 +146,8 @@ class ReportWriter {
     }
     if (!dataset["at_least"].is_null())
       Row(dataset["passed"] ? "passed" : "FAILED", metric + " must be at least " + Text(dataset["at_least"]));
+    if (!dataset["at_most"].is_null())
+      Row(dataset["passed"] ? "passed" : "FAILED", metric + " must be at most " + Text(dataset["at_most"]));
   }
 
   void AgainstBaseline(const Json& baseline) {
@@ -174,6 +176,12 @@ class ReportWriter {
                       " calls after " + Text(report_["warmup"]) + " to warm up");
     if (report_.contains("gflops")) {
       Row("GEMM", Format("%.1f GFLOP/s at N = ", Real(report_["gflops"])) + Text(report_["n"]) + emulated_);
+    } else if (report_.contains("generation")) {
+      const Json& made = report_["generation"];
+      Row("First token", Format("%.4g ms, for a prompt of ", Real(made["first_token_ms"])) +
+                             Text(made["prompt_tokens"]) +
+                             (made["prompt_calls"] == 1 ? "" : ", which the model takes one at a time") + emulated_);
+      Row("Tokens", Format("%.1f a second, over ", Real(made["tokens_per_s"])) + Text(made["tokens"]) + emulated_);
     } else {
       Row("Throughput", Format("%.1f calls/s from ", Real(report_["throughput_per_s"])) + Text(report_["streams"]) +
                             " stream(s)" + emulated_);

@@ -22,6 +22,8 @@ constexpr Trait kTraitsOfWork[] = {
     {"/settings/method", "method", "baseline_model"},
     {"/settings/mode", "--mode", "baseline_model", "\"eval\""},
     {"/inputs", "input", "baseline_inputs"},
+    {"/generation/prompt_tokens", "--prompt-tokens", "baseline_inputs", "null"},
+    {"/generation/tokens", "--generate", "baseline_inputs", "null"},
     {"/threads", "thread count", "baseline_threads"},
     {"/streams", "stream count", "baseline_threads"},
     {"/settings/precision", "precision", "baseline_precision"},

@@ -37,6 +37,8 @@ class Library final : public Connection {
     close_ = Find<decltype(torchrun_close)>("torchrun_close");
     call_ = Find<decltype(torchrun_call)>("torchrun_call");
     error_code_ = Find<decltype(torchrun_error_code)>("torchrun_error_code");
+    fork_ = Find<decltype(torchrun_fork)>("torchrun_fork");
+    reset_ = Find<decltype(torchrun_reset)>("torchrun_reset");
   }
 
   ~Library() override { close_(session_); }
@@ -58,7 +60,17 @@ class Library final : public Connection {
     return Checked(request_(session_, command.c_str(), NullTerminated(options).data(), inputs.values, inputs.count));
   }
 
+  std::unique_ptr<Connection> Fork() override {
+    std::unique_ptr<Library> fork(new Library(*this));
+    Checked(fork_(session_, &fork->session_));
+    return fork;
+  }
+
+  void Reset() override { Checked(reset_(session_)); }
+
  private:
+  Library(const Library&) = default;  // with the same session, which Fork replaces at once
+
   template <typename Function>
   Function* Find(const char* name) const {
     void* address = dlsym(handle_, name);
@@ -82,6 +94,8 @@ class Library final : public Connection {
   decltype(torchrun_close)* close_;
   decltype(torchrun_call)* call_;
   decltype(torchrun_error_code)* error_code_;
+  decltype(torchrun_fork)* fork_;
+  decltype(torchrun_reset)* reset_;
 };
 
 // A data set's reference is a model, and needs libtorch.
@@ -114,6 +128,9 @@ class Libraries final : public Connection {
   Reply Request(const std::string& command, const std::vector<std::string>& options, Inputs inputs) override {
     return Current().Request(command, options, inputs);
   }
+
+  std::unique_ptr<Connection> Fork() override { return Current().Fork(); }
+  void Reset() override { Current().Reset(); }
 
  private:
   static constexpr char kRuntime[] = "/lib/libtorchpkg_runtime.so";

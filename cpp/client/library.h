@@ -20,6 +20,9 @@ class Connection {
   // An empty `method` is the one that the model was opened with.
   virtual Reply Run(const std::string& method, Inputs inputs) = 0;
   virtual Reply Request(const std::string& command, const std::vector<std::string>& options, Inputs inputs) = 0;
+  // One for another state of the model that is open. It opens no other.
+  virtual std::unique_ptr<Connection> Fork() = 0;
+  virtual void Reset() = 0;
 };
 
 // It loads libtorch only for what needs it.

@@ -12,6 +12,7 @@
 namespace torchrun {
 
 // A request's text is its command and options, each ended by a NUL. The one option of "call" is the method.
+// Its status is the number of the fork that it is for, or 0. "fork" gives such a number, and "drop" takes any.
 // A reply's text is the result's; that of an error starts with its code and a NUL.
 struct Message {
   std::string text;

@@ -72,16 +72,24 @@ TORCHRUN_API int32_t torchrun_abi_version(void);
 TORCHRUN_API torchrun_result* torchrun_open(const char* const* options, torchrun_session** session);
 
 /* Calls the model. `inputs` is one tree for each argument; tensors are read in place, and copied
- * only for a model that writes to them or keeps them. Safe from several threads. */
+ * only for a model that writes to them or keeps them. Safe from several threads.
+ * With the option "donate", a plan may write to them instead, and the result may point into them. */
 TORCHRUN_API torchrun_result* torchrun_run(torchrun_session* session, const torchrun_value* inputs, int64_t count);
 
 /* The same, for any method that the model exports. All of them act on one instance, and so share its state. */
 TORCHRUN_API torchrun_result* torchrun_call(torchrun_session* session, const char* method, const torchrun_value* inputs,
                                             int64_t count);
 
+/* Another session on the same weights, with a copy of this one's state as it is now. Close each, in any order. */
+TORCHRUN_API torchrun_result* torchrun_fork(torchrun_session* session, torchrun_session** fork);
+
+/* Gives the session the state that the model was saved with. */
+TORCHRUN_API torchrun_result* torchrun_reset(torchrun_session* session);
+
 /* With a session: "describe", "run", "bench" or "profile", on `inputs` if count is not 0, else on
  * the inputs that the options or the model's example describe. "inputs" returns those, as a tuple.
  * "run-and-bench" gives the values of "run" and the report of "bench". Only "run" changes a model's state.
+ * "generate" measures a decoder, for as many tokens as the option "generate" says.
  * "operators" gives the report of "describe", and the operators that the model names.
  * With NULL: "self-test" or "gemm". */
 TORCHRUN_API torchrun_result* torchrun_request(torchrun_session* session, const char* command,

@@ -23,7 +23,10 @@ bool IsFinite(const Context& context, const Panels& panels) {
 // `keys` and `values` are this head's. Those that no query of the block sees may be skipped only if all are finite.
 void AttendToBlock(const Context& context, const Attention& a, int64_t batch, int64_t head, Range queries,
                    const Panels& keys, const Panels& values, bool may_skip, Out scores, float* output) {
-  const int64_t count = Size(queries), seen = may_skip ? std::min(a.keys, queries.end) : a.keys;
+  const int64_t count = Size(queries);
+  const int64_t seen = a.seen     ? *std::max_element(a.seen + queries.begin, a.seen + queries.end)
+                       : may_skip ? std::min(a.keys, queries.end)
+                                  : a.keys;
   Gemm scoring{Rows::Of({a.query.At(batch, head, queries.begin), a.query.position_stride}, count), keys, scores};
   scoring.right.columns = keys.padded_columns;  // the scores have room for the padding
   scoring.columns = std::min(keys.padded_columns, RoundUp(seen, keys.kernel->panel_columns));

@@ -24,10 +24,16 @@ struct Attention {
   int64_t heads_per_key = 1;  // that share a head of the key and the value
   // Whether the later keys are hidden by adding minus infinity, which a NaN among their scores survives.
   bool adds_causal_mask = false;
+  // For each query, how many of the first keys need be read. Null for all.
+  const int64_t* seen = nullptr;
 };
 
 // The output is [batch][position][head][feature].
 void Attend(const Context& context, const GemmKernel& kernel, const Attention& attention, float* output);
+
+// The same with no packing, for the few queries of a decoder's token.
+bool CanAttendInPlace(const Attention& attention);
+void AttendInPlace(const Context& context, const Attention& attention, float* output);
 
 // For each batch and head, rows x depth times depth x columns. The left side's features are adjacent.
 struct HeadProducts {

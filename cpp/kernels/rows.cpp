@@ -110,6 +110,22 @@ void LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, 
   });
 }
 
+void RmsNorm(const Context& context, In input, int64_t rows, int64_t columns, const float* weight, float epsilon,
+             float* output) {
+  ForEachRow(context, rows, rows * columns * kWorkPerNumber, [&](int64_t row) {
+    context.vectors->normalise_rms(input.data + row * input.stride, weight, epsilon, output + row * columns, columns);
+  });
+}
+
+void Gate(const Context& context, In gates, In values, int64_t rows, int64_t columns, const Activation& activation,
+          float* output) {
+  ForEachRow(context, rows, 2 * rows * columns * kWorkPerNumber, [&](int64_t row) {
+    const Out gated{output + row * columns};
+    context.vectors->activate(At(gates, row, 0), gated, 1, columns, activation);
+    context.vectors->multiply(AsInput(gated), At(values, row, 0), gated, 1, columns);
+  });
+}
+
 void Softmax(const Context& context, const float* input, int64_t outer, int64_t count, int64_t inner, float* output) {
   const int64_t work = 2 * outer * count * inner * kWorkPerNumber;
   if (inner == 1) {

@@ -26,6 +26,12 @@ void Map(const Context& context, const Elementwise& operation, float* output);
 // These outputs are dense.
 void LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, const float* weight, const float* bias,
                float epsilon, float* output);
+// The weight may be null.
+void RmsNorm(const Context& context, In input, int64_t rows, int64_t columns, const float* weight, float epsilon,
+             float* output);
+// activation(gates) * values
+void Gate(const Context& context, In gates, In values, int64_t rows, int64_t columns, const Activation& activation,
+          float* output);
 // Along the middle axis of a dense [outer][count][inner].
 void Softmax(const Context& context, const float* input, int64_t outer, int64_t count, int64_t inner, float* output);
 

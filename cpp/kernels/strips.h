@@ -48,6 +48,9 @@ struct Encoding {
   int zero_point = 0;
 };
 
+// Adding this rounds a float to the even whole number, and leaves that in its low bits.
+constexpr float kRounder = 0x1.8p23f;
+
 // The way back: x = (stored + offset) * scale. In that order, a row of zeros gives exactly 0.
 struct Scale {
   float scale = 1, offset = 0;
@@ -98,6 +101,37 @@ struct GemmKernel {
   Scaling scaling = Scaling::kNone;
   int lowest_left = 0, highest_left = 0, highest_weight = 0;
   bool pairs_in_16_bits = false;  // overflows if the two weights whose products it adds are both -128
+};
+
+// Weights with a scale for each block of a filter. A panel has kPanelColumns filters, block after block. A block has
+// their scales as bf16, and then each half of the panel: for every 4 numbers of the depth, those of each column in
+// turn.
+constexpr int kBlockDepth = 64, kPanelColumns = 32, kHalfPanel = kPanelColumns / 2, kScaleBytes = 2 * kPanelColumns;
+constexpr int BlockBytes(int bits) { return kScaleBytes + kPanelColumns * kBlockDepth * bits / 8; }
+
+struct LeftBlock {
+  int8_t numbers[kBlockDepth];
+  float scale;
+  int32_t start;  // of its sums, where the kernel adds an offset to the weights
+};
+
+// output = bias + left x panel
+struct BlockStrip {
+  const LeftBlock* left;  // the first block of each row, then the second, and so on
+  int64_t row_count;
+  const uint8_t* panel;
+  int64_t blocks;
+  const int8_t* levels;  // what each number of 4 bits stands for
+  const float* bias;
+  Out output;
+};
+
+struct BlockKernel {
+  void (*multiply)(const BlockStrip&);
+  // False if a NaN or an infinity leaves no scale to choose.
+  bool (*encode)(const float* from, bool rotates, LeftBlock& to);
+  // Of every 16 numbers, an even row has its first 8 and the next row's, and that row has the last 8 of both.
+  bool pairs_rows;
 };
 
 // A window that slides along one line of a channels-last image.
@@ -153,6 +187,24 @@ struct SoftmaxRow {
   bool hidden_gives_zeros = false;  // where all scores are minus infinity; otherwise NaN
 };
 
+constexpr int kStripQueries = 4, kStripKeys = 128;
+
+// What some keys give to a query's softmax: their largest score, and the sum of e^(score - peak).
+struct SoftmaxShare {
+  float peak, total;
+};
+
+// A few queries on a few keys. Each has a share, and a row of `sums`: the values, each times e^(score - peak).
+struct AttentionStrip {
+  const float *queries[kStripQueries], *masks[kStripQueries];
+  int query_count;
+  In keys, values;
+  int64_t count, features, value_features;
+  SoftmaxRow softmax;  // the scale, and what the masks mean
+  SoftmaxShare* shares;
+  Out sums;
+};
+
 struct Extremes {
   float least, greatest;  // one is NaN if any number is
 };
@@ -164,6 +216,13 @@ struct VectorKernels {
   void (*subtract)(In a, In b, Out y, int64_t rows, int64_t columns);
   void (*multiply)(In a, In b, Out y, int64_t rows, int64_t columns);
   void (*normalise)(const float* x, const float* weight, const float* bias, float epsilon, float* y, int64_t count);
+  // The weight may be null.
+  void (*normalise_rms)(const float* x, const float* weight, float epsilon, float* y, int64_t count);
+  // y = x * cosines + (-x's second half, its first half) * sines
+  void (*turn_halves)(const float* x, const float* cosines, const float* sines, float* y, int64_t half);
+  // y += x * factor
+  void (*add_multiple)(const float* x, float factor, float* y, int64_t count);
+  void (*attend)(const AttentionStrip&);
   void (*softmax_row)(const SoftmaxRow&);
   void (*softmax_columns)(In x, Out y, int64_t rows, int64_t columns);
   void (*slide)(const WindowStrip&);

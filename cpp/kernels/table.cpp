@@ -12,17 +12,18 @@ TORCHRUN_WEAK const VectorKernels kNeonVectors, kAvx512Vectors, kAvx2Vectors;
 TORCHRUN_WEAK const GemmKernel kNeonFp32, kNeonFp16, kNeonRoundedFp16, kNeonBfmmla, kNeonRoundedBf16, kNeonSmmla,
     kNeonSdot, kNeonWidening, kAvx512Fp32, kAvx2Fp32, kAvx2RoundedFp16, kAvx512Bf16, kAvx2RoundedBf16, kAvx512Vnni,
     kAvx2Int8;
+TORCHRUN_WEAK const BlockKernel kSmmlaInt8Blocks, kSmmlaInt4Blocks, kSdotInt8Blocks, kSdotInt4Blocks,
+    kWideningInt8Blocks, kWideningInt4Blocks, kVnniInt8Blocks, kVnniInt4Blocks, kAvx2Int8Blocks, kAvx2Int4Blocks;
 
 namespace {
 
-constexpr const char* kPrecisionNames[] = {"fp32", "fp16", "bf16", "int8"};
-constexpr Operation kGemm = Operation::kGemm, kVectors = Operation::kVectors;
+constexpr Operation kGemm = Operation::kGemm, kBlocks = Operation::kBlockGemm, kVectors = Operation::kVectors;
 constexpr Precision kFp32 = Precision::kFp32, kFp16 = Precision::kFp16, kBf16 = Precision::kBf16,
-                    kInt8 = Precision::kInt8;
+                    kInt8 = Precision::kInt8, kInt4 = Precision::kInt4;
 
 // clang-format off
 const Kernel kTable[] = {
-    // name, operation, precision, needs, blocking, gemm, vectors
+    // name, operation, precision, needs, blocking, gemm, vectors, blocks
     {"neon",              kVectors, kFp32, "asimd",       nullptr, nullptr, &kNeonVectors},
     {"neon-fp32",         kGemm, kFp32, "asimd",       &kNeonFp32Blocking,     &kNeonFp32},
     {"neon-fp16",         kGemm, kFp16, "asimdhp",     &kNeonFp16Blocking,     &kNeonFp16},
@@ -32,6 +33,12 @@ const Kernel kTable[] = {
     {"neon-smmla",        kGemm, kInt8, "i8mm",        &kNeonSmmlaBlocking,    &kNeonSmmla},
     {"neon-sdot",         kGemm, kInt8, "asimddp",     &kNeonSdotBlocking,     &kNeonSdot},
     {"neon-widening",     kGemm, kInt8, "asimd",       &kNeonWideningBlocking, &kNeonWidening},
+    {"neon-smmla-blocks",     kBlocks, kInt8, "i8mm",        nullptr, nullptr, nullptr, &kSmmlaInt8Blocks},
+    {"neon-sdot-blocks",      kBlocks, kInt8, "asimddp",     nullptr, nullptr, nullptr, &kSdotInt8Blocks},
+    {"neon-widening-blocks",  kBlocks, kInt8, "asimd",       nullptr, nullptr, nullptr, &kWideningInt8Blocks},
+    {"neon-smmla-int4",       kBlocks, kInt4, "i8mm",        nullptr, nullptr, nullptr, &kSmmlaInt4Blocks},
+    {"neon-sdot-int4",        kBlocks, kInt4, "asimddp",     nullptr, nullptr, nullptr, &kSdotInt4Blocks},
+    {"neon-widening-int4",    kBlocks, kInt4, "asimd",       nullptr, nullptr, nullptr, &kWideningInt4Blocks},
 
     {"avx512",            kVectors, kFp32, "avx512bw",    nullptr, nullptr, &kAvx512Vectors},
     {"avx2",              kVectors, kFp32, "avx2",        nullptr, nullptr, &kAvx2Vectors},
@@ -42,6 +49,10 @@ const Kernel kTable[] = {
     {"avx2-rounded-bf16", kGemm, kBf16, "avx2",        &kAvx2Fp32Blocking,     &kAvx2RoundedBf16},
     {"avx512-vnni",       kGemm, kInt8, "avx512_vnni", &kAvx512VnniBlocking,   &kAvx512Vnni},
     {"avx2-int8",         kGemm, kInt8, "avx2",        &kAvx2Int8Blocking,     &kAvx2Int8},
+    {"avx512-vnni-blocks",    kBlocks, kInt8, "avx512_vnni", nullptr, nullptr, nullptr, &kVnniInt8Blocks},
+    {"avx2-blocks",           kBlocks, kInt8, "avx2",        nullptr, nullptr, nullptr, &kAvx2Int8Blocks},
+    {"avx512-vnni-int4",      kBlocks, kInt4, "avx512_vnni", nullptr, nullptr, nullptr, &kVnniInt4Blocks},
+    {"avx2-int4",             kBlocks, kInt4, "avx2",        nullptr, nullptr, nullptr, &kAvx2Int4Blocks},
 };
 // clang-format on
 
@@ -51,7 +62,7 @@ bool CpuHas(std::string_view feature) {
   // The bits of Linux's asm/hwcap.h, which old C libraries lack.
   const unsigned long first = getauxval(AT_HWCAP), second = getauxval(26 /* AT_HWCAP2 */);
   return feature == "asimd" || (feature == "asimdhp" && first >> 10 & 1) || (feature == "asimddp" && first >> 20 & 1) ||
-         (feature == "i8mm" && second >> 13 & 1) || (feature == "bf16" && second >> 14 & 1);
+         (feature == "i8mm" && second >> 13 & first >> 20 & 1) || (feature == "bf16" && second >> 14 & 1);
 #else
   if (feature == "avx2") return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
   if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512dq") || !__builtin_cpu_supports("avx512vl"))
@@ -65,22 +76,13 @@ bool CpuHas(std::string_view feature) {
 
 }  // namespace
 
-const char* NameOf(Precision precision) { return kPrecisionNames[static_cast<int>(precision)]; }
-
-std::optional<Precision> PrecisionNamed(std::string_view name) {
-  for (Precision precision : {kFp32, kFp16, kBf16, kInt8}) {
-    if (name == NameOf(precision)) return precision;
-  }
-  return std::nullopt;
-}
-
 std::vector<Kernel> AllKernels() { return {std::begin(kTable), std::end(kTable)}; }
 
 const std::vector<Kernel>& UsableKernels() {
   static const std::vector<Kernel> usable = [] {
     std::vector<Kernel> found;
     for (const Kernel& kernel : kTable) {
-      if ((kernel.gemm || kernel.vectors) && CpuHas(kernel.needs)) found.push_back(kernel);
+      if ((kernel.gemm || kernel.vectors || kernel.blocks) && CpuHas(kernel.needs)) found.push_back(kernel);
     }
     return found;
   }();
@@ -90,7 +92,8 @@ const std::vector<Kernel>& UsableKernels() {
 const Blocking& BlockingToSave(Precision precision, const std::vector<std::string_view>& features) {
   const Blocking* any = nullptr;
   for (const Kernel& kernel : kTable) {
-    if (!kernel.blocking || kernel.precision != precision || kernel.blocking->number_bytes != BytesOf(precision))
+    if (!kernel.blocking || kernel.precision != precision ||
+        8 * kernel.blocking->number_bytes != FactsOf(precision).weight_bits)
       continue;
     if (std::count(features.begin(), features.end(), kernel.needs)) return *kernel.blocking;
     if (!any) any = kernel.blocking;

@@ -5,25 +5,19 @@
 #include <string_view>
 #include <vector>
 
+#include "base/precisions.h"
 #include "kernels/isa/blockings.h"
 #include "kernels/strips.h"
 
 namespace torchrun::kernels {
 
-enum class Precision { kFp32, kFp16, kBf16, kInt8 };
-
-const char* NameOf(Precision precision);
-constexpr int BytesOf(Precision precision) {
-  return precision == Precision::kFp32 ? 4 : precision == Precision::kInt8 ? 1 : 2;
-}
-std::optional<Precision> PrecisionNamed(std::string_view name);
-
 // With fewer channels in a group, narrow numbers would be mostly padding.
 constexpr int64_t kLeastNarrowGroup = 8;
 
 enum class Operation {
-  kGemm,     // serves linear layers, convolutions, recurrent layers and attention
-  kVectors,  // depthwise convolutions, pooling, norms, softmax, activations and arithmetic
+  kGemm,       // serves linear layers, convolutions, recurrent layers and attention
+  kBlockGemm,  // linear layers whose weights have a scale for each block
+  kVectors,    // depthwise convolutions, pooling, norms, softmax, activations and arithmetic
 };
 
 struct Kernel {
@@ -34,9 +28,10 @@ struct Kernel {
   const Blocking* blocking;  // of a GEMM
   const GemmKernel* gemm = nullptr;
   const VectorKernels* vectors = nullptr;
+  const BlockKernel* blocks = nullptr;
 
   // Whether it only rounds to its precision, and then computes in fp32.
-  bool only_rounds() const { return precision != Precision::kFp32 && gemm->number_bytes == sizeof(float); }
+  bool only_rounds() const { return gemm && precision != Precision::kFp32 && gemm->number_bytes == sizeof(float); }
 };
 
 // Of both architectures, whether or not their code is in this library.

@@ -141,8 +141,29 @@ int64_t Weights::PanelNumber(int64_t group, int64_t column) const {
   return group * DivideUp(panels_.columns, kernel().panel_columns) + column / kernel().panel_columns;
 }
 
-Floats Weights::Unpack(const Context& context) const {
+// Gives the end of what it wrote. `padded` has room for the depth.
+template <typename FromByte>
+float* Weights::ReadFilter(int64_t number, const FromByte& from_byte, float* padded, float* to) const {
   const GemmKernel& k = kernel();
+  const int64_t group = number / panels_.columns, column = number % panels_.columns, j = column % k.panel_columns;
+  const char* const first = panels_.At(group, column - j, 0) + j * k.interleave * k.number_bytes;
+  const auto read = [&](auto stored, const auto& widen) {
+    ReadColumn<decltype(stored)>(first, panels_.WidthAt(column - j), k.interleave, panels_.depth, padded, widen);
+  };
+  if (k.number_bytes == 4) read(float{}, [](float whole) { return whole; });
+  if (k.number_bytes == 2) read(uint16_t{}, k.scaling == Scaling::kPeak ? FromHalf : FromBfloat);
+  if (k.number_bytes == 1) read(int8_t{}, from_byte);
+  const float scale = panels_.scales ? panels_.scales[group * panels_.padded_columns + column] : 1;
+  for (const float* tap = padded; tap < padded + panels_.depth; tap += padded_channels_)
+    to = std::transform(tap, tap + channels_, to, [&](float value) { return value * scale; });
+  return to;
+}
+
+void Weights::UnpackFilter(const Context& context, int64_t filter, float* to) const {
+  ReadFilter(filter, [](int8_t byte) -> float { return byte; }, Floats(context, panels_.depth).data(), to);
+}
+
+Floats Weights::Unpack(const Context& context) const {
   Floats filters(context, outputs() * (panels_.depth / padded_channels_) * channels_);
   const Floats padded(context, panels_.depth);
   float* to = filters.data();
@@ -153,20 +174,7 @@ Floats Weights::Unpack(const Context& context) const {
     const size_t number = zeros++;
     return number / 4 < signs_.size() ? kMeans[signs_[number / 4] >> number % 4 * 2 & 3] : 0;
   };
-  for (int64_t number = 0; number < outputs(); ++number) {
-    const int64_t group = number / panels_.columns, column = number % panels_.columns, j = column % k.panel_columns;
-    const char* const first = panels_.At(group, column - j, 0) + j * k.interleave * k.number_bytes;
-    const auto read = [&](auto stored, const auto& widen) {
-      ReadColumn<decltype(stored)>(first, panels_.WidthAt(column - j), k.interleave, panels_.depth, padded.data(),
-                                   widen);
-    };
-    if (k.number_bytes == 4) read(float{}, [](float whole) { return whole; });
-    if (k.number_bytes == 2) read(uint16_t{}, k.scaling == Scaling::kPeak ? FromHalf : FromBfloat);
-    if (k.number_bytes == 1) read(int8_t{}, from_byte);
-    const float scale = panels_.scales ? panels_.scales[group * panels_.padded_columns + column] : 1;
-    for (const float* tap = padded.data(); tap < padded.data() + panels_.depth; tap += padded_channels_)
-      to = std::transform(tap, tap + channels_, to, [&](float value) { return value * scale; });
-  }
+  for (int64_t number = 0; number < outputs(); ++number) to = ReadFilter(number, from_byte, padded.data(), to);
   return filters;
 }
 

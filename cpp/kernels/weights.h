@@ -56,11 +56,15 @@ class Weights {
   // The numbers that they stand for, as [filter][tap][channel]. One that was rounded to 0 keeps its sign, which decides
   // its product with an infinity.
   Floats Unpack(const Context& context) const;
+  // The same of one filter with one tap, without those signs.
+  void UnpackFilter(const Context& context, int64_t filter, float* to) const;
   Floats UnpackBias(const Context& context) const;
 
  private:
   void PackPanel(const Context& context, const Image& filters, const float* scales, int64_t group, int64_t column,
                  float* scratch, std::vector<uint8_t>& signs);
+  template <typename FromByte>
+  float* ReadFilter(int64_t number, const FromByte& from_byte, float* padded, float* to) const;
   int64_t PanelNumber(int64_t group, int64_t column) const;
 
   int64_t channels_, padded_channels_;

@@ -51,8 +51,8 @@ class Chooser {
         settings_(settings),
         reference_(reference),
         store_(store),
-        precision_(kernels::PrecisionNamed(settings.precision).value()),
-        lowers_precision_(precision_ != kernels::Precision::kFp32) {}
+        precision_(PrecisionNamed(settings.precision).value()),
+        lowers_precision_(precision_ != Precision::kFp32) {}
 
   Choice Choose() {
     for (const Names& rewrites : settings_.rewrites.empty() ? Candidates() : std::vector<Names>{settings_.rewrites}) {
@@ -120,13 +120,17 @@ class Chooser {
 
   void WarnOfPrecision() {
     const std::string& name = settings_.precision;
-    const kernels::Kernel& kernel = *kernels::Select(kernels::Operation::kGemm, precision_);
+    const kernels::Kernel *const plain = kernels::Select(kernels::Operation::kGemm, precision_),
+                                 *const in_blocks = kernels::Select(kernels::Operation::kBlockGemm, precision_);
+    const auto is_in_precision = [&](const LayerRecord& layer) {
+      return (plain && layer.kernel == plain->name) || (in_blocks && layer.kernel == in_blocks->name);
+    };
     const auto layers = choice_.planned->census().layers;
     if (!choice_.comparison.same_structure()) choice_.warnings.push_back(ChangedAnswersWarning());
-    if (std::none_of(layers.begin(), layers.end(), [&](const auto& layer) { return layer.kernel == kernel.name; })) {
-      choice_.warnings.push_back(
-          {"unused_precision", "No layer that ran would gain from " + name + ", so all are fp32."});
-    } else if (kernel.only_rounds()) {
+    if (std::none_of(layers.begin(), layers.end(), is_in_precision)) {
+      choice_.warnings.push_back({"unused_precision", "No layer that ran would gain from " + name + ", so " +
+                                                          (plain ? "all are fp32." : "none has fewer than 8 bits.")});
+    } else if (plain && plain->only_rounds()) {
       choice_.warnings.push_back({"slow_precision", "This CPU cannot speed " + name +
                                                         " up. The numbers are rounded to " + name +
                                                         ", and multiplied in fp32. Use fp32 or int8."});
@@ -137,7 +141,7 @@ class Chooser {
   const Settings& settings_;
   Reference& reference_;
   WeightStore& store_;
-  const kernels::Precision precision_;
+  const Precision precision_;
   const bool lowers_precision_;
   bool is_out_of_memory_ = false;
   std::set<std::string> tried_;

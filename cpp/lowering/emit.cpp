@@ -11,8 +11,8 @@ class AttributeVariable final : public plan::Variable {
  public:
   explicit AttributeVariable(const Attribute& attribute) : owner_(*attribute.first), slot_(attribute.second) {}
 
-  plan::Value Get() const override { return ToPlan(owner_.getSlot(slot_)); }
-  void Set(const plan::Value& value) override { owner_.setSlot(slot_, ToLibtorch(value)); }
+  plan::Value Get(const plan::State*) const override { return ToPlan(owner_.getSlot(slot_)); }
+  void Set(plan::State*, const plan::Value& value) override { owner_.setSlot(slot_, ToLibtorch(value)); }
 
  private:
   c10::ivalue::Object& owner_;

@@ -32,17 +32,19 @@ MatchedGraph::MatchedGraph(const Method& method, const GraphPtr& graph, const Re
     : applied{rewrite::kFreeze} {
   if (Has(recipe.rewrites, rewrite::kReuseBuffers)) applied.push_back(rewrite::kReuseBuffers);
   if (Has(recipe.rewrites, rewrite::kPackedAttention)) OpenFusedTransformers(graph);
+  if (method.writes_state()) WriteCachesInPlace(graph, method.model().module());
   PrepareForRewrites(graph);
   FoldIntoConvolutions(graph);
   const bool pins_state = method.writes_state() && MindsLayoutOfState(method, graph);
-  if (Has(recipe.rewrites, rewrite::kMergeQkv) && !pins_state && MergeSiblingLinears(graph))
+  const std::vector<Node*> pinned = pins_state ? StateAccessesOf(graph, method.model()) : std::vector<Node*>();
+  if (Has(recipe.rewrites, rewrite::kMergeQkv) && MergeSiblingLinears(graph, pinned))
     applied.push_back(rewrite::kMergeQkv);
 
   matcher.emplace(graph, recipe, store);
-  if (pins_state) matcher->PinState(StateAccessesOf(graph, method.model()));
+  matcher->PinState(pinned);
   // Those that take in more operators come first.
-  for (const auto match :
-       {MatchAttention, MatchRecurrentLayers, MatchDenseLayers, MatchQuantisedLayers, MatchVectorOperators})
+  for (const auto match : {MatchAttention, MatchDecoderSteps, MatchRecurrentLayers, MatchDenseLayers,
+                           MatchQuantisedLayers, MatchVectorOperators})
     match(*matcher);
   matcher->Finish();
   applied.insert(applied.end(), matcher->applied().begin(), matcher->applied().end());

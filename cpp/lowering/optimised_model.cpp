@@ -94,8 +94,8 @@ void OptimisedModel::SettleAndRace(const Method& method, const Stack& arguments)
   Choice& choice = choices_.at(&method);
   choice.speedup = plain_ms / planned_ms;
   choice.has_raced = true;
-  const kernels::Precision precision = choice.planned->recipe().precision;
-  if (precision != kernels::Precision::kFp32 && planned_ms > plain_ms)
+  const Precision precision = choice.planned->recipe().precision;
+  if (precision != Precision::kFp32 && planned_ms > plain_ms)
     choice.warnings.push_back(
         {"slow_precision", Format("%s is slower than plain fp32 here. Use fp32.", NameOf(precision))});
 }

@@ -41,6 +41,9 @@ class Observer {
   virtual void Divert(const Step&) {}
 };
 
+// The values of a saved plan's variables.
+using State = std::vector<Value>;
+
 // One run of a step.
 struct Call {
   // A layer says this first, before it reads its weights.
@@ -69,6 +72,7 @@ struct Call {
   kernels::Context context;  // its memory is for the step's own use
   kernels::Allocate allocate_output;
   Observer* observer;
+  State* state = nullptr;  // null where libtorch's module holds it
   bool has_begun = false;
 };
 

@@ -3,10 +3,12 @@
 namespace torchrun::plan {
 
 void PackedWeights::Pack() {
-  if (matrix_ || depthwise_) return;
+  if (matrix_ || blocks_ || depthwise_) return;
   const Filters filters = source_();
   if (!kernel_) return void(depthwise_.emplace(filters.weights, filters.bias));
-  const bool is_int8 = kernel_->precision == kernels::Precision::kInt8;
+  if (kernel_->blocks)
+    return void(blocks_.emplace(context_, FactsOf(kernel_->precision).weight_bits, filters.weights, filters.bias));
+  const bool is_int8 = kernel_->precision == Precision::kInt8;
   matrix_.emplace(context_, *kernel_->gemm, filters.weights, filters.bias, groups_, is_int8 ? filters.scales : nullptr);
 }
 
@@ -14,6 +16,7 @@ void PackedWeights::Unpack() {
   if (!source_) return;
   winograd_.reset();
   matrix_.reset();
+  blocks_.reset();
 }
 
 void PackedWeights::Seal() {
@@ -33,7 +36,12 @@ bool PackedWeights::Fit(int64_t inputs, int64_t outputs, int64_t taps, int64_t g
          matrix_->panels().depth == taps * matrix_->padded_channels();
 }
 
+bool PackedWeights::FitLinear(int64_t inputs, int64_t outputs) const {
+  return blocks_ ? blocks_->panels().inputs == inputs && blocks_->panels().outputs == outputs : Fit(inputs, outputs);
+}
+
 size_t PackedWeights::UnsealedBytes() const {
+  if (source_ && blocks_) return blocks_->panels().bytes();
   return source_ && matrix_ ? matrix_->panels().bytes() * (winograd_ ? 5 : 1) : 0;
 }
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "kernels/block_weights.h"
 #include "kernels/sliding.h"
 #include "kernels/table.h"
 #include "kernels/winograd.h"
@@ -31,6 +32,8 @@ class PackedWeights {
   // Of a file: packed and sealed already.
   PackedWeights(const kernels::Context& context, kernels::Weights matrix, const kernels::Kernel& kernel)
       : context_(context), kernel_(&kernel), groups_(matrix.panels().groups), matrix_(std::move(matrix)) {}
+  PackedWeights(const kernels::Context& context, kernels::BlockWeights blocks, const kernels::Kernel& kernel)
+      : context_(context), kernel_(&kernel), groups_(1), blocks_(std::move(blocks)) {}
 
   // These three must not run beside any other use.
   void Pack();
@@ -45,10 +48,17 @@ class PackedWeights {
   Filters Source() const { return source_(); }
   // Whether they are packed, and are those of such a layer. A depthwise one has as many groups as channels.
   bool Fit(int64_t inputs, int64_t outputs, int64_t taps = 1, int64_t groups = 1) const;
+  // The same for a linear layer, whose weights may be in blocks.
+  bool FitLinear(int64_t inputs, int64_t outputs) const;
   // Of those that are packed and not yet sealed.
   size_t UnsealedBytes() const;
 
   const kernels::Weights& matrix() const { return *matrix_; }
+  const kernels::BlockWeights& blocks() const { return *blocks_; }
+  // The numbers that one filter of a linear layer stands for.
+  void UnpackFilter(const kernels::Context& context, int64_t filter, float* to) const {
+    blocks_ ? blocks_->UnpackFilter(filter, to) : matrix_->UnpackFilter(context, filter, to);
+  }
   const kernels::Depthwise& depthwise() const { return *depthwise_; }
   // Made when it is first asked for, since it is four times the size.
   const kernels::Winograd& Transformed(int threads) const;
@@ -59,6 +69,7 @@ class PackedWeights {
   const kernels::Kernel* const kernel_;
   const int64_t groups_;
   std::optional<kernels::Weights> matrix_;
+  std::optional<kernels::BlockWeights> blocks_;
   std::optional<kernels::Depthwise> depthwise_;
   mutable std::mutex transforming_;
   mutable std::optional<kernels::Winograd> winograd_;

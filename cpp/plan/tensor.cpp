@@ -141,6 +141,13 @@ Tensor Tensor::Transposed(int one, int other) const {
   return turned;
 }
 
+Tensor Tensor::Narrowed(int axis, int64_t first, int64_t length) const {
+  Tensor part = *this;
+  part.sizes[axis] = length;
+  part.data = items<char>() + first * strides[axis] * item_bytes();
+  return part;
+}
+
 Tensor Tensor::Expanded(const Axes& to) const {
   Tensor expanded = *this;
   expanded.sizes = expanded.strides = to;

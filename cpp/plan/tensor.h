@@ -19,6 +19,11 @@ struct Declined : std::runtime_error {
   Declined() : std::runtime_error("a plan's own steps do not take such values") {}
 };
 
+inline std::runtime_error IndexOutOfRange(int64_t index, int64_t size) {
+  return std::runtime_error("the index " + std::to_string(index) + " is out of range for a size of " +
+                            std::to_string(size));
+}
+
 // A number for each axis. As in Python, index -1 is the last.
 class Axes {
  public:
@@ -89,6 +94,7 @@ struct Tensor {
   double scale = 0;
   int zero_point = 0;
   bool is_writable = false;  // not so a file's memory, or a caller's
+  bool is_donated = false;   // a caller's, who has no more use for its content
 
   // Floats with no memory yet, and no gaps. `order` has the axes from the innermost.
   static Tensor Dense(const Axes& sizes);
@@ -120,6 +126,7 @@ struct Tensor {
   Tensor WithBatchAxis() const;
   Tensor WithoutBatchAxis() const;
   Tensor Transposed(int one, int other) const;
+  Tensor Narrowed(int axis, int64_t first, int64_t length) const;
   // To sizes that its own broadcast to.
   Tensor Expanded(const Axes& to) const;
 

@@ -13,7 +13,7 @@ void BindKernels(pybind11::module_& module) {
   pybind11::class_<Kernel>(module, "Kernel")
       .def_readonly("name", &Kernel::name)
       .def_readonly("needs", &Kernel::needs)
-      .def_property_readonly("precision", [](const Kernel& kernel) { return kernels::NameOf(kernel.precision); })
+      .def_property_readonly("precision", [](const Kernel& kernel) { return NameOf(kernel.precision); })
       .def_property_readonly("number_bytes", of_blocking(&Blocking::number_bytes))
       .def_property_readonly("tile_rows", of_blocking(&Blocking::tile_rows))
       .def_property_readonly("panel_columns", of_blocking(&Blocking::panel_columns))
@@ -30,6 +30,9 @@ void BindKernels(pybind11::module_& module) {
   module.def("uses_winograd", [](int64_t channels, int64_t filters, int64_t images, int64_t height, int64_t width) {
     return Winograd::SuitsWidth(channels) && Winograd::SuitsWidth(filters) && Winograd::PaysFor(images, height, width);
   });
+  pybind11::list precisions;
+  for (const PrecisionFacts& each : kPrecisions) precisions.append(each.name);
+  module.attr("PRECISIONS") = pybind11::tuple(precisions);
   module.attr("WINOGRAD_POINTS") = Winograd::kPatchPoints;
   module.attr("WORK_PER_NUMBER") = kernels::kWorkPerNumber;
   module.attr("ROWS_PER_WEIGHT_LOAD") = kernels::kRowsPerWeightLoad;

@@ -44,6 +44,15 @@ class Arguments {
 
   Inputs inputs() const { return {values_.data(), static_cast<int64_t>(values_.size())}; }
 
+  // The array in whose memory a result lies, if that was donated. Otherwise none.
+  py::handle OwnerOf(const void* data) const {
+    for (const py::array& array : arrays_) {
+      const auto* const first = static_cast<const char*>(array.data());
+      if (data >= first && data < first + array.nbytes()) return array;
+    }
+    return {};
+  }
+
  private:
   void Add(py::handle object, int depth) {
     if (depth > kMaxNesting)
@@ -117,11 +126,13 @@ py::str Decode(const char* text, size_t size) {
 }
 
 // Arrays point into the reply, and `owner` keeps it alive.
-py::object ToPython(const torchrun_value*& next, const py::capsule& owner) {
+py::object ToPython(const torchrun_value*& next, const py::capsule& owner, const Arguments& arguments) {
   const torchrun_value& value = *next++;
   switch (value.kind) {
-    case TORCHRUN_TENSOR:
-      return py::array(NumpyType(DTypeOf(value.dtype)), ShapeOf(value), value.data, owner);
+    case TORCHRUN_TENSOR: {
+      const py::handle donor = arguments.OwnerOf(value.data);
+      return py::array(NumpyType(DTypeOf(value.dtype)), ShapeOf(value), value.data, donor ? donor : owner);
+    }
     case TORCHRUN_BOOLEAN:
       return py::bool_(value.integer != 0);
     case TORCHRUN_INTEGER:
@@ -133,14 +144,14 @@ py::object ToPython(const torchrun_value*& next, const py::capsule& owner) {
     case TORCHRUN_TUPLE:
     case TORCHRUN_LIST: {
       py::list items;
-      for (int64_t i = 0; i < value.count; ++i) items.append(ToPython(next, owner));
+      for (int64_t i = 0; i < value.count; ++i) items.append(ToPython(next, owner, arguments));
       return value.kind == TORCHRUN_TUPLE ? py::object(py::tuple(items)) : py::object(items);
     }
     case TORCHRUN_DICT: {
       py::dict items;
       for (int64_t i = 0; i < value.count; ++i) {
-        const py::object key = ToPython(next, owner);
-        items[key] = ToPython(next, owner);
+        const py::object key = ToPython(next, owner, arguments);
+        items[key] = ToPython(next, owner, arguments);
       }
       return py::object(std::move(items));
     }
@@ -148,11 +159,11 @@ py::object ToPython(const torchrun_value*& next, const py::capsule& owner) {
   return py::none();
 }
 
-py::object ValueOf(const Reply& reply) {
+py::object ValueOf(const Reply& reply, const Arguments& arguments) {
   if (reply->count == 0) return py::none();
   const py::capsule owner(new Reply(reply), [](void* kept) { delete static_cast<Reply*>(kept); });
   const torchrun_value* next = reply->values;
-  return ToPython(next, owner);
+  return ToPython(next, owner, arguments);
 }
 
 template <typename Work>
@@ -186,14 +197,22 @@ PYBIND11_MODULE(_native, module) {
           "run",
           [](Connection& runner, const py::tuple& given, const py::object& keywords, const std::string& method) {
             const Arguments arguments(given, keywords);
-            return ValueOf(WithoutGil([&] { return runner.Run(method, arguments.inputs()); }));
+            return ValueOf(WithoutGil([&] { return runner.Run(method, arguments.inputs()); }), arguments);
           },
           py::arg(), py::arg() = py::none(), py::arg() = "")
+      .def(
+          "fork",
+          [](Connection& runner, const py::object&) {
+            const py::gil_scoped_release released;
+            return runner.Fork();
+          },
+          py::keep_alive<0, 2>())
+      .def("reset", &Connection::Reset, py::call_guard<py::gil_scoped_release>())
       .def("request",
            [](Connection& runner, const std::string& command, const Options& options, const py::tuple& given) {
              const Arguments arguments(given);
              const Reply reply = WithoutGil([&] { return runner.Request(command, options, arguments.inputs()); });
-             return py::make_tuple(py::str(reply->text), ValueOf(reply));
+             return py::make_tuple(py::str(reply->text), ValueOf(reply, arguments));
            });
   py::enum_<Scope>(module, "Scope")
       .value("COMMAND", Scope::kCommand)

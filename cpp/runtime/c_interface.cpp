@@ -1,5 +1,6 @@
 // The C interface. No exception leaves it.
 #include "base/model_file.h"
+#include "runtime/generation.h"
 #include "runtime/handle.h"
 
 namespace torchrun {
@@ -48,6 +49,7 @@ Json Serve(torchrun_session* session, const std::string& command, const char* co
            Result& result) {
   const Settings settings = session ? session->settings().ForRequest(Listed(options)) : SettingsOf(options);
   if (command == "self-test" || command == "gemm") return ServeWithoutModel(command, settings);
+  if (command == "generate") return Generate(Opened(session), settings);
   return Opened(session).Serve(command, settings, inputs, result);
 }
 
@@ -70,7 +72,19 @@ torchrun_result* torchrun_run(torchrun_session* handle, const torchrun_value* in
 
 torchrun_result* torchrun_call(torchrun_session* handle, const char* method, const torchrun_value* inputs,
                                int64_t count) {
-  return Answer([&](Result& result) { torchrun::Opened(handle).Call(method, {inputs, count}, result); });
+  return Answer([&](Result& result) {
+    torchrun_session& session = torchrun::Opened(handle);
+    session.Call(method, {inputs, count}, result, session.settings().donates);
+  });
+}
+
+torchrun_result* torchrun_fork(torchrun_session* session, torchrun_session** fork) {
+  *fork = nullptr;
+  return Answer([&](Result&) { *fork = torchrun::Opened(session).Fork().release(); });
+}
+
+torchrun_result* torchrun_reset(torchrun_session* session) {
+  return Answer([&](Result&) { torchrun::Opened(session).Reset(); });
 }
 
 torchrun_result* torchrun_request(torchrun_session* session, const char* command, const char* const* options,

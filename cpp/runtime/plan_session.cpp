@@ -71,10 +71,8 @@ Json CheckAgainstExample(const Result& actual, const plan::SavedExample& example
   AddOutput(OpenPlan::ContextFor(1), example.answer, expected);
   Comparison comparison;
   comparison.Add(actual.values, actual.count, expected.values, expected.count);
-  const double floor = precision == "fp16"   ? 0.02
-                       : precision == "bf16" ? 0.05
-                       : precision == "int8" ? 0.15
-                                             : kMostQuantisedError;
+  const double floor =
+      std::max(FactsOf(*PrecisionNamed(precision)).usual_error, precision == "fp32" ? kMostQuantisedError : 0);
   const bool passed =
       example.is_exact ? comparison.agrees() : comparison.relative() <= std::max(floor, 3 * example.relative_error);
   const std::string detail = example.is_exact || !comparison.has_same_shapes()
@@ -109,17 +107,14 @@ PlanSession::PlanSession(const Settings& settings, const plan::LibtorchKinds& li
   for (const plan::SavedMethod& method : plan_.model().methods) methods_[&method];
 }
 
-void PlanSession::Call(const char* name, Inputs inputs, Result& result) {
-  const plan::SavedMethod& method = name ? plan_.Find(name) : plan_.Find(settings_.method);
-  Call({method, threads_}, ToPlanArguments(inputs, method), result);
-}
-
 double PlanSession::Call(const OpenPlan::Request& request, const PlanArguments& arguments, Result& result) {
   Method& method = methods_.at(&request.method);
-  if (!request.is_trial && plan_.model().has_state()) has_first_state_ = false;
+  if (!request.is_trial && plan_.model().carries_state) has_first_state_ = false;
   if (method.was_called || request.observer) return plan_.Call(request, arguments, result);
   LayerRecorder recorder;
-  const double ms = plan_.Call({request.method, request.threads, &recorder, request.is_trial}, arguments, result);
+  OpenPlan::Request recorded = request;
+  recorded.observer = &recorder;
+  const double ms = plan_.Call(recorded, arguments, result);
   const std::lock_guard lock(noting_);
   if (!method.was_called.exchange(true)) method.first_call = {std::move(recorder.layers), ms};
   return ms;
@@ -177,14 +172,15 @@ Json PlanSession::Profile(const OpenPlan::Request& trial, const PlanArguments& a
   LayerTimer timer(profiler);
   profiler.Run([&] {
     Result ignored;
-    return Call({trial.method, trial.threads, &timer, /*is_trial=*/true}, arguments, ignored);
+    return Call({trial.method, trial.sequence, trial.threads, &timer, /*is_trial=*/true}, arguments, ignored);
   });
   Json report = Describe(settings);
   profiler.AddTo(report, /*has_fallbacks=*/false);
   return report;
 }
 
-Json PlanSession::Serve(const std::string& command, const Settings& settings, Inputs inputs, Result& result) {
+Json PlanSession::Serve(const std::string& command, const Settings& settings, Sequence& sequence, Inputs inputs,
+                        Result& result) {
   if (command == "describe") return Describe(settings);
   if (command == "operators") {
     Json report = Describe(settings);
@@ -212,15 +208,15 @@ Json PlanSession::Serve(const std::string& command, const Settings& settings, In
   const PlanArguments arguments =
       inputs.count ? ToPlanArguments(inputs, method) : ToPlanArguments(context, given, method);
   const bool is_example = method.example && std::isfinite(method.example->relative_error) && has_first_state_ &&
-                          !inputs.count && std::all_of(given.begin(), given.end(), [](const auto& each) {
-                            return each && each->is_example && each->items.empty();
-                          });
-  const OpenPlan::Request trial{method, threads, nullptr, /*is_trial=*/true};
+                          sequence.is_at_start() && !inputs.count &&
+                          std::all_of(given.begin(), given.end(),
+                                      [](const auto& each) { return each && each->is_example && each->items.empty(); });
+  const OpenPlan::Request trial{method, sequence, threads, nullptr, /*is_trial=*/true};
   Result ignored;
   if (command == "inputs") {
     AddOutput(context, plan::Container::Make(plan::Container::kTuple, {arguments.begin(), arguments.end()}), result);
   } else {
-    Call({method, threads, nullptr, command != "run"}, arguments, runs ? result : ignored);
+    Call({method, sequence, threads, nullptr, command != "run"}, arguments, runs ? result : ignored);
   }
   Json report = measures               ? Bench(trial, arguments, settings)
                 : command == "profile" ? Profile(trial, arguments, settings)

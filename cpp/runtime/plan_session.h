@@ -1,22 +1,25 @@
-// A saved plan behind the C interface.
+// A saved plan with its settings, and the commands and reports for it. Its forks share one.
 #pragma once
 
 #include "runtime/handle.h"
+#include "runtime/open_plan.h"
 #include "session/layer_record.h"
-#include "session/open_plan.h"
 
 namespace torchrun {
 
 // The kernel that reports name for a step on libtorch.
 constexpr char kOnLibtorch[] = "libtorch";
 
-class PlanSession : public torchrun_session {
+class PlanSession {
  public:
   explicit PlanSession(const Settings& settings, const plan::LibtorchKinds& libtorch_kinds = {});
 
-  const Settings& settings() const override { return settings_; }
-  void Call(const char* method, Inputs inputs, Result& result) override;
-  Json Serve(const std::string& command, const Settings& settings, Inputs inputs, Result& result) override;
+  virtual ~PlanSession() = default;
+
+  const Settings& settings() const { return settings_; }
+  int threads() const { return threads_; }
+  virtual Json Serve(const std::string& command, const Settings& settings, Sequence& sequence, Inputs inputs,
+                     Result& result);
 
   const OpenPlan& plan() const { return plan_; }
   // Its first call of each method notes what ran. Returns the milliseconds.
@@ -43,7 +46,7 @@ class PlanSession : public torchrun_session {
   const double load_ms_;
   std::map<const plan::SavedMethod*, Method> methods_;
   std::mutex noting_;
-  std::atomic<bool> has_first_state_ = true;
+  std::atomic<bool> has_first_state_ = true;  // of a model that it carries
 };
 
 }  // namespace torchrun

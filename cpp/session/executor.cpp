@@ -21,8 +21,8 @@ void HashShapes(const plan::Value& value, uint64_t& hash, bool is_item = false) 
 // One call's way through the steps.
 class Walk {
  public:
-  Walk(plan::Value* slots, const kernels::Context& context, plan::Observer* observer)
-      : slots_(slots), context_(context), observer_(observer) {}
+  Walk(plan::Value* slots, const kernels::Context& context, plan::Observer* observer, plan::State* state)
+      : slots_(slots), context_(context), observer_(observer), state_(state) {}
 
   void RunSteps(const plan::Block& block) {
     for (const plan::Step& step : block.steps) {
@@ -55,7 +55,8 @@ class Walk {
                     {slots_, step.outputs},
                     context_,
                     step.is_lasting ? AllocateFromHeap : context_.allocate,
-                    observer_};
+                    observer_,
+                    state_};
     if (observer_) call.context.split = &split;
     if (step.kind && step.kind->Apply(call)) {
       if (observer_ && call.has_begun)
@@ -101,11 +102,12 @@ class Walk {
   plan::Value* const slots_;
   const kernels::Context context_;
   plan::Observer* const observer_;
+  plan::State* const state_;
 };
 
 }  // namespace
 
-plan::Value Executor::Run(plan::Value* arguments, int threads, plan::Observer* observer) const {
+plan::Value Executor::Run(plan::Value* arguments, int threads, plan::Observer* observer, plan::State* state) const {
   static const kernels::Kernel* const vectors = kernels::Select(kernels::Operation::kVectors);
   // A call that fails drops its frame, and all that it held.
   Frames taken = TakeFrame();
@@ -118,7 +120,7 @@ plan::Value Executor::Run(plan::Value* arguments, int threads, plan::Observer* o
     Arena::Use arena(frame.arena, shapes);
     Walk walk(frame.slots.data(),
               {vectors ? vectors->vectors : nullptr, threads, reuses_memory_ ? AllocateFromArena : AllocateFromHeap},
-              observer);
+              observer, state);
     walk.RunSteps(body);
     result = frame.slots[body.outputs[0]];
     walk.Clear(body.frees);

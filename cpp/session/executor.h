@@ -14,8 +14,9 @@ class Executor {
   // The plan must outlive this. Without `reuses_memory`, every tensor comes from the heap.
   Executor(const plan::Plan& plan, bool reuses_memory) : plan_(plan), reuses_memory_(reuses_memory) {}
 
-  // Takes as many arguments as the plan's body has inputs, and leaves them None. `observer` may be null.
-  plan::Value Run(plan::Value* arguments, int threads, plan::Observer* observer = nullptr) const;
+  // Takes as many arguments as the plan's body has inputs, and leaves them None. The last two may be null.
+  plan::Value Run(plan::Value* arguments, int threads, plan::Observer* observer = nullptr,
+                  plan::State* state = nullptr) const;
 
  private:
   struct Frame {

@@ -1,6 +1,7 @@
 from enum import Enum
 from typing import Any
 
+PRECISIONS: tuple[str, ...]
 USUAL_SHARE: float
 WINOGRAD_POINTS: int
 WORK_PER_NUMBER: int
@@ -34,6 +35,8 @@ class Connection:
     def open(self, options: list[bytes], /) -> None: ...
     def run(self, arguments: tuple[Any, ...], keywords: dict[str, Any] | None = None, method: str = "", /) -> Any: ...
     def request(self, command: str, options: list[bytes], arguments: tuple[Any, ...], /) -> tuple[str, Any]: ...
+    def fork(self, kept_alive: object, /) -> Connection: ...
+    def reset(self) -> None: ...
 
 class Kernel:
     name: str

@@ -17,5 +17,3 @@ add_executable(torchrun_tests ${tests})
 set_target_properties(torchrun_tests PROPERTIES UNITY_BUILD ON)
 target_link_libraries(torchrun_tests PRIVATE
   torchrun_reader torchrun_measuring torchrun_engine torchrun_kernels torchrun_base GTest::gtest_main)
-# This drops what opens saved plans. Their steps take minutes to compile, and test_sanitizers.py covers them.
-target_link_options(torchrun_tests PRIVATE LINKER:--gc-sections)

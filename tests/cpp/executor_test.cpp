@@ -31,7 +31,7 @@ Step StepOf(plan::KindPtr kind, plan::Slots inputs, plan::Slot output) {
 }
 
 // Each output is the mean of its window.
-Step Averaging(plan::Slot input, int64_t taps, kernels::Precision precision, bool allows_winograd = false) {
+Step Averaging(plan::Slot input, int64_t taps, Precision precision, bool allows_winograd = false) {
   constexpr int64_t kChannels = 32;
   const auto source = [=] {
     const auto numbers =
@@ -57,7 +57,7 @@ plan::Plan PlanOf(plan::Block body, plan::Slot slots, std::vector<std::pair<plan
 
 // It doubles an image whose numbers are all the same.
 plan::Plan Network() {
-  using kernels::Precision;
+  using Precision;
   return PlanOf({{0},
                  {4},
                  {Averaging(0, 3, Precision::kFp32, true), Averaging(1, 3, Precision::kInt8),
@@ -144,7 +144,7 @@ TEST(Executor, LoopsCarryValuesAndBranchesChoose) {
 }
 
 TEST(Executor, WhatARuleDoesNotAdmitGoesToTheOtherBlockOrFails) {
-  Step step = Averaging(0, 1, kernels::Precision::kFp32);
+  Step step = Averaging(0, 1, Precision::kFp32);
   const plan::Plan strict = PlanOf({{0}, {1}, {step}}, 2);
   step.blocks = {{{}, {1}, {StepOf(plan::Arithmetic({true}), {0, 0}, 1)}}};
   const plan::Plan lenient = PlanOf({{0}, {1}, {step}}, 2);

@@ -221,12 +221,24 @@ class Model {
     return call_method(method.c_str(), arguments);
   }
 
+  // Another sequence on the same weights, which goes on from this one's state.
+  Model fork() const {
+    torchrun_session* session = nullptr;
+    detail::checked(torchrun_fork(session_.get(), &session));
+    return Model(*session);
+  }
+
+  // Back to the state that the model was saved with.
+  void reset() { detail::checked(torchrun_reset(session_.get())); }
+
   // As `torchrun-cpp --json` reports it.
   std::string describe() const {
     return detail::checked(torchrun_request(session_.get(), "describe", nullptr, nullptr, 0))->text;
   }
 
  private:
+  explicit Model(torchrun_session& session) : session_(&session, torchrun_close) {}
+
   Output call_method(const char* method, const std::vector<Argument>& arguments) const {
     std::vector<torchrun_value> values;
     for (const Argument& argument : arguments) argument.add_to(values);

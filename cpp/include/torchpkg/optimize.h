@@ -15,7 +15,7 @@
 namespace torchpkg {
 
 struct Options {
-  // fp32, fp16, bf16 or int8. Without one, that of `config`, or else fp32.
+  // One of torchrun-cpp's, such as int8. Without one, that of `config`, or else fp32.
   std::string precision = {};
   // The method that the example is for. To optimise another, call optimize() again on the result.
   std::string method = "forward";

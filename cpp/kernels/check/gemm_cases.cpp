@@ -253,9 +253,9 @@ void CheckAttention(Trial& t) {
   a.heads_per_key = t.Between(1, 2);
   a.heads = a.heads_per_key * t.Between(1, 2);
   a.queries = t.Between(1, t.OneIn(3) ? 60 : 9);
-  a.keys = t.Between(1, t.OneIn(3) ? 80 : 18);
-  a.features = t.Between(1, 17);
-  a.value_features = t.Between(1, 19);
+  a.keys = t.Between(1, !t.OneIn(3) ? 18 : a.queries > 4 ? 80 : 300);
+  a.features = t.Between(1, 35);
+  a.value_features = t.Between(1, a.queries > 4 ? 19 : 90);
   t.Describe("attention", {a.batches, a.heads, a.queries, a.keys, a.features, a.value_features});
   const auto shared_heads = [&](int64_t features) {
     const Image x = t.AnyImage(a.batches, a.heads / a.heads_per_key, a.keys, features);
@@ -276,7 +276,7 @@ void CheckAttention(Trial& t) {
     a.mask = {mask, 0, 0, a.keys};
   }
   float* output = t.Unwritten(a.batches * a.queries * a.heads * a.value_features);
-  Attend(t.context(), *t.kernel().gemm, a, output);
+  CanAttendInPlace(a) ? AttendInPlace(t.context(), a, output) : Attend(t.context(), *t.kernel().gemm, a, output);
   for (int64_t row = 0; row < a.batches * a.queries * a.heads; ++row) {
     const int64_t batch = row / a.heads / a.queries, head = row % a.heads;
     const Numbers weights = ExactWeights(a, batch, head, row / a.heads % a.queries);

@@ -151,6 +151,29 @@ void CheckLayerNorm(Trial& t) {
   }
 }
 
+void CheckRmsNorm(Trial& t) {
+  const int64_t rows = t.Between(1, 5), columns = t.Between(1, 200), stride = columns + t.Between(0, 2);
+  t.Describe("an RMS norm", {rows, columns});
+  const float *input = t.Numbers((rows - 1) * stride + columns), *weight = t.OneIn(3) ? nullptr : t.Numbers(columns);
+  const Out output{t.Unwritten(rows * columns), columns};
+  RmsNorm(t.context(), {input, stride}, rows, columns, weight, 0.01f, output.data);
+  t.ExpectRows(output, rows, columns, {}, [&](int64_t i, int64_t j) {
+    const float* x = input + i * stride;
+    const double mean_square = std::inner_product(x, x + columns, x, 0.0) / columns;
+    return Trial::Expected{x[j] / std::sqrt(mean_square + 0.01) * (weight ? weight[j] : 1), 1e-6};
+  });
+}
+
+void CheckTurning(Trial& t) {
+  const int64_t half = t.Between(1, 90);
+  t.Describe("rotary positions", {half});
+  const float *x = t.Numbers(2 * half), *cosines = t.Numbers(2 * half), *sines = t.Numbers(2 * half);
+  float* output = t.Unwritten(2 * half);
+  t.context().vectors->turn_halves(x, cosines, sines, output, half);
+  for (int64_t j = 0; j < 2 * half; ++j)
+    t.Expect(output[j], double{x[j]} * cosines[j] + (j < half ? -x[j + half] : x[j - half]) * sines[j], 1e-6);
+}
+
 void CheckSoftmax(Trial& t) {
   const int64_t outer = t.Between(1, 3), inner = t.OneIn(2) ? 1 : t.Between(2, 37);
   const int64_t count = t.Between(1, inner > 1 ? 9 : 150), total = outer * count * inner;
@@ -201,8 +224,8 @@ void CheckQuantising(Trial& t) {
 }  // namespace
 
 std::vector<Case> VectorCases() {
-  return {CheckDepthwise, CheckPooling,    CheckActivations, CheckElementwise, CheckLayerNorm,
-          CheckSoftmax,   CheckUpsampling, CheckQuantising,  CheckWinograd};
+  return {CheckDepthwise, CheckPooling, CheckActivations, CheckElementwise, CheckLayerNorm, CheckRmsNorm,
+          CheckTurning,   CheckSoftmax, CheckUpsampling,  CheckQuantising,  CheckWinograd};
 }
 
 }  // namespace torchrun::kernels

@@ -15,9 +15,8 @@ struct Exponential {
 // `power` is the power of two that is nearest to the result for `near`.
 template <int kShift = 0, int kSign = 1>
 TORCHRUN_INLINE Exponential SplitExp(Vec x, Vec near) {
-  // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the low bits, here with the exponent's bias.
-  constexpr float kRounder = 12582912.f + 127 + kShift, s = kSign;
-  const Vec shifted = near * (s * 1.44269504f) + kRounder, twos = shifted - kRounder;
+  constexpr float kBiased = kRounder + 127 + kShift, s = kSign;
+  const Vec shifted = near * (s * 1.44269504f) + kBiased, twos = shifted - kBiased;
   const Vec r = x - twos * (s * 0.693359375f) + twos * (s * 2.12194440e-4f), square = r * r;
   // Fitted for the least relative error in e^r, 1e-7. Its two halves do not wait for each other.
   const Vec series = (0.499992316f + r * (s * 0.166671144f)) + square * (0.041890137f + r * (s * 0.008312538f));

@@ -33,8 +33,7 @@ TORCHRUN_INLINE ByteVec LowBytes(IntVec x) {
 
 inline void EncodeBytes(const float* from, int64_t count, const Encoding& given, void* to) {
   EncodeWith(from, count, to, [encoding = given](Vec x) TORCHRUN_LAMBDA {
-    // Adding 1.5 * 2^23 rounds to the even whole number, and leaves it in the low bits.
-    const Vec rounded = Clamp(x * encoding.factor, Splat(encoding.low), Splat(encoding.high)) + 12582912.f;
+    const Vec rounded = Clamp(x * encoding.factor, Splat(encoding.low), Splat(encoding.high)) + kRounder;
     return LowBytes(As<IntVec>(rounded) + encoding.zero_point);
   });
 }

@@ -1,4 +1,4 @@
-// Arithmetic, layer norm and softmax over rows.
+// Arithmetic, norms and softmax over rows.
 #pragma once
 
 #include "kernels/isa/activations.h"
@@ -60,7 +60,33 @@ inline void Normalise(const float* x, const float* weight, const float* bias, fl
   });
 }
 
-inline void SoftmaxOfRow(const SoftmaxRow& given) {
+inline void NormaliseRms(const float* x, const float* weight, float epsilon, float* y, int64_t count) {
+  const auto load = [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(x + at, extent); };
+  const float squares =
+      SumOver(count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return load(at, extent) * load(at, extent); });
+  const float factor = 1 / __builtin_sqrtf(squares / count + epsilon);
+  if (!weight)
+    return Fill(y, count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return load(at, extent) * factor; });
+  Fill(y, count,
+       [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return load(at, extent) * factor * Load(weight + at, extent); });
+}
+
+inline void TurnHalves(const float* x, const float* cosines, const float* sines, float* y, int64_t half) {
+  ForEachVector(half, [=](int64_t at, auto extent, int) TORCHRUN_LAMBDA {
+    const Vec first = Load(x + at, extent), second = Load(x + half + at, extent);
+    Store(y + at, first * Load(cosines + at, extent) - second * Load(sines + at, extent), extent);
+    at += half;
+    Store(y + at, second * Load(cosines + at, extent) + first * Load(sines + at, extent), extent);
+  });
+}
+
+inline void AddMultiple(const float* x, float factor, float* y, int64_t count) {
+  Fill(y, count,
+       [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(y + at, extent) + Load(x + at, extent) * factor; });
+}
+
+// Writes the scaled and masked scores, and gives the largest.
+inline float ScoreRow(const SoftmaxRow& given) {
   const SoftmaxRow row = given;
   float* const y = row.output;
   const auto scaled = [&](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(row.input + at, extent) * row.scale; };
@@ -74,13 +100,25 @@ inline void SoftmaxOfRow(const SoftmaxRow& given) {
     Fill(y, row.count,
          [&](int64_t at, auto extent) TORCHRUN_LAMBDA { return scaled(at, extent) + Load(row.mask + at, extent); });
   }
-  const auto score = [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(y + at, extent, Splat(-kInfinity)); };
-  const float peak = LargestOver(row.count, score);
-  if (peak == -kInfinity && row.hidden_gives_zeros) return Fill(y, row.count, [](int64_t, auto) { return Vec{}; });
-  Fill(y, row.count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return ExpOfNegative(score(at, extent) - peak); });
-  const auto weight = [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(y + at, extent); };
-  const float factor = 1 / SumOver(row.count, weight);
-  Fill(y, row.count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return weight(at, extent) * factor; });
+  return LargestOver(row.count,
+                     [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(y + at, extent, Splat(-kInfinity)); });
+}
+
+// Each y becomes e^(y - peak). Gives their sum.
+inline float Exponentiate(float* y, int64_t count, float peak) {
+  Fill(y, count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA {
+    return ExpOfNegative(Load(y + at, extent, Splat(-kInfinity)) - peak);
+  });
+  return SumOver(count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(y + at, extent); });
+}
+
+inline void SoftmaxOfRow(const SoftmaxRow& row) {
+  float* const y = row.output;
+  const int64_t count = row.count;
+  const float peak = ScoreRow(row);
+  if (peak == -kInfinity && row.hidden_gives_zeros) return Fill(y, count, [](int64_t, auto) { return Vec{}; });
+  const float factor = 1 / Exponentiate(y, count, peak);
+  Fill(y, count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(y + at, extent) * factor; });
 }
 
 inline void SoftmaxOfColumns(In x, Out y, int64_t rows, int64_t columns) {

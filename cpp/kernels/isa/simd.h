@@ -62,6 +62,11 @@ TORCHRUN_INLINE int64_t Lesser(int64_t a, int64_t b) { return a < b ? a : b; }
 TORCHRUN_INLINE int64_t Greater(int64_t a, int64_t b) { return a > b ? a : b; }
 TORCHRUN_INLINE Vec Splat(float value) { return value - Vec{}; }
 
+TORCHRUN_INLINE IntVec LaneNumbers() {
+  constexpr int32_t kNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return Read<IntVec>(kNumbers);
+}
+
 // Stores of this type cannot change the pointers and counts around them, which then stay in registers.
 typedef float UnalignedVec __attribute__((vector_size(kVectorBytes), aligned(4)));
 TORCHRUN_INLINE Vec Load(const float* from, Whole = {}, Vec = Vec{}) {
@@ -116,7 +121,7 @@ TORCHRUN_INLINE Vec Load(const float* from, Part part, Vec rest = Vec{}) {
   return _mm512_mask_loadu_ps(rest, MaskOf(part), from);
 }
 #else
-TORCHRUN_INLINE IntVec MaskOf(Part part) { return IntVec{0, 1, 2, 3, 4, 5, 6, 7} < part.lanes; }
+TORCHRUN_INLINE IntVec MaskOf(Part part) { return LaneNumbers() < part.lanes; }
 TORCHRUN_INLINE Vec AtLeast(Vec x, Vec low) { return _mm256_max_ps(low, x); }
 TORCHRUN_INLINE Vec AtMost(Vec x, Vec high) { return _mm256_min_ps(high, x); }
 TORCHRUN_INLINE void Store(float* to, Vec x, Part part) { _mm256_maskstore_ps(to, As<__m256i>(MaskOf(part)), x); }
@@ -132,11 +137,9 @@ TORCHRUN_INLINE Vec DivideFinite(Vec a, Vec b) { return a / b; }
 
 template <typename Join>
 TORCHRUN_INLINE float JoinLanes(Vec x, const Join& join) {
-  IntVec lanes;
   TORCHRUN_UNROLL
-  for (int lane = 0; lane < kLanes; ++lane) lanes[lane] = lane;
-  TORCHRUN_UNROLL
-  for (int distance = kLanes / 2; distance > 0; distance /= 2) x = join(x, __builtin_shuffle(x, lanes ^ distance));
+  for (int distance = kLanes / 2; distance > 0; distance /= 2)
+    x = join(x, __builtin_shuffle(x, LaneNumbers() ^ distance));
   return x[0];
 }
 

@@ -1,6 +1,7 @@
 // Everything but GEMM, for the instruction set of the file that includes this.
 #pragma once
 
+#include "kernels/isa/attention_strips.h"
 #include "kernels/isa/encodings.h"
 #include "kernels/isa/row_strips.h"
 #include "kernels/isa/window_strips.h"
@@ -9,9 +10,10 @@
 namespace torchrun::kernels {
 namespace {
 
-constexpr VectorKernels kVectorKernels = {kLanes,          Activate,     Combine<'+'>,     Combine<'-'>, Combine<'*'>,
-                                          Normalise,       SoftmaxOfRow, SoftmaxOfColumns, Slide,        TransformInput,
-                                          TransformOutput, FindExtremes, EncodeBytes,      DecodeBytes};
+constexpr VectorKernels kVectorKernels = {kLanes,       Activate,         Combine<'+'>, Combine<'-'>,   Combine<'*'>,
+                                          Normalise,    NormaliseRms,     TurnHalves,   AddMultiple,    AttendToStrip<>,
+                                          SoftmaxOfRow, SoftmaxOfColumns, Slide,        TransformInput, TransformOutput,
+                                          FindExtremes, EncodeBytes,      DecodeBytes};
 
 }  // namespace
 }  // namespace torchrun::kernels

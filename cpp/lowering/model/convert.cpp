@@ -8,6 +8,7 @@
 #include <map>
 
 #include "base/error.h"
+#include "base/state_memory.h"
 #include "base/text.h"
 
 namespace torchrun {
@@ -72,6 +73,13 @@ std::string DescribeValue(const c10::IValue& value) {
   for (const auto& entry : value.toGenericDict())
     entries.push_back(DescribeValue(entry.key()) + ": " + DescribeValue(entry.value()));
   return "{" + Join(entries, ", ") + "}";
+}
+
+c10::Storage SparseCopy(const c10::Storage& storage) {
+  auto* const pages = new std::shared_ptr<void>(CopySparsely(storage.data(), storage.nbytes()));
+  at::DataPtr data(pages->get(), pages, [](void* kept) { delete static_cast<std::shared_ptr<void>*>(kept); }, at::kCPU);
+  return {c10::Storage::use_byte_size_t(), storage.nbytes(), std::move(data), c10::GetCPUAllocator(),
+          /*resizable=*/true};
 }
 
 }  // namespace
@@ -152,8 +160,12 @@ Stack DeepCopy(const Stack& values) {
   });
   c10::IValue::HashIdentityIValueMap copies;
   for (const auto& [storage, tensors] : views) {
-    if (tensors.size() < 2) continue;
-    const c10::Storage copy = at::empty({0}, at::kByte).set_(tensors[0].storage()).clone().storage();
+    const at::Tensor& first = tensors[0];
+    const bool is_large = first.nbytes() >= kLeastSparseBytes && first.nbytes() == first.storage().nbytes() &&
+                          first.is_floating_point() && !first.requires_grad() && !first.is_neg();
+    if (tensors.size() < 2 && !is_large) continue;
+    const c10::Storage copy =
+        is_large ? SparseCopy(first.storage()) : at::empty({0}, at::kByte).set_(first.storage()).clone().storage();
     for (const at::Tensor& view : tensors)
       copies[view] = view.new_empty({0}).set_(copy, view.storage_offset(), view.sizes(), view.strides());
   }

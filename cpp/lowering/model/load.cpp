@@ -11,10 +11,12 @@
 #include "base/model_file.h"
 #include "base/text.h"
 #include "lowering/model/adapt.h"
+#include "lowering/model/convert.h"
 #include "lowering/model/device.h"
 #include "lowering/model/exported/own_operators.h"
 #include "lowering/model/newer_operators.h"
 #include "lowering/model/operator_library.h"
+#include "lowering/model/widen.h"
 
 namespace torchrun {
 namespace {
@@ -68,6 +70,19 @@ Loaded FromFile(const Settings& settings, c10::Device device) try {
     throw OfNewerPyTorch(path + " was saved by a newer PyTorch than this SDK's " TORCH_VERSION ".");
   throw BadInput("PyTorch " TORCH_VERSION " cannot load " + path + ": " + Condense(error.what()), "Export it again.",
                  code::kUnsupportedModel);
+}
+
+// Widening changes the answers, so it waits to be asked for.
+Loaded WithHalvesSettled(Loaded loaded, const Settings& settings) {
+  const std::optional<at::ScalarType> half = settings.device.empty() ? HalfTypeOfWeights(loaded.module) : std::nullopt;
+  if (half && settings.names_precision) {
+    WidenHalves(loaded);
+  } else if (half && settings.optimize == "auto") {
+    loaded.warnings.push_back(
+        {"half_weights", "Plain libtorch runs the layers whose weights are " + NameOf(*half) +
+                             ". Name a --precision, such as fp32 or int8, to give them to the kernels."});
+  }
+  return loaded;
 }
 
 // Scaled as a layer's are, so that a chain of them neither overflows nor sinks into slow denormal numbers.
@@ -165,7 +180,7 @@ Loaded Load(const Settings& settings) {
   if (has_file) CheckModelFile(settings.model);
   const c10::Device device = settings.device.empty() ? c10::Device(at::kCPU) : kBackendDevice;
   RegisterAllOperators(settings);
-  if (has_file) return FromFile(settings, device);
+  if (has_file) return WithHalvesSettled(FromFile(settings, device), settings);
   Loaded loaded{settings.script.empty() ? FromOperator(settings.operator_name) : FromScript(settings, device)};
   if (device.is_cpu() && MoveCodeTo(device, loaded.module)) loaded.warnings.push_back(SavedForGpu());
   return loaded;

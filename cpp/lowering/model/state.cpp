@@ -89,6 +89,21 @@ void State::Assign(const Attributes& slots, at::ArrayRef<c10::IValue> values) {
   for (const auto& [owner, slot] : slots) owner->setSlot(slot, *next++);
 }
 
+State::Checkpoint::Checkpoint(const State& state) : state_(state), values_(state.Values()) {
+  for (const c10::IValue& value : values_) {
+    if (!value.isTensor()) continue;
+    const at::Tensor& tensor = value.toTensor();
+    if (tensor.defined() && tensor.is_cpu() && tensor.has_storage() && tensor.is_contiguous() &&
+        at::isIntegralType(tensor.scalar_type(), /*includeBool=*/false))
+      counters_.Note(tensor.data_ptr(), tensor.nbytes());
+  }
+}
+
+void State::Checkpoint::Restore() const {
+  counters_.Restore();
+  state_.Replace(values_);
+}
+
 State::Rehearsal::Rehearsal(const State& state) : state_(state), real_(ValuesIn(state.slots_)) {
   Assign(state.slots_, DeepCopy(real_));
 }

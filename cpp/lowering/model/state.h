@@ -3,6 +3,7 @@
 
 #include <torch/csrc/jit/api/module.h>
 
+#include "base/state_memory.h"
 #include "lowering/model/aliases.h"
 #include "lowering/model/attributes.h"
 #include "lowering/model/convert.h"
@@ -29,6 +30,22 @@ class State {
   void DetachWritten() const { Assign(written_, DeepCopy(ValuesIn(written_))); }
   // Every tensor and number in it.
   std::vector<c10::IValue> Contents() const;
+
+  // Those of its attributes, which Replace takes in the same order.
+  std::vector<c10::IValue> Values() const { return ValuesIn(slots_); }
+  void Replace(at::ArrayRef<c10::IValue> values) const { Assign(slots_, values); }
+
+  // What a call that finds its cache full must put back.
+  class Checkpoint {
+   public:
+    explicit Checkpoint(const State& state);
+    void Restore() const;
+
+   private:
+    const State& state_;
+    const std::vector<c10::IValue> values_;
+    Counters counters_;
+  };
 
   // While one exists, the model has a copy of its state, which is then dropped.
   class Rehearsal {

@@ -98,7 +98,8 @@ void Analysis::Pin(const Value* start) {
     pinned_.insert(node);
     const bool is_attribute = node->kind() == c10::prim::GetAttr && node->input()->type()->is_module();
     if (node->kind() == c10::aten::linear || HasStandardLayout(node) || is_attribute) continue;
-    follow(node->inputs());
+    const bool keeps_layout = Is(node, {"aten::index_copy_", "aten::index_put_", "aten::copy_"});
+    follow(keeps_layout ? node->inputs().slice(0, 1) : node->inputs());
     for (const torch::jit::Block* block : node->blocks()) follow(block->outputs());
   }
 }

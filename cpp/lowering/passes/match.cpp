@@ -111,6 +111,36 @@ bool IsArithmetic(const Node* node, std::string_view name) {
          !Is(node, {"quantized::add", "quantized::mul"}) && node->inputs().size() == (name == "add" ? 3 : 2);
 }
 
+Node* OnlyUser(const Value* value) { return value->uses().size() == 1 ? value->uses()[0].user : nullptr; }
+
+Value* OtherOperand(const Node* node, const Value* known) {
+  const auto inputs = const_cast<Node*>(node)->inputs();
+  return inputs[0] == known ? inputs[1] : inputs[1] == known ? inputs[0] : nullptr;
+}
+
+Value* WithNumber(const Value* value, std::string_view operation, double number) {
+  Node* const node = const_cast<Node*>(value->node());
+  if (!node->kind().is_aten() || !IsArithmetic(node, operation) || !IsTensor(node->input(0)) ||
+      (operation == "add" && !IsConstant(node->input(2), 1)))
+    return nullptr;
+  const std::optional<double> given = NumberConstant(node->input(1));
+  return given && static_cast<float>(*given) == static_cast<float>(number) ? node->input(0) : nullptr;
+}
+
+bool WritesBetween(const Node* earlier, const Node* later) {
+  for (const Node* node = earlier->next(); node != later; node = node->next()) {
+    for (const torch::jit::Block* block : node->blocks()) {
+      if (WritesBetween(block->return_node(), block->return_node())) return true;
+    }
+    const bool only_reads =
+        Is(node, {"prim::Constant", "prim::ListConstruct", "prim::ListUnpack", "prim::TupleConstruct",
+                  "prim::TupleUnpack", "prim::GetAttr", "prim::If", "prim::RaiseException", "torchrun::check"});
+    const c10::FunctionSchema* const schema = node->maybeSchema();
+    if (!only_reads && (!schema || schema->is_mutable() || IsForeign(node))) return true;
+  }
+  return false;
+}
+
 bool IsPlainSum(const Node* node) {
   return IsArithmetic(node, "add") && IsTensor(node->input(0)) && IsTensor(node->input(1)) &&
          IsConstant(node->input(2), 1);

@@ -28,6 +28,15 @@ struct ChannelMap {
 std::optional<ChannelMap> MatchBatchNorm(const Node* node);
 // "add", "mul" or "div", as libtorch has it or as RemoveWrites leaves its in-place form.
 bool IsArithmetic(const Node* node, std::string_view name);
+// Null unless exactly one node reads it, once.
+Node* OnlyUser(const Value* value);
+// Of a node's first two inputs, the one that is not `known`. Null if neither is that.
+Value* OtherOperand(const Node* node, const Value* known);
+// The x of a value that is x + number, x * number or x ** number, for an `operation` of "add", "mul" or "pow".
+Value* WithNumber(const Value* value, std::string_view operation, double number);
+// Whether anything between these two nodes of a block may write to a tensor.
+bool WritesBetween(const Node* earlier, const Node* later);
+
 // Of two tensors, with no factor.
 bool IsPlainSum(const Node* node);
 

@@ -8,10 +8,18 @@
 namespace torchrun {
 namespace {
 
+// Whether this activation of a linear layer is multiplied by another layer of the same input.
+bool GatesSibling(const Node* activation, const Node* linear) {
+  const Node* const product = OnlyUser(activation->output());
+  if (!Is(product, {"aten::mul"})) return false;
+  const Node* const other = OtherOperand(product, activation->output())->node();
+  return Is(other, {"aten::linear"}) && other->input(0) == linear->input(0);
+}
+
 // A sum or an activation that would be fused into the layer is worth more than merging it.
 bool HasFusableUser(const Node* linear) {
-  const auto& uses = linear->output()->uses();
-  return uses.size() == 1 && (IsPlainSum(uses[0].user) || MatchActivation(uses[0].user));
+  const Node* const user = OnlyUser(linear->output());
+  return IsPlainSum(user) || (MatchActivation(user) && !GatesSibling(user, linear));
 }
 
 bool IsMergeable(Node* linear, const Analysis& analysis) {
@@ -40,11 +48,12 @@ void Merge(const GraphPtr& graph, const std::vector<Node*>& siblings) {
 
 }  // namespace
 
-bool MergeSiblingLinears(const GraphPtr& graph) {
+bool MergeSiblingLinears(const GraphPtr& graph, const std::vector<Node*>& pinned) {
   // By input, width and block. The widths differ where one of the layers would fail.
   std::map<std::tuple<size_t, int64_t, torch::jit::Block*>, std::vector<Node*>> families;
   {
-    const Analysis analysis(graph);
+    Analysis analysis(graph);
+    analysis.PinState(pinned);
     for (Node* linear : NodesOf(graph, {"aten::linear"})) {
       if (!IsMergeable(linear, analysis)) continue;
       const int64_t width = FloatConstant(linear->input(1)).size(1);

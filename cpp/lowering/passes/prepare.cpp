@@ -37,6 +37,22 @@ Value* GatedBySelf(Node* product, const Analysis& analysis) {
   return nullptr;
 }
 
+// The x of 0.5 * x * (1 + tanh(sqrt(2 / pi) * (x + 0.044715 * x ** 3))), as GPT-2 spells its GELU.
+Value* SpelledGelu(const Node* product, const Analysis& analysis) {
+  const auto operand = [](const Value* value, std::string_view operation, double number) {
+    return value ? WithNumber(value, operation, number) : nullptr;
+  };
+  Value *const x = operand(product->input(0), "mul", 0.5), *const tanh = operand(product->input(1), "add", 1);
+  if (!x || !tanh || !Is(tanh->node(), {"aten::tanh"})) return nullptr;
+  const Value* const sum = operand(tanh->node()->input(0), "mul", std::sqrt(2 / M_PI));
+  if (!sum || !IsPlainSum(sum->node()) ||
+      operand(operand(OtherOperand(sum->node(), x), "mul", 0.044715), "pow", 3) != x)
+    return nullptr;
+  const Node* const maker = x->node();
+  const bool is_unchanged = maker->owningBlock() == product->owningBlock() && !WritesBetween(maker, product);
+  return analysis.LooksReal(x) && is_unchanged ? x : nullptr;
+}
+
 bool IsExactInHalf(const c10::Scalar& number) {
   if (number.isComplex()) return false;
   const double value = number.toDouble();
@@ -61,15 +77,20 @@ void UnwrapTracedNumbers(const GraphPtr& graph) {
 
 void PrepareForRewrites(const GraphPtr& graph) {
   SpellProductsAsLinear(graph);
+  DropIdleCasts(graph);
   LetViewsTakeAnyLayout(graph);
   std::vector<std::pair<Node*, int>> gated;
+  std::vector<Node*> gelus;
   {
     const Analysis analysis(graph);
     for (Node* product : NodesOf(graph, {"aten::mul", "torchrun::mul"})) {
       if (Value* x = GatedBySelf(product, analysis)) gated.emplace_back(product, x == product->input(1));
+      if (SpelledGelu(product, analysis)) gelus.push_back(product);
     }
   }
   for (const auto& [product, side] : gated) Respell(product, "aten::silu", {product->input(side)});
+  for (Node* product : gelus)
+    Respell(product, "aten::gelu", {product->input(0)->node()->input(0), ConstantBefore(product, "tanh")});
   torch::jit::EliminateDeadCode(graph);
 }
 

@@ -1,13 +1,40 @@
 // Attention, as one operator or written out as products and a softmax.
 #include "plan/steps/attention.h"
 
+#include "lowering/patterns/decoder.h"
 #include "lowering/patterns/patterns.h"
+#include "lowering/patterns/repeated_heads.h"
 
 namespace torchrun {
 namespace {
 
 bool IsProduct(const Node* node) { return Is(node, {"aten::matmul", "aten::bmm"}) && node->inputs().size() == 2; }
 bool IsFloatType(const Value* type) { return IsConstant(type, static_cast<int64_t>(at::kFloat)); }
+
+// Where the key and the value are repeated for the query's heads, the chain takes that in, and gets their sources.
+// `transposition` is the key's, if it has one.
+plan::KeysAndValues ReadKeysAndValues(const Matcher& matcher, Chain& chain, Node* transposition = nullptr) {
+  Value *&key = chain.inputs[1], *&value = chain.inputs[2];
+  const Node* const last = chain.nodes.back();
+  const auto keys = FindRepeatedHeads(transposition ? transposition->input(0) : key, last),
+             values = FindRepeatedHeads(value, last);
+  const bool shares_heads = keys && values && keys->times == values->times;
+  if (shares_heads) {
+    key = keys->source;
+    value = values->source;
+    if (transposition) chain.nodes.insert(chain.nodes.begin(), transposition);
+    for (const auto& repeated : {values, keys})
+      chain.nodes.insert(chain.nodes.begin(), repeated->nodes.begin(), repeated->nodes.end());
+  }
+  return {shares_heads, /*skips_hidden=*/IsCache(matcher, key) && IsCache(matcher, value)};
+}
+
+// Of the last two of four axes.
+bool TransposesHeads(const Node* node) {
+  if (!Is(node, {"aten::transpose"}) || !OnlyUser(node->output())) return false;
+  const auto axis = [&](int input) { return static_cast<int64_t>(NumberConstant(node->input(input)).value_or(0)) & 3; };
+  return axis(1) + axis(2) == 5;
+}
 
 // Follows the scores from the product that makes them.
 void MatchWrittenOut(Matcher& matcher, Node* product) {
@@ -21,11 +48,11 @@ void MatchWrittenOut(Matcher& matcher, Node* product) {
     scale = product->input(4);
   }
   plan::WrittenAttention form;
-  Node* next = matcher.Next(chain);
+  Node* next = matcher.Next(chain, /*reads_caches=*/true);
   const auto scores_are_first = [&] { return next->input(0) == chain.nodes.back()->output(); };
   const auto advance = [&] {
     chain.nodes.push_back(next);
-    next = matcher.Next(chain);
+    next = matcher.Next(chain, /*reads_caches=*/true);
   };
   if (!adds_mask && (IsArithmetic(next, "mul") || IsArithmetic(next, "div"))) {
     form.divides = IsArithmetic(next, "div");
@@ -55,6 +82,10 @@ void MatchWrittenOut(Matcher& matcher, Node* product) {
   value = next->input(1);
   form.needs_three_axes = product->kind() != c10::aten::matmul || next->kind() != c10::aten::matmul;
   chain.nodes.push_back(next);
+  Node* const key = chain.inputs[1]->node();
+  form.reading = TransposesHeads(key) && !form.needs_three_axes
+                     ? ReadKeysAndValues(matcher, chain, key)
+                     : plan::KeysAndValues{false, IsCache(matcher, chain.inputs[1]) && IsCache(matcher, value)};
   matcher.Add(rewrite::kPackedAttention, {chain, plan::Attention(form)});
 }
 
@@ -63,8 +94,10 @@ void MatchWrittenOut(Matcher& matcher, Node* product) {
 void MatchAttention(Matcher& matcher) {
   if (!matcher.WantsOurs(rewrite::kPackedAttention)) return;
   for (Node* node : matcher.Find({"aten::scaled_dot_product_attention"})) {
-    if (node->inputs().size() == 8 && matcher.MayChangeLayout(node))
-      matcher.Add(rewrite::kPackedAttention, {{{node}, node->inputs().vec()}, plan::AttentionOperator()});
+    if (node->inputs().size() != 8 || !matcher.MayChangeLayout(node)) continue;
+    Chain chain{{node}, node->inputs().vec()};
+    const plan::KeysAndValues reading = ReadKeysAndValues(matcher, chain);
+    matcher.Add(rewrite::kPackedAttention, {chain, plan::AttentionOperator(reading)});
   }
   for (Node* node : matcher.Find({"aten::matmul", "aten::bmm", "aten::baddbmm"})) MatchWrittenOut(matcher, node);
   for (Node* node : matcher.Find({"aten::matmul", "aten::bmm"})) {

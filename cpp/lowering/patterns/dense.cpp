@@ -1,13 +1,13 @@
 // Finds linear layers and convolutions, and picks the kernel of each.
 #include "lowering/passes/exactness.h"
+#include "lowering/patterns/block_rule.h"
+#include "lowering/patterns/embedding.h"
 #include "lowering/patterns/onednn.h"
 #include "lowering/patterns/patterns.h"
 #include "plan/steps/transposed_convolution.h"
 
 namespace torchrun {
 namespace {
-
-using kernels::Precision;
 
 struct Dense {
   Weight weight;  // a filter for each output channel
@@ -113,15 +113,17 @@ struct Pick {
 };
 
 // The rule. It looks at the weights' shape and the CPU's features, and at no clock.
-Pick PickKernel(Matcher& matcher, const Dense& dense, Precision precision) {
+Pick PickKernel(Matcher& matcher, const Dense& dense, Precision asked, const BlockRule& blocks) {
   const plan::DenseLayer& layer = dense.layer;
   const kernels::Kernel* exact = kernels::Select(kernels::Operation::kGemm);
+  if (const kernels::Kernel* kernel = layer.rank ? nullptr : blocks.KernelFor(dense.weight, asked))
+    return {NameOf(asked), kernel};
+  const Precision precision = FactsOf(asked).without_blocks;
   const bool is_int8_convolution = precision == Precision::kInt8 && layer.rank;
   if (exact && precision != Precision::kFp32 && (!is_int8_convolution || matcher.Wants(rewrite::kInt8Conv))) {
-    matcher.Note(NameOf(precision));
+    matcher.Note(NameOf(asked));
     if (layer.groups == 1 || layer.inputs / layer.groups >= kernels::kLeastNarrowGroup)
-      return {is_int8_convolution ? rewrite::kInt8Conv : NameOf(precision),
-              Select(kernels::Operation::kGemm, precision)};
+      return {is_int8_convolution ? rewrite::kInt8Conv : NameOf(asked), Select(kernels::Operation::kGemm, precision)};
   }
   if (matcher.WantsOurs(rewrite::kWinograd) && !dense.is_transposed && layer.groups == 1 &&
       kernels::Winograd::Suits(layer.window, layer.inputs, layer.outputs) && !NeedsDirectSums(dense.weight.parts[0]))
@@ -180,19 +182,24 @@ Match OnOurKernels(const Matcher& matcher, Chain chain, Dense dense, const Pick&
 }  // namespace
 
 void MatchDenseLayers(Matcher& matcher) {
+  const BlockRule blocks(matcher);
+  Embeddings embeddings;
   for (Node* node :
        matcher.Find({"aten::linear", "aten::conv1d", "aten::conv2d", "aten::convolution", "aten::_convolution",
                      "aten::_convolution_mode", "aten::conv_transpose1d", "aten::conv_transpose2d"})) {
     const std::optional<Dense> dense = ReadDense(node);
     if (!dense || !matcher.IsStable(node->input(1)) || !matcher.IsStable(node->input(2))) continue;
     if (dense->layer.rank && !matcher.MayChangeLayout(node) && !matcher.HasStandardLayout(node)) continue;
-    const Pick pick = PickKernel(matcher, *dense, matcher.PrecisionOf(node));
+    const Pick pick = PickKernel(matcher, *dense, matcher.PrecisionOf(node), blocks);
     if (!pick.rewrite) continue;
     const Chain chain{{node}, {node->input(0)}};
-    matcher.Add(pick.rewrite, !pick.kernel           ? OnOneDnn(matcher, chain, *dense)
-                              : dense->is_transposed ? Transposed(matcher, chain, *dense, *pick.kernel)
-                                                     : OnOurKernels(matcher, chain, *dense, pick));
+    const Match match = !pick.kernel           ? OnOneDnn(matcher, chain, *dense)
+                        : dense->is_transposed ? Transposed(matcher, chain, *dense, *pick.kernel)
+                                               : OnOurKernels(matcher, chain, *dense, pick);
+    if (pick.kernel && !dense->layer.rank) embeddings.NoteLinear(dense->weight, match.weights[0]);
+    matcher.Add(pick.rewrite, match);
   }
+  embeddings.MatchAll(matcher, blocks);
 }
 
 }  // namespace torchrun

@@ -15,10 +15,10 @@ std::string LayerName(Node* node) {
   return parts.empty() ? node->kind().toUnqualString() : Join(parts, ".");
 }
 
-kernels::Precision Matcher::PrecisionOf(Node* node) {
+Precision Matcher::PrecisionOf(Node* node) {
   if (!Has(recipe_.keep_fp32, LayerName(node))) return recipe_.precision;
   kept_.push_back(LayerName(node));
-  return kernels::Precision::kFp32;
+  return Precision::kFp32;
 }
 
 std::vector<Node*> Matcher::Find(Kinds kinds) const {
@@ -27,12 +27,12 @@ std::vector<Node*> Matcher::Find(Kinds kinds) const {
   return nodes;
 }
 
-Node* Matcher::Next(const Chain& chain) const {
+Node* Matcher::Next(const Chain& chain, bool reads_caches) const {
   const Node* last = chain.nodes.back();
-  if (last->outputs().size() != 1 || last->output()->uses().size() != 1 || !AreStable(chain.inputs)) return nullptr;
-  Node* user = last->output()->uses()[0].user;
-  const bool fits = user->owningBlock() == last->owningBlock() && !IsTaken(user) && MayChangeLayout(user);
-  return fits && AreStable(user->inputs()) ? user : nullptr;
+  Node* user = last->outputs().size() == 1 ? OnlyUser(last->output()) : nullptr;
+  if (!user || user->owningBlock() != last->owningBlock() || IsTaken(user) || !MayChangeLayout(user)) return nullptr;
+  const bool is_stable = AreStable(chain.inputs) && AreStable(user->inputs());
+  return is_stable || (reads_caches && !WritesBetween(chain.nodes[0], user)) ? user : nullptr;
 }
 
 Node* Matcher::Feeder(const Value* value, const Node* user) const {

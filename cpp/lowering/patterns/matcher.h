@@ -29,7 +29,7 @@ struct Match {
 // What a method is to be lowered with.
 struct Recipe {
   Names rewrites;
-  kernels::Precision precision;
+  Precision precision;
   Names keep_fp32;
 };
 
@@ -39,18 +39,20 @@ class Matcher : public Analysis {
       : Analysis(graph), graph_(graph), recipe_(recipe), store_(store) {}
 
   // The precision for the layer that starts at this node: fp32 if `keep_fp32` names it, else the one asked for.
-  kernels::Precision PrecisionOf(Node* node);
+  Precision PrecisionOf(Node* node);
   // The names in `keep_fp32` that matched a layer.
   const Names& kept() const { return kept_; }
   bool Wants(const char* rewrite) const { return Has(recipe_.rewrites, rewrite); }
   // Whether the rewrite was asked for and this CPU can run torchpkg's kernels, which it needs.
   bool WantsOurs(const char* rewrite) const { return Wants(rewrite) && Select(kernels::Operation::kVectors); }
+  const GraphPtr& graph() const { return graph_; }
   WeightStore& store() const { return store_; }
 
   // The nodes of these kinds that no pattern has taken yet.
   std::vector<Node*> Find(Kinds kinds) const;
-  // The node that the chain could take in next, if there is one.
-  Node* Next(const Chain& chain) const;
+  // The node that the chain could take in next, if there is one. With `reads_caches`, its inputs may be written to
+  // before the chain and after it.
+  Node* Next(const Chain& chain, bool reads_caches = false) const;
   // The node that makes this value, if `user` alone uses it and could take it in.
   Node* Feeder(const Value* value, const Node* user) const;
   kernels::Activation TakeActivation(Chain& chain) const;

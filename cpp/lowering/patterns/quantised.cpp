@@ -97,7 +97,7 @@ LazyFilters LazyQuantised(const c10::IValue& packed, bool is_convolution) {
 }
 
 const kernels::Kernel& KernelForSaved(const TorchFilters& filters, int levels) {
-  const kernels::Kernel& int8 = *kernels::Select(kernels::Operation::kGemm, kernels::Precision::kInt8);
+  const kernels::Kernel& int8 = *kernels::Select(kernels::Operation::kGemm, Precision::kInt8);
   const kernels::GemmKernel& gemm = *int8.gemm;
   const bool fits = filters.scales.defined() && gemm.highest_left - gemm.lowest_left >= levels &&
                     !(gemm.pairs_in_16_bits && PackForNow(filters, int8)->matrix().WouldOverflow());

@@ -121,7 +121,7 @@ const kernels::Kernel* KernelForSaved(const RecurrentSpec& spec) {
   for (const DirectionSpec& part : spec.parts) {
     for (const TorchFilters* filters : {&part.input, &part.hidden}) {
       kernel = &KernelForSaved(*filters, 127);
-      if (kernel->precision == kernels::Precision::kFp32) return kernel;
+      if (kernel->precision == Precision::kFp32) return kernel;
     }
   }
   return kernel;
@@ -167,11 +167,12 @@ void MatchRecurrentLayers(Matcher& matcher) {
                                                : Cell::kRelu;
     RecurrentSpec spec{cell, Contains(kind, "cell")};
     if (!(spec.is_single_step ? ReadCell : ReadStack)(node, is_quantised, spec) || !ShapesAgree(spec)) continue;
-    const kernels::Precision precision = matcher.PrecisionOf(node);
-    const kernels::Kernel* kernel =
-        is_quantised ? KernelForSaved(spec) : kernels::Select(kernels::Operation::kGemm, precision);
+    const Precision precision = matcher.PrecisionOf(node);
+    const kernels::Kernel* kernel = is_quantised
+                                        ? KernelForSaved(spec)
+                                        : kernels::Select(kernels::Operation::kGemm, FactsOf(precision).without_blocks);
     matcher.Add(name, MatchOf(matcher, node, spec, *kernel));
-    if (!is_quantised && precision != kernels::Precision::kFp32) matcher.Note(NameOf(precision));
+    if (!is_quantised && precision != Precision::kFp32) matcher.Note(NameOf(precision));
   }
 }
 

@@ -21,14 +21,15 @@ using plan::Unsavable;
 // The model's state, as the variables that all its methods share.
 class SharedState {
  public:
-  explicit SharedState(std::vector<std::shared_ptr<plan::Variable>>& variables) : variables_(variables) {}
+  explicit SharedState(plan::State& first) : first_(first) {}
 
   std::shared_ptr<plan::Variable> VariableFor(const Attribute& attribute) {
     std::shared_ptr<plan::Variable>& variable = by_attribute_[attribute];
     if (variable) return variable;
     const c10::IValue& value = attribute.first->getSlot(attribute.second);
     RequireUnshared(value);
-    return variable = variables_.emplace_back(std::make_shared<plan::StoredVariable>(Portable(value)));
+    first_.push_back(Portable(value));
+    return variable = std::make_shared<plan::StoredVariable>(first_.size() - 1);
   }
 
  private:
@@ -45,7 +46,7 @@ class SharedState {
     });
   }
 
-  std::vector<std::shared_ptr<plan::Variable>>& variables_;
+  plan::State& first_;
   std::map<Attribute, std::shared_ptr<plan::Variable>> by_attribute_;
   std::set<const void*> memories_;
 };
@@ -162,7 +163,7 @@ plan::SavedMethod OutlineOfMethod(const Method& method) {
 
 LoweredModel LowerForFile(const Model& model, const Recipe& recipe, bool uses_libtorch) {
   LoweredModel lowered{{NameOf(recipe.precision), uses_libtorch}, {}, {}};
-  SharedState state(lowered.saved.state);
+  SharedState state(lowered.saved.first_state);
   WeightStore store;
   for (const auto& [name, method] : model.methods()) {
     if (const std::string obstacle = ObstacleTo(method); !obstacle.empty()) throw Unsavable(obstacle);

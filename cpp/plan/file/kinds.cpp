@@ -4,12 +4,17 @@
 
 #include "plan/operators/table.h"
 #include "plan/steps/attention.h"
+#include "plan/steps/cache.h"
 #include "plan/steps/concatenation.h"
 #include "plan/steps/contract.h"
 #include "plan/steps/elementwise.h"
+#include "plan/steps/embedding.h"
+#include "plan/steps/gate.h"
 #include "plan/steps/layer_norm.h"
 #include "plan/steps/pooling.h"
 #include "plan/steps/recurrent.h"
+#include "plan/steps/rms_norm.h"
+#include "plan/steps/rotary.h"
 #include "plan/steps/softmax.h"
 #include "plan/steps/state.h"
 #include "plan/steps/transposed_convolution.h"
@@ -24,8 +29,14 @@ const MakeBlank kLayerKinds[] = {
     [] { return Dense({}, nullptr); },
     [] { return TransposedConvolution({}, {}, nullptr); },
     [] { return Recurrent({}); },
-    AttentionOperator,
+    [] { return AttentionOperator({}); },
     [] { return Attention({}); },
+    [] { return Attention({{/*shares_heads=*/true}}); },
+    [] { return WriteCache({}); },
+    [] { return Embedding(0, 0, nullptr); },
+    [] { return Gate({}); },
+    [] { return RmsNorm(0); },
+    [] { return Rotary(0, 0); },
     [] { return BatchedProduct(false); },
     [] { return Activation({}); },
     [] { return Arithmetic({}); },

@@ -20,11 +20,10 @@ class Reader {
     const Json index = ParseIndex(file_.bytes().substr(file_.header().index_offset));
     model_.precision = index.at("precision");
     model_.needs_libtorch = index.at("needs_libtorch");
-    RequireInFile(model_.needs_libtorch == file_.header().needs_libtorch && kernels::PrecisionNamed(model_.precision),
+    RequireInFile(model_.needs_libtorch == file_.header().needs_libtorch && PrecisionNamed(model_.precision),
                   "its header is garbled");
     for (const Json& each : ListIn(index, "weights")) weights_.push_back(ReadWeights(context_, each, file_));
-    for (const Json& each : ListIn(index, "state"))
-      model_.state.push_back(std::make_shared<StoredVariable>(ValueIn(each)));
+    for (const Json& each : ListIn(index, "state")) model_.first_state.push_back(ValueIn(each));
     for (const Json& each : ListIn(index, "warnings")) model_.warnings.push_back({each.at("code"), each.at("message")});
     for (const Json& each : ListIn(index, "methods")) model_.methods.push_back(MethodIn(each));
     if (model_.needs_libtorch && index.contains("carried")) {
@@ -61,16 +60,16 @@ class Reader {
     }
     void Document(const char* name, Json& document) override { document = step_.at(name); }
     void Weights(std::shared_ptr<const PackedWeights>& weights) override {
-      weights = OneOf(reader_.weights_, step_.at("weights").at(weights_read_++));
+      weights = reader_.weights_[NumberIn(reader_.weights_, step_.at("weights").at(weights_read_++))];
     }
     void PartOfState(std::shared_ptr<Variable>& variable) override {
-      variable = OneOf(reader_.model_.state, step_.at("variable"));
+      variable = std::make_shared<StoredVariable>(NumberIn(reader_.model_.first_state, step_.at("variable")));
     }
 
    private:
     template <typename Item>
-    static const Item& OneOf(const std::vector<Item>& items, const Json& number) {
-      return items[IntegerIn(number, 0, static_cast<int64_t>(items.size()) - 1)];
+    static size_t NumberIn(const std::vector<Item>& items, const Json& number) {
+      return IntegerIn(number, 0, static_cast<int64_t>(items.size()) - 1);
     }
 
     const Reader& reader_;

@@ -11,13 +11,14 @@ namespace torchrun::plan {
 // A part of the state.
 class StoredVariable final : public Variable {
  public:
-  explicit StoredVariable(Value value) : value_(std::move(value)) {}
+  explicit StoredVariable(size_t number) : number_(number) {}
 
-  Value Get() const override { return value_; }
-  void Set(const Value& value) override { value_ = value; }
+  size_t number() const { return number_; }
+  Value Get(const State* state) const override { return (*state)[number_]; }
+  void Set(State* state, const Value& value) override { (*state)[number_] = value; }
 
  private:
-  Value value_;
+  const size_t number_;
 };
 
 // A call from the first state, and what plain libtorch made of it.
@@ -42,14 +43,14 @@ struct SavedModel {
   std::string precision = "fp32";
   bool needs_libtorch = false;
   std::list<SavedMethod> methods = {};
-  std::vector<std::shared_ptr<Variable>> state = {};
+  State first_state = {};
   std::vector<Warning> warnings = {};
   // Where the model cannot be put into steps: its own file, and the options that open it.
   std::string_view carried = {};
   std::vector<std::string> carried_options = {};
   bool carries_state = false;
 
-  bool has_state() const { return !state.empty() || carries_state; }
+  bool has_state() const { return !first_state.empty() || carries_state; }
 };
 
 // A model that a plan cannot hold as steps, and why.

@@ -7,7 +7,7 @@
 namespace torchrun::plan {
 namespace {
 
-using kernels::GemmKernel, kernels::Precision;
+using kernels::GemmKernel;
 
 template <typename Number, Number (*kNarrow)(float)>
 void EncodeAnywhere(const float* from, int64_t count, const kernels::Encoding& encoding, void* to) {
@@ -21,7 +21,7 @@ int8_t ToByte(float number) { return std::abs(number) < 128 ? std::lrint(number)
 GemmKernel StoredFormat(Precision precision, const kernels::Blocking& layout) {
   GemmKernel format{nullptr,
                     nullptr,
-                    BytesOf(precision),
+                    FactsOf(precision).weight_bits / 8,
                     layout.interleave,
                     layout.depth_multiple,
                     layout.column_multiple,
@@ -57,6 +57,28 @@ const float* FloatsIn(const MappedFile& file, const Json& offset, int64_t count)
   return reinterpret_cast<const float*>(BlobIn(file, offset, count * sizeof(float)));
 }
 
+void AddBlocks(const kernels::BlockPanels& panels, Json& spelling, BlobWriter& blobs) {
+  spelling.update({{"block", kernels::kBlockDepth},
+                   {"panel_columns", kernels::kPanelColumns},
+                   {"rotated", panels.is_rotated},
+                   {"blocks", blobs.Add(panels.data, panels.bytes())},
+                   {"bias", blobs.Add(panels.bias, panels.panels() * kernels::kPanelColumns * sizeof(float))}});
+  if (panels.bits == 4) spelling["levels"] = panels.levels;
+}
+
+kernels::BlockPanels BlocksIn(const Json& spelling, const MappedFile& file, int bits, int64_t channels,
+                              int64_t filters) {
+  RequireInFile((bits == 8 || bits == 4) && spelling.at("block") == kernels::kBlockDepth &&
+                    spelling.at("panel_columns") == kernels::kPanelColumns,
+                "a layout of weights is garbled");
+  kernels::BlockPanels panels{bits, channels, filters, spelling.at("rotated"), {}};
+  for (size_t i = 0; bits == 4 && i < panels.levels.size(); ++i)
+    panels.levels[i] = IntegerIn(spelling.at("levels").at(i), -127, 127);
+  panels.data = reinterpret_cast<const uint8_t*>(BlobIn(file, spelling.at("blocks"), panels.bytes()));
+  panels.bias = FloatsIn(file, spelling.at("bias"), panels.panels() * kernels::kPanelColumns);
+  return panels;
+}
+
 }  // namespace
 
 Json WriteWeights(const kernels::Context& context, const PackedWeights& weights,
@@ -74,13 +96,16 @@ Json WriteWeights(const kernels::Context& context, const PackedWeights& weights,
     return spelling;
   }
   const Precision precision = weights.kernel()->precision;
-  const GemmKernel format = StoredFormat(precision, BlockingToSave(precision, features));
+  spelling.update({{"channels", image.channels}, {"groups", weights.groups()}, {"numbers", NameOf(precision)}});
+  if (weights.kernel()->blocks) {
+    AddBlocks(kernels::BlockWeights(context, FactsOf(precision).weight_bits, image, filters.bias).panels(), spelling,
+              blobs);
+    return spelling;
+  }
+  const GemmKernel format = StoredFormat(precision, kernels::BlockingToSave(precision, features));
   const kernels::Weights packed(context, format, image, filters.bias, weights.groups());
   const kernels::Panels& panels = packed.panels();
-  spelling.update({{"channels", image.channels},
-                   {"groups", panels.groups},
-                   {"numbers", NameOf(precision)},
-                   {"panel_columns", format.panel_columns},
+  spelling.update({{"panel_columns", format.panel_columns},
                    {"column_multiple", format.column_multiple},
                    {"depth_multiple", format.depth_multiple},
                    {"interleave", format.interleave},
@@ -110,9 +135,15 @@ std::shared_ptr<PackedWeights> ReadWeights(const kernels::Context& context, cons
     return weights;
   }
   const int64_t channels = size("channels"), groups = size("groups");
-  const std::optional<Precision> precision = kernels::PrecisionNamed(spelling.at("numbers").get<std::string>());
+  const std::optional<Precision> precision = PrecisionNamed(spelling.at("numbers").get<std::string>());
   RequireInFile(precision && filters % groups == 0 && AreWithin({filters, taps, channels}),
                 "a layer's weights are garbled");
+  if (spelling.contains("blocks")) {
+    const kernels::BlockPanels blocks = BlocksIn(spelling, file, FactsOf(*precision).weight_bits, channels, filters);
+    return std::make_shared<PackedWeights>(context, kernels::BlockWeights(blocks),
+                                           *Select(kernels::Operation::kBlockGemm, *precision));
+  }
+  RequireInFile(FactsOf(*precision).without_blocks == precision, "a layer's weights are garbled");
   const GemmKernel format = StoredFormat(*precision, LayoutIn(spelling));
   kernels::Panels panels =
       kernels::Panels::Of(format, groups, taps * kernels::RoundUp(channels, format.depth_multiple), filters / groups);

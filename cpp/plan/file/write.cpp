@@ -1,10 +1,18 @@
 #include "plan/file/write.h"
 
+#include "base/state_memory.h"
 #include "plan/file/stored_weights.h"
 #include "plan/operators/copying.h"
 
 namespace torchrun::plan {
 namespace {
+
+// An empty cache is saved as one zero.
+Value RepeatedIfBlank(Held tensor) {
+  if (tensor.bytes() >= kLeastSparseBytes && tensor.IsContiguous() && AreZeros(tensor.data, tensor.bytes()))
+    std::fill(tensor.strides.begin(), tensor.strides.end(), 0);
+  return ValueOf(tensor);
+}
 
 class Writer {
  public:
@@ -15,7 +23,7 @@ class Writer {
   // A second time, it adds no blob.
   void Write() {
     Json index = {{"precision", model_.precision}, {"needs_libtorch", model_.needs_libtorch}};
-    for (const auto& variable : model_.state) index["state"].push_back(Spell(variable->Get()));
+    for (const Value& part : model_.first_state) index["state"].push_back(Spell(MapTensors(part, RepeatedIfBlank)));
     for (const SavedMethod& method : model_.methods) index["methods"].push_back(Spell(method));
     index["weights"] = weights_;
     for (const auto& [code, message] : model_.warnings)
@@ -57,8 +65,7 @@ class Writer {
       step_["weights"].push_back(writer_.NumberOf(*weights));
     }
     void PartOfState(std::shared_ptr<Variable>& variable) override {
-      const auto& state = writer_.model_.state;
-      step_["variable"] = std::find(state.begin(), state.end(), variable) - state.begin();
+      step_["variable"] = static_cast<const StoredVariable&>(*variable).number();
     }
 
    private:

@@ -24,9 +24,7 @@ Held OffsetsOf(const Op& op, const Held& indices, const Tensor& x, int axis, Neg
   const int64_t size = x.sizes[axis];
   for (int64_t *offset = offsets.items<int64_t>(), *end = offset + offsets.count(); offset < end; ++offset) {
     const int64_t index = *offset < 0 && negative == Negative::kFromTheEnd ? *offset + size : *offset;
-    if (index < 0 || index >= size)
-      throw std::runtime_error("the index " + std::to_string(*offset) + " is out of range for a size of " +
-                               std::to_string(size));
+    if (index < 0 || index >= size) throw IndexOutOfRange(*offset, size);
     *offset = index * x.strides[axis];
   }
   return offsets;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernels/attention.h"
+#include "plan/steps/visible_keys.h"
 #include "plan/views.h"
 
 namespace torchrun::plan {
@@ -60,7 +61,22 @@ Tensor MaskFor(const kernels::Context& context, const AttentionWork& work, kerne
   return floats.Expanded(work.scores());
 }
 
-void RunAttention(const AttentionWork& work, Call& call) {
+// Leaves only the keys that some query sees. Gives the end of each query's, or null if all are left.
+const int64_t* DropHiddenKeys(const kernels::Context& context, AttentionWork& work, kernels::Array<int64_t>& room) {
+  room = {context, work.query.sizes[-2]};
+  const Tensor mask = work.mask->Expanded(work.scores());
+  const std::optional<kernels::Range> visible = VisibleKeys(mask, work.softmax, room.data());
+  if (!visible) return nullptr;
+  work.key = work.key.Narrowed(-2, visible->begin, Size(*visible));
+  work.value = work.value.Narrowed(-2, visible->begin, Size(*visible));
+  work.mask = mask.Narrowed(-1, visible->begin, Size(*visible));
+  return room.data();
+}
+
+void RunAttention(AttentionWork work, const KeysAndValues& reading, Call& call) {
+  kernels::Array<int64_t> seen_room;
+  const int64_t* const seen =
+      reading.skips_hidden && work.mask ? DropHiddenKeys(call.context, work, seen_room) : nullptr;
   const kernels::Kernel& kernel = *Select(kernels::Operation::kGemm);
   call.Begin("packed_attention", kernel.name, {{"keys", work.key.sizes[-2]}, {"features", work.key.sizes[-1]}});
   const Axes sizes = work.query.sizes.With(-1, work.value.sizes[-1]);
@@ -83,12 +99,20 @@ void RunAttention(const AttentionWork& work, Call& call) {
   a.is_causal = work.is_causal;
   // As libtorch does where its fused kernel does not apply.
   a.adds_causal_mask = sizes.size() != 4 || a.features != a.value_features;
-  Attend(call.context, *kernel.gemm, a, output);
+  a.seen = seen;
+  CanAttendInPlace(a) ? AttendInPlace(call.context, a, output) : Attend(call.context, *kernel.gemm, a, output);
 }
 
 class AttentionOperatorKind final : public Ruled<AttentionOperatorKind> {
  public:
+  explicit AttentionOperatorKind(const KeysAndValues& reading) : reading_(reading) {}
+
   const char* name() const override { return "attention"; }
+
+  void Spell(Fields& fields) override {
+    fields.Flag("shares_heads", reading_.shares_heads);
+    fields.Flag("skips_hidden", reading_.skips_hidden);
+  }
 
   std::optional<AttentionWork> Admit(Inputs inputs) const {
     enum { kQuery, kKey, kValue, kMask, kDropout, kIsCausal, kScale, kSharesHeads };
@@ -96,23 +120,29 @@ class AttentionOperatorKind final : public Ruled<AttentionOperatorKind> {
     if (!query || !key || !value || inputs[kDropout].AsNumber() != 0) return std::nullopt;
     AttentionWork work{*query, *key, *value};
     work.is_causal = inputs[kIsCausal].flag();
-    if (!work.ShapesAgree(inputs[kSharesHeads].flag()) || !work.TakeMask(inputs[kMask], true, true) ||
-        (work.is_causal && work.mask))
+    if (!work.ShapesAgree(reading_.shares_heads || inputs[kSharesHeads].flag()) ||
+        !work.TakeMask(inputs[kMask], true, true) || (work.is_causal && work.mask))
       return std::nullopt;
     work.softmax.scale = inputs[kScale].AsNumber().value_or(1 / std::sqrt(query->sizes[-1]));
     work.softmax.hidden_gives_zeros = true;
     return work;
   }
 
-  void Run(const AttentionWork& work, Call& call) const { RunAttention(work, call); }
+  void Run(const AttentionWork& work, Call& call) const { RunAttention(work, reading_, call); }
+
+ private:
+  KeysAndValues reading_;
 };
 
 class WrittenAttentionKind final : public Ruled<WrittenAttentionKind> {
  public:
   explicit WrittenAttentionKind(const WrittenAttention& form) : form_(form) {}
 
-  const char* name() const override { return "written_attention"; }
+  const char* name() const override {
+    return form_.reading.shares_heads ? "written_grouped_attention" : "written_attention";
+  }
   void Spell(Fields& fields) override {
+    fields.Flag("skips_hidden", form_.reading.skips_hidden);
     fields.Flag("mask_hides", form_.mask_hides);
     fields.Flag("divides", form_.divides);
     fields.Flag("needs_three_axes", form_.needs_three_axes);
@@ -128,8 +158,9 @@ class WrittenAttentionKind final : public Ruled<WrittenAttentionKind> {
         (form_.axis != -1 && form_.axis != query->rank() - 1) ||
         (form_.needs_three_axes && (query->rank() != 3 || key->sizes[0] != query->sizes[0])))
       return std::nullopt;
-    AttentionWork work{*query, key->Transposed(-1, -2), *value};
-    if (!work.ShapesAgree(false) || !work.TakeMask(inputs[kMask], !form_.mask_hides, form_.mask_hides))
+    AttentionWork work{*query, form_.reading.shares_heads ? *key : key->Transposed(-1, -2), *value};
+    if (!work.ShapesAgree(form_.reading.shares_heads) ||
+        !work.TakeMask(inputs[kMask], !form_.mask_hides, form_.mask_hides))
       return std::nullopt;
     work.softmax.scale = form_.divides ? 1 / *scale : *scale;
     work.softmax.mask_fills = form_.mask_hides;
@@ -137,7 +168,7 @@ class WrittenAttentionKind final : public Ruled<WrittenAttentionKind> {
     return work;
   }
 
-  void Run(const AttentionWork& work, Call& call) const { RunAttention(work, call); }
+  void Run(const AttentionWork& work, Call& call) const { RunAttention(work, form_.reading, call); }
 
  private:
   WrittenAttention form_;
@@ -183,7 +214,7 @@ class BatchedProductKind final : public Ruled<BatchedProductKind> {
 
 }  // namespace
 
-KindPtr AttentionOperator() { return std::make_shared<AttentionOperatorKind>(); }
+KindPtr AttentionOperator(const KeysAndValues& reading) { return std::make_shared<AttentionOperatorKind>(reading); }
 KindPtr Attention(const WrittenAttention& form) { return std::make_shared<WrittenAttentionKind>(form); }
 KindPtr BatchedProduct(bool needs_three_axes) { return std::make_shared<BatchedProductKind>(needs_three_axes); }
 

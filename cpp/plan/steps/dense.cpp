@@ -3,6 +3,7 @@
 #include <cinttypes>
 
 #include "base/text.h"
+#include "kernels/block_gemm.h"
 #include "plan/views.h"
 
 namespace torchrun::plan {
@@ -20,12 +21,12 @@ class DenseKind final : public Ruled<DenseKind> {
     fields.Flag("allows_winograd", layer_.allows_winograd);
     fields.Weights(weights_);
     if (!fields.is_reading()) return;
-    RequireInFile(weights_->Fit(layer_.inputs, layer_.outputs, layer_.window.taps(), layer_.groups),
+    RequireInFile(layer_.rank ? weights_->Fit(layer_.inputs, layer_.outputs, layer_.window.taps(), layer_.groups)
+                              : weights_->FitLinear(layer_.inputs, layer_.outputs),
                   "a layer's weights do not fit it");
-    RequireInFile(
-        !layer_.allows_winograd || (layer_.groups == 1 && weights_->kernel()->precision == kernels::Precision::kFp32 &&
-                                    kernels::Winograd::Suits(layer_.window, layer_.inputs, layer_.outputs)),
-        "a layer is not one for Winograd's method");
+    RequireInFile(!layer_.allows_winograd || (layer_.groups == 1 && weights_->kernel()->precision == Precision::kFp32 &&
+                                              kernels::Winograd::Suits(layer_.window, layer_.inputs, layer_.outputs)),
+                  "a layer is not one for Winograd's method");
   }
 
   struct Work {
@@ -79,6 +80,10 @@ class DenseKind final : public Ruled<DenseKind> {
                                              : kernels::Image::OfRows(RowsOf(context, work.input, input_room),
                                                                       count / layer_.inputs, layer_.inputs);
     if (!kernel) return weights_->depthwise().Convolve(context, image, layer_.window, output, epilogue);
+    if (kernel->blocks) {
+      return Linear(context, *kernel->blocks, {image.data, image.image_stride}, image.images, weights_->blocks(),
+                    output, epilogue);
+    }
     if (uses_winograd)
       return weights_->Transformed(context.threads).Convolve(context, image, layer_.window, output, epilogue);
     kernels::Quantisation quantisation = layer_.quantisation;
@@ -123,18 +128,8 @@ void DenseLayer::Spell(Fields& fields) {
                 "a layer's window does not fit its rank");
 }
 
-const char* DenseLayer::OperationIn(kernels::Precision precision) const {
-  switch (precision) {
-    case kernels::Precision::kFp32:
-      break;
-    case kernels::Precision::kFp16:
-      return rank ? "fp16_conv" : "fp16_linear";
-    case kernels::Precision::kBf16:
-      return rank ? "bf16_conv" : "bf16_linear";
-    case kernels::Precision::kInt8:
-      return rank ? "int8_conv" : "int8_linear";
-  }
-  return rank ? "packed_conv" : "packed_linear";
+const char* DenseLayer::OperationIn(Precision precision) const {
+  return rank ? FactsOf(precision).convolution : FactsOf(precision).linear;
 }
 
 KindPtr Dense(const DenseLayer& layer, std::shared_ptr<const PackedWeights> weights) {

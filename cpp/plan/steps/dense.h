@@ -24,7 +24,7 @@ struct DenseLayer {
   // Its sizes, its window and its activation.
   void Spell(Fields& fields);
   // As reports show a GEMM in this precision.
-  const char* OperationIn(kernels::Precision precision) const;
+  const char* OperationIn(Precision precision) const;
 };
 
 KindPtr Dense(const DenseLayer& layer, std::shared_ptr<const PackedWeights> weights);

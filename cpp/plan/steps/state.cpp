@@ -13,9 +13,9 @@ class StateKind final : public Kind {
 
   bool Apply(Call& call) const override {
     if (writes_) {
-      variable_->Set(call.inputs[0]);
+      variable_->Set(call.state, call.inputs[0]);
     } else {
-      call.outputs[0] = variable_->Get();
+      call.outputs[0] = variable_->Get(call.state);
     }
     return true;
   }

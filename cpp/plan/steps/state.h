@@ -10,8 +10,8 @@ class Variable {
  public:
   virtual ~Variable() = default;
 
-  virtual Value Get() const = 0;
-  virtual void Set(const Value& value) = 0;
+  virtual Value Get(const State* state) const = 0;
+  virtual void Set(State* state, const Value& value) = 0;
 };
 
 KindPtr ReadState(std::shared_ptr<Variable> variable);

@@ -1,7 +1,7 @@
 // The library without libtorch.
 #include "base/machine/placement.h"
 #include "base/model_file.h"
-#include "runtime/plan_session.h"
+#include "runtime/plan_handle.h"
 
 namespace torchrun {
 namespace {
@@ -23,7 +23,7 @@ std::unique_ptr<torchrun_session> OpenSession(const Settings& settings) {
     throw NeedsLibtorch(settings.model, "`torchpkg optimize --standalone` names what is in the way. Or: ");
   ApplyPlacement(settings);
   if (settings.huge_pages) UseHugePages();
-  return std::make_unique<PlanSession>(settings);
+  return HandleOf(std::make_shared<PlanSession>(settings));
 }
 
 Json ServeWithoutModel(const std::string& command, const Settings&) {

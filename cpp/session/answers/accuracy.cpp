@@ -64,7 +64,10 @@ void RequireFiniteRows(size_t index, const torchrun_value& tensor, size_t rows) 
 }  // namespace
 
 Accuracy::Accuracy(const Settings& settings)
-    : metric_(settings.metric.value_or("similarity")), class_axes_(settings.class_axes), at_least_(settings.at_least) {}
+    : metric_(settings.metric.value_or("similarity")),
+      class_axes_(settings.class_axes),
+      at_least_(settings.at_least),
+      at_most_(settings.at_most) {}
 
 std::optional<size_t> Accuracy::ClassAxisOf(size_t index, const TensorPair& pair) const {
   const Shape shape = ShapeOf(pair.expected);
@@ -77,6 +80,9 @@ std::optional<size_t> Accuracy::ClassAxisOf(size_t index, const TensorPair& pair
       throw BadInput(output + ", with no classes along axis " + std::to_string(*axis) + ".", kNameClassAxes);
     return (*axis + rank) % rank;
   }
+  // A language model's logits come first, as N x T x C, and its caches after them.
+  if (is_divergence() && index > 0) return std::nullopt;
+  if (is_divergence() && rank == 3 && shape[2] > 1) return 2;
   std::vector<size_t> candidates;
   for (int64_t axis = rank > 1 || pair.rows > 1; axis < rank; ++axis) {
     if (shape[axis] > 1) candidates.push_back(axis);
@@ -87,11 +93,20 @@ std::optional<size_t> Accuracy::ClassAxisOf(size_t index, const TensorPair& pair
   return candidates[0];
 }
 
+Mean Accuracy::DivergenceOf(size_t index, const TensorPair& pair, bool is_alike) {
+  const std::optional<size_t> axis = IsWhole(pair.expected) ? std::nullopt : ClassAxisOf(index, pair);
+  if (!axis) return {};
+  has_classes_ = true;
+  return is_alike ? NegatedDivergence(pair, *axis) : Mean{-INFINITY, 1};
+}
+
 Mean Accuracy::ScoreOf(size_t index, const Shape& batches, const torchrun_value& actual,
                        const torchrun_value& expected) {
   Comparison comparison;
   comparison.Add(actual, expected);
   const auto ours = AsTensor(actual), theirs = AsTensor(expected);
+  if (is_divergence() && (!ours || !theirs || ElementCount(*theirs) == 0))
+    return comparison.agrees() ? Mean() : Mean{-INFINITY, 1};
   if (!ours || !theirs) {
     const bool are_none = actual.kind == TORCHRUN_NONE && expected.kind == TORCHRUN_NONE;
     return are_none ? Mean() : Mean{1.0 * comparison.agrees(), 1};
@@ -103,6 +118,7 @@ Mean Accuracy::ScoreOf(size_t index, const Shape& batches, const torchrun_value&
     has_nonzero_ = ElementOf(*theirs, i) != 0.0;
   const bool is_alike =
       comparison.has_same_shapes() && comparison.has_same_non_finite() && ours->dtype == theirs->dtype;
+  if (is_divergence()) return DivergenceOf(index, pair, is_alike);
   const Mean unlike{0, 1.0 * pair.rows};
   if (IsWhole(*theirs)) {
     has_classes_ = true;
@@ -128,7 +144,7 @@ void Accuracy::Add(const std::string& sample, const Shape& batches, const torchr
                    kNameClassAxes);
   }
   const bool has_same_frame = HaveSameFrame(ours, theirs);
-  Mean lowest{0, has_same_frame ? 0.0 : 1.0};
+  Mean lowest = has_same_frame ? Mean() : Mean{is_divergence() ? -INFINITY : 0, 1};
   for (size_t i = 0; has_same_frame && i < theirs.outputs.size(); ++i) {
     const Mean score = ScoreOf(i, batches, ours.outputs[i], theirs.outputs[i]);
     if (score.weight == 0) continue;
@@ -155,7 +171,7 @@ Json Accuracy::Describe() const {
     throw BadInput("Every answer is None, empty or all zeros, so there is nothing to judge.",
                    "Add samples in which the model finds something.");
   }
-  if (metric_ == "top1" && !has_classes_) {
+  if (needs_classes() && !has_classes_) {
     throw BadInput("No output of the model has classes to choose among.",
                    "Leave --metric out, or say where they are with --class-axis.");
   }
@@ -164,17 +180,19 @@ Json Accuracy::Describe() const {
   for (const auto& [index, output] : of_outputs_) {
     if (output.mean.weight == 0) continue;
     const double its_value = std::min(output.mean.value(), output.columns.Similarity());
-    outputs.push_back({{"output", index}, {"value", its_value}});
+    outputs.push_back({{"output", index}, {"value", Reported(its_value)}});
     value = std::min(value, its_value);
   }
   for (const Score& score : worst_)
-    worst.push_back({{"sample", score.sample}, {"value", score.value}, {"relative_error", score.relative_error}});
+    worst.push_back(
+        {{"sample", score.sample}, {"value", Reported(score.value)}, {"relative_error", score.relative_error}});
   return {{"samples", samples_},
           {"blank_samples", blank_},
           {"metric", metric_},
-          {"value", value},
+          {"value", Reported(value)},
           {"at_least", at_least_ ? Json(*at_least_) : Json()},
-          {"passed", !at_least_ || value >= *at_least_},
+          {"at_most", at_most_ ? Json(*at_most_) : Json()},
+          {"passed", (!at_least_ || value >= *at_least_) && (!at_most_ || Reported(value) <= *at_most_)},
           {"max_relative_error", most_relative_error_},
           {"outputs", outputs},
           {"worst", worst}};

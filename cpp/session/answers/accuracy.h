@@ -12,7 +12,7 @@ namespace torchrun {
 
 class Accuracy {
  public:
-  // Of the settings, it takes `metric`, `class_axes` and `at_least`.
+  // Of the settings, it takes `metric`, `class_axes`, `at_least` and `at_most`.
   explicit Accuracy(const Settings& settings);
 
   // `batches` are the lengths that the sample's batch may have. Refuses an answer that it cannot judge.
@@ -34,11 +34,16 @@ class Accuracy {
 
   Mean ScoreOf(size_t index, const Shape& batches, const torchrun_value& actual, const torchrun_value& expected);
   std::optional<size_t> ClassAxisOf(size_t index, const TensorPair& pair) const;
-  double WeightOf(const Mean& score) const { return metric_ == "top1" ? score.weight : score.weight > 0; }
+  double WeightOf(const Mean& score) const { return needs_classes() ? score.weight : score.weight > 0; }
+  bool needs_classes() const { return metric_ == "top1" || is_divergence(); }
+  // Its scores are kept negated, so that the lowest is the worst for every metric.
+  bool is_divergence() const { return metric_ == "kl"; }
+  double Reported(double score) const { return is_divergence() ? std::max(0.0, -score) : score; }
+  Mean DivergenceOf(size_t index, const TensorPair& pair, bool is_alike);
 
   const std::string metric_;
   const std::vector<std::string> class_axes_;
-  const std::optional<double> at_least_;
+  const std::optional<double> at_least_, at_most_;
   size_t samples_ = 0, blank_ = 0;
   bool has_classes_ = false, has_nonzero_ = false;
   double most_relative_error_ = 0;

@@ -100,6 +100,27 @@ std::optional<Labels> ClassesAt(const TensorPair& pair, size_t start, size_t cla
   return Labels{is_same ? best : kOtherClass, best};
 }
 
+std::vector<double> ScoresAt(const torchrun_value& tensor, size_t start, size_t classes, size_t stride) {
+  std::vector<double> scores(classes);
+  for (size_t i = 0; i < classes; ++i) scores[i] = ElementOf(tensor, start + i * stride).real();
+  return scores;
+}
+
+bool AreProbabilities(const std::vector<double>& scores) {
+  return *std::min_element(scores.begin(), scores.end()) >= 0 &&
+         std::abs(std::accumulate(scores.begin(), scores.end(), 0.0) - 1) < 1e-3;
+}
+
+void ToLogProbabilities(std::vector<double>& scores, bool are_probabilities) {
+  // A probability that has sunk to 0 in float32 is not infinitely unlikely.
+  for (double& score : scores) score = are_probabilities ? std::log(std::max(score, 1e-45)) : score;
+  const double peak = *std::max_element(scores.begin(), scores.end());
+  double sum = 0;
+  for (const double score : scores) sum += std::exp(score - peak);
+  const double offset = peak + std::log(sum);
+  for (double& score : scores) score -= offset;
+}
+
 }  // namespace
 
 void Moments::Add(Number actual, Number expected) {
@@ -180,6 +201,24 @@ Mean ShareOfSameClass(const TensorPair& pair, size_t class_axis) {
       labels.push_back(*found);
   }
   return ShareOfSameLabels(labels, places > pair.rows);
+}
+
+Mean NegatedDivergence(const TensorPair& pair, size_t class_axis) {
+  const size_t classes = pair.expected.shape[class_axis], stride = StrideOf(pair.expected, class_axis);
+  Mean mean;
+  for (size_t place = 0; place < ElementCount(pair.expected) / classes; ++place) {
+    const size_t start = place / stride * stride * classes + place % stride;
+    std::vector<double> ours = ScoresAt(pair.actual, start, classes, stride),
+                        theirs = ScoresAt(pair.expected, start, classes, stride);
+    const bool are_probabilities = AreProbabilities(theirs);
+    ToLogProbabilities(ours, are_probabilities);
+    ToLogProbabilities(theirs, are_probabilities);
+    double divergence = 0;
+    for (size_t i = 0; i < classes; ++i)
+      divergence += theirs[i] == -INFINITY ? 0 : std::exp(theirs[i]) * (theirs[i] - ours[i]);
+    mean.Add(std::isnan(divergence) ? -INFINITY : -std::max(divergence, 0.0));
+  }
+  return mean;
 }
 
 Mean ShareOfSameWholeNumbers(const TensorPair& pair) {

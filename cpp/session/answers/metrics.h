@@ -58,6 +58,8 @@ class Columns {
 Mean CosineOfRows(const TensorPair& pair);
 Mean SimilarityOfRows(const TensorPair& pair);
 Mean ShareOfSameClass(const TensorPair& pair, size_t class_axis);
+// Minus the Kullback-Leibler divergence of each place's distribution from the reference's, so that 0 is the same.
+Mean NegatedDivergence(const TensorPair& pair, size_t class_axis);
 Mean ShareOfSameWholeNumbers(const TensorPair& pair);
 
 }  // namespace torchrun

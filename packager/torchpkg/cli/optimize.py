@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from torchpkg._native import PRECISIONS
 from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, PATH, input_option, json_option, sdk_option, show, table
 from torchpkg.cli.mode_option import mode_option
 from torchpkg.system.progress import log
@@ -16,7 +17,7 @@ from torchpkg.system.progress import log
 @sdk_option
 @input_option
 @click.option("--method", metavar="NAME", help="The one that --input is for. All are saved. [default: forward]")
-@click.option("--precision", type=click.Choice(["fp32", "fp16", "bf16", "int8"]), help="[default: fp32]")
+@click.option("--precision", type=click.Choice(PRECISIONS), help="[default: fp32]")
 @click.option("--keep-fp32", default="", metavar="A,B,...", help="Layers that stay in fp32.")
 @click.option("--config", type=EXISTING_FILE, help="Take the precision and the rewrites that `torchpkg tune` found.")
 @click.option("--cpu", metavar="NAME", help="Lay the weights out for this CPU, such as pi4. The plan runs on any.")

@@ -20,7 +20,7 @@ Row = dict[str, Any]
 
 _INT8_KERNELS = {kernel.name for kernel in _native.product_kernels() if kernel.precision == "int8"}
 _GATES = {"lstm": 4, "gru": 3, "rnn": 1}
-_PASSES = {"layer_norm": "normalise", "softmax": "softmax", "upsample": "rearrange"}
+_PASSES = {"layer_norm": "normalise", "rms_norm": "normalise", "softmax": "softmax", "upsample": "rearrange"}
 _LEFT_TO_LIBTORCH = {
     "simple": "__and__ __or__ abs add addcmul arange bitwise_and bitwise_not cat ceil clamp constant_pad_nd copy div "
     "embedding eq fill floor full full_like ge gt le logical_not lt maximum minimum mul ne neg ones ones_like pad pow "
@@ -72,7 +72,7 @@ def read_plan(path: Path, input_specs: Sequence[str], sdk: Sdk) -> PlanWorkload:
 
 def _works_of(layer: Row, multipliers: Multipliers) -> list[Work]:
     operation, sizes, shape = layer["operation"], layer["sizes"], layer["shape"]
-    count = math.prod(shape)
+    count = sizes.get("written", math.prod(shape))
     if count == 0:
         return [kernels.view()]
     if operation in _GATES:
@@ -90,7 +90,7 @@ def _works_of(layer: Row, multipliers: Multipliers) -> list[Work]:
     }
     if operation in others:
         return [others[operation]()]
-    tensors = 3 if operation in ("add", "multiply") else 2
+    tensors = 3 if operation in ("add", "multiply", "gate") else 2
     work = kernels.streaming(_PASSES.get(operation, "simple"), count, kernels.FLOAT_BYTES * tensors * count)
     return [_with_epilogue(work, sizes, count)]
 

@@ -1,6 +1,7 @@
 """`torchpkg.Runner`."""
 
 import contextlib
+import copy
 import json
 import os
 import warnings
@@ -52,6 +53,7 @@ class Runner:
         link.connection.open(encoded)
         self.why_isolated = link.why_isolated
         self._connection: _native.Connection | None = link.connection
+        self._process = link.connection if link.why_isolated else None  # a child ends when nothing holds this
         self._method = options.get("method") or "forward"
         self._process_id = os.getpid()
         self._warned: set[tuple[str, str]] = set()
@@ -70,6 +72,16 @@ class Runner:
             with contextlib.suppress(TorchpkgError):  # another thread may have closed it since
                 self._request("describe", (), method=method)
         return answer
+
+    def fork(self) -> "Runner":
+        """Another sequence on the same weights, with a copy of the state as it is now. It may outlive this one."""
+        other = copy.copy(self)
+        other._connection = self._open().fork(self._process)
+        return other
+
+    def reset(self) -> None:
+        """Go back to the state that the model was saved with."""
+        self._open().reset()
 
     @_MEASURING.shown
     def bench(self, *arguments: Any, **options: Any) -> dict[str, Any]:
@@ -98,7 +110,7 @@ class Runner:
 
     def close(self) -> None:
         """Free the model once the calls in progress have ended. Returned arrays stay valid."""
-        self._connection = None
+        self._connection = self._process = None
 
     def __enter__(self) -> "Runner":
         return self

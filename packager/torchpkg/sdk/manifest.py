@@ -13,7 +13,7 @@ from torchpkg.system.toolchain import ToolchainKind
 
 FORMAT = 1
 # Raise it whenever the Python side relies on something new in the runner: an option, a key of a report, a message.
-RUNNER_VERSION = 2
+RUNNER_VERSION = 3
 MANIFEST_PATH = "share/torchpkg/manifest.json"
 MAX_BYTES = 64 << 20
 

@@ -38,9 +38,10 @@ class PrivateApt:
         (folder / "apt.conf").write_text("".join(f"#clear APT::{name};\n" for name in _CLEARED))
         entry = f"[signed-by={KEYRING}] {debian_mirror()} {release} main"
         (folder / "sources.list").write_text(f"deb {entry}\ndeb-src {entry}\n", encoding="utf-8")
+        architecture = "amd64" if arch is Arch.X86_64 else "arm64"
         settings = {
-            "APT::Architecture": arch,
-            "APT::Architectures": arch,
+            "APT::Architecture": architecture,
+            "APT::Architectures": architecture,
             "Acquire::Languages": "none",
             "Acquire::Retries": 3,
             "Dir::Cache": folder,
@@ -64,6 +65,10 @@ class PrivateApt:
         """The package's .dsc file, with the archives that it lists beside it."""
         self._get("source", "--download-only", package)
         return next(self._folder.glob(f"{package}_*.dsc"))
+
+    def upstream_archive(self, package: str) -> Path:
+        self._get("source", "--download-only", "--tar-only", package)
+        return next(self._folder.glob(f"{package}_*.orig.tar.*"))
 
     def _get(self, *arguments: str) -> None:
         finished = process.run(["apt-get", *self._options, *arguments], check=False, cwd=self._folder)

@@ -1,6 +1,7 @@
 // Flags: -march=armv8-a
 // What every ARM64 CPU has.
 #include "kernels/isa/arm64/lane_tile.h"
+#include "kernels/isa/block_tile.h"
 #include "kernels/isa/vector_kernels.h"
 
 namespace torchrun::kernels {
@@ -62,6 +63,29 @@ struct WideningTile {
   }
 };
 
+// The same way, for block_tile.h. No number is -128, so two products fit.
+struct WideningBlocks : RowByRow {
+  using Left = int32x4_t;
+  struct Sums {
+    int32x4_t near, far;  // two for each of the first two columns, and of the last two
+  };
+  static constexpr int kRows = 4, kVectors = 2;
+
+  static TORCHRUN_INLINE Left LoadLeft(const LeftBlock* row, int at) { return Read<Left>(row->numbers + at); }
+  static TORCHRUN_INLINE Sums Start(const LeftBlock&) { return {}; }
+  static TORCHRUN_INLINE IntVec SumsOfRow(const Sums& sums, int) { return vpaddq_s32(sums.near, sums.far); }
+
+  template <int kHalf>
+  static TORCHRUN_INLINE void MultiplyAdd(Sums& sums, Bytes first, Bytes second, Left left) {
+    const auto a = As<int8x16_t>(vdupq_laneq_s32(left, 2 * kHalf)),
+               b = As<int8x16_t>(vdupq_laneq_s32(left, 2 * kHalf + 1));
+    const auto v = As<int8x16_t>(first), w = As<int8x16_t>(second);
+    sums.near =
+        vpadalq_s16(sums.near, vmlal_s8(vmull_s8(vget_low_s8(v), vget_low_s8(a)), vget_low_s8(w), vget_low_s8(b)));
+    sums.far = vpadalq_s16(sums.far, vmlal_high_s8(vmull_high_s8(v, a), w, b));
+  }
+};
+
 constexpr GemmKernel kFp32 = KernelOf<LaneTile<Fmla>, kNeonFp32Blocking>({/*encode=*/nullptr});
 
 }  // namespace
@@ -72,5 +96,7 @@ extern const GemmKernel kNeonRoundedFp16 = WithEncoding(kFp32, EncodeRounded<10>
 extern const GemmKernel kNeonRoundedBf16 = WithEncoding(kFp32, EncodeRounded<7>);
 extern const GemmKernel kNeonWidening = KernelOf<WideningTile, kNeonWideningBlocking>(
     {EncodeBytes, /*lowest_left=*/-128, /*highest_left=*/127, kHighestByte, /*pairs_in_16_bits=*/true});
+extern const BlockKernel kWideningInt8Blocks = BlockKernelOf<WideningBlocks, 8>();
+extern const BlockKernel kWideningInt4Blocks = BlockKernelOf<WideningBlocks, 4>();
 
 }  // namespace torchrun::kernels

@@ -1,4 +1,5 @@
 // Flags: -march=armv8.2-a+dotprod
+#include "kernels/isa/arm64/dot_blocks.h"
 #include "kernels/isa/arm64/lane_tile.h"
 #include "kernels/isa/encodings.h"
 
@@ -20,5 +21,7 @@ struct Sdot {
 extern const GemmKernel kNeonSdot =
     KernelOf<LaneTile<Sdot>, kNeonSdotBlocking>({EncodeBytes,
                                                  /*lowest_left=*/-128, /*highest_left=*/127, kHighestByte});
+extern const BlockKernel kSdotInt8Blocks = BlockKernelOf<SdotBlocks, 8>();
+extern const BlockKernel kSdotInt4Blocks = BlockKernelOf<SdotBlocks, 4>();
 
 }  // namespace torchrun::kernels

@@ -1,5 +1,6 @@
 // Flags: -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mavx512vnni
 #include "kernels/isa/encodings.h"
+#include "kernels/isa/x86_64/broadcast_blocks.h"
 #include "kernels/isa/x86_64/broadcast_tile.h"
 
 namespace torchrun::kernels {
@@ -15,9 +16,24 @@ struct Vnni {
   }
 };
 
+// One operand has no sign. Here that is the weights, so that they need no sums of their own.
+struct VnniBlocks : BroadcastBlocks {
+  static constexpr int kRows = 8, kWeightOffset = 128;
+
+  static TORCHRUN_INLINE IntVec Start(const LeftBlock& row) { return row.start + IntVec{}; }
+
+  template <int kHalf>
+  static TORCHRUN_INLINE void MultiplyAdd(IntVec& sums, Bytes first, Bytes second, Left left) {
+    asm("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(first), "v"(Broadcast(left, 2 * kHalf)));
+    asm("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(second), "v"(Broadcast(left, 2 * kHalf + 1)));
+  }
+};
+
 }  // namespace
 
 extern const GemmKernel kAvx512Vnni = KernelOf<BroadcastTile<Vnni>, kAvx512VnniBlocking>(
     {EncodeBytes, /*lowest_left=*/0, /*highest_left=*/255, kHighestByte});
+extern const BlockKernel kVnniInt8Blocks = BlockKernelOf<VnniBlocks, 8>();
+extern const BlockKernel kVnniInt4Blocks = BlockKernelOf<VnniBlocks, 4>();
 
 }  // namespace torchrun::kernels

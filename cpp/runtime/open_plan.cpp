@@ -1,4 +1,4 @@
-#include "session/open_plan.h"
+#include "runtime/open_plan.h"
 
 #include "base/model_file.h"
 #include "session/timing/measure.h"
@@ -6,24 +6,25 @@
 namespace torchrun {
 namespace {
 
-// While one exists, the plan has a copy of its state, which is then dropped.
-class StateOnTrial {
- public:
-  StateOnTrial(const kernels::Context& context, const plan::SavedModel& model) : state_(model.state) {
-    std::vector<plan::Value> copies;
-    for (const auto& variable : state_) copies.push_back(DeepCopy(context, real_.emplace_back(variable->Get())));
-    Assign(copies);
-  }
-  ~StateOnTrial() { Assign(real_); }
+// Not so a caller's memory, or the file's.
+bool IsOwned(const plan::Value& value) {
+  if (const plan::Container* container = value.AsContainer())
+    return std::all_of(container->items().begin(), container->items().end(), IsOwned);
+  const std::optional<plan::Tensor> tensor = value.AsTensor();
+  return !tensor || tensor->is_writable;
+}
 
- private:
-  void Assign(const std::vector<plan::Value>& values) const {
-    for (size_t index = 0; index < values.size(); ++index) state_[index]->Set(values[index]);
+// The state must never come to hold a caller's memory, whatever the file says of the arguments.
+void TakeOwnership(plan::State& state) {
+  for (plan::Value& part : state) {
+    if (!IsOwned(part)) part = DeepCopy(OpenPlan::ContextFor(1), std::exchange(part, {}));
   }
+}
 
-  const std::vector<std::shared_ptr<plan::Variable>>& state_;
-  std::vector<plan::Value> real_;
-};
+plan::Value Donated(plan::Held tensor) {
+  tensor.is_writable = tensor.is_donated = true;
+  return ValueOf(tensor);
+}
 
 }  // namespace
 
@@ -40,7 +41,6 @@ OpenPlan::Runnable::Runnable(const plan::Plan& plan) : executor(plan, /*reuses_m
 
 OpenPlan::OpenPlan(const std::string& path, int threads, const plan::LibtorchKinds& libtorch_kinds)
     : file_(path, threads), model_(ReadPlan(ContextFor(threads), file_, libtorch_kinds)) {
-  for (const auto& variable : model_.state) variable->Set(DeepCopy(ContextFor(threads), variable->Get()));
   for (const plan::SavedMethod& method : model_.methods) runnables_.try_emplace(&method, method.plan);
 }
 
@@ -53,28 +53,44 @@ const plan::SavedMethod& OpenPlan::Find(const std::string& name) const {
   throw UnknownMethod(file_.path(), name, names);
 }
 
-double OpenPlan::Call(const Request& request, PlanArguments arguments, Result& result) {
+double OpenPlan::Call(const Request& request, const PlanArguments& arguments, Result& result) const {
   const Runnable& runnable = runnables_.at(&request.method);
-  std::unique_lock turn(state_mutex_, std::defer_lock);
-  std::optional<StateOnTrial> trial;
-  if (runnable.uses_state) turn.lock();
-  if (runnable.uses_state && request.is_trial) trial.emplace(ContextFor(request.threads), model_);
-  const double start = NowMs();
-  return file_.WhileUnchanged([&] {
-    Run(request, runnable, arguments, result);
-    return NowMs() - start;
-  });
+  const auto timed = [&](plan::State* state) {
+    const double start = NowMs();
+    return file_.WhileUnchanged([&] {
+      Run(request, runnable, arguments, state, result);
+      return NowMs() - start;
+    });
+  };
+  if (!runnable.uses_state) return timed(nullptr);
+  std::optional<Sequence> trial;
+  double ms = 0;
+  const auto advance = [&](plan::State& state) {
+    try {
+      ms = timed(&state);
+    } catch (...) {
+      TakeOwnership(state);
+      throw;
+    }
+    TakeOwnership(state);
+  };
+  (request.is_trial ? trial.emplace(request.sequence) : request.sequence).Advance(std::ref(advance));
+  return ms;
 }
 
-void OpenPlan::Run(const Request& request, const Runnable& runnable, PlanArguments& arguments, Result& result) const {
+void OpenPlan::Run(const Request& request, const Runnable& runnable, const PlanArguments& arguments, plan::State* state,
+                   Result& result) const {
   const kernels::Context context = ContextFor(request.threads);
   PlanArguments own = arguments;
-  // The state must never come to hold a caller's memory, whatever the file says.
   for (size_t index = 0; index < own.size(); ++index) {
-    if (runnable.uses_state || request.method.is_changed[index]) own[index] = DeepCopy(context, own[index]);
+    if (request.donates && !runnable.uses_state) {
+      own[index] = MapTensors(own[index], Donated);
+    } else if (request.method.is_changed[index]) {
+      own[index] = DeepCopy(context, own[index]);
+    }
   }
   try {
-    AddOutput(context, runnable.executor.Run(own.data(), request.threads, request.observer), result);
+    AddOutput(context, runnable.executor.Run(own.data(), request.threads, request.observer, state), result);
   } catch (const Error&) {
     throw;
   } catch (const std::exception& error) {

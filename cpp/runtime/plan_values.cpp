@@ -1,4 +1,4 @@
-#include "session/plan_values.h"
+#include "runtime/plan_values.h"
 
 #include "plan/operators/copying.h"
 #include "session/arena.h"
@@ -213,7 +213,10 @@ void AddPlanTensor(const kernels::Context& context, const plan::Value& value, bo
   // A small part would keep all of a large tensor alive.
   const bool hands_over = !is_shared && whole && !IsShared(*owner) && typeid(*whole) == typeid(plan::OwnTensor) &&
                           tensor.IsContiguous() && type == tensor.type && whole->AsTensor()->count() == tensor.count();
-  const plan::Value kept = hands_over ? *owner : Copied(context, tensor, plan::Tensor::Dense(tensor.sizes), type);
+  const bool was_donated = !whole && tensor.is_donated && tensor.IsContiguous() && type == tensor.type;
+  const plan::Value kept = was_donated  ? value
+                           : hands_over ? *owner
+                                        : Copied(context, tensor, plan::Tensor::Dense(tensor.sizes), type);
   auto* const shape = static_cast<int64_t*>(result.Allocate(tensor.rank() * sizeof(int64_t)));
   std::copy(tensor.sizes.begin(), tensor.sizes.end(), shape);
   const int32_t dtype = std::find(kPlanTypes.begin(), kPlanTypes.end(), type) - kPlanTypes.begin();

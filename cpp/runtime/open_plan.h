@@ -4,8 +4,9 @@
 #include <map>
 
 #include "plan/file/read.h"
+#include "runtime/plan_values.h"
+#include "runtime/sequence.h"
 #include "session/executor.h"
-#include "session/plan_values.h"
 
 namespace torchrun {
 
@@ -21,13 +22,15 @@ class OpenPlan {
 
   struct Request {
     const plan::SavedMethod& method;
+    Sequence& sequence;
     int threads;
     plan::Observer* observer = nullptr;
     bool is_trial = false;  // which leaves the state as it was
+    bool donates = false;   // the arguments' memory, which the model may write to and give back
   };
 
   // Returns the milliseconds that it took, without those for copying the state.
-  double Call(const Request& request, PlanArguments arguments, Result& result);
+  double Call(const Request& request, const PlanArguments& arguments, Result& result) const;
 
  private:
   struct Runnable {
@@ -37,12 +40,12 @@ class OpenPlan {
     bool uses_state = false;
   };
 
-  void Run(const Request& request, const Runnable& runnable, PlanArguments& arguments, Result& result) const;
+  void Run(const Request& request, const Runnable& runnable, const PlanArguments& arguments, plan::State* state,
+           Result& result) const;
 
   const plan::MappedFile file_;
   const plan::SavedModel model_;
   std::map<const plan::SavedMethod*, Runnable> runnables_;
-  std::mutex state_mutex_;
 };
 
 }  // namespace torchrun
