@@ -4,6 +4,7 @@
 #include "base/model_file.h"
 #include "base/text.h"
 #include "lowering/model/release.h"
+#include "plan/steps/cache.h"
 #include "session/timing/measure.h"
 
 namespace torchrun {
@@ -30,15 +31,11 @@ Routine::Turn::Turn(Routine& routine, int threads, Purpose purpose) : routine_(r
 
 c10::IValue Routine::Turn::Call(const Stack& arguments) {
   c10::IValue answer;
-  std::optional<State::Checkpoint> before;
-  if (routine_.method_.writes_state()) before.emplace(routine_.instance_.model.state());
   try {
     answer =
         routine_.ready_ ? routine_.LaterCall(arguments) : routine_.FirstCall(arguments, purpose_ == Purpose::kRace);
   } catch (const std::exception& error) {
-    const Error explained = routine_.Explain(error, arguments);
-    if (before && explained.code() == code::kCacheFull) before->Restore();
-    throw explained;
+    throw routine_.Explain(error, arguments);
   }
   if (!routine_.instance_.model.state().exists() || !routine_.method_.returns_state()) return answer;
   return MapTensors(answer, [](const at::Tensor& tensor) { return tensor.clone(); });  // the next call changes that
@@ -61,9 +58,21 @@ c10::IValue Routine::FirstCall(const Stack& arguments, bool races) {
 }
 
 c10::IValue Routine::LaterCall(const Stack& arguments) const {
-  c10::IValue answer = instance_.optimised.Call(method_, method_.WithCopies(Placed(arguments)));
-  if (instance_.device) instance_.device->Synchronize();
-  return answer;
+  std::optional<State::Checkpoint> before;
+  if (method_.writes_state() && WritesCache()) before.emplace(instance_.model.state());
+  try {
+    c10::IValue answer = instance_.optimised.Call(method_, method_.WithCopies(Placed(arguments)));
+    if (instance_.device) instance_.device->Synchronize();
+    return answer;
+  } catch (...) {
+    if (before) before->Restore();
+    throw;
+  }
+}
+
+bool Routine::WritesCache() const {
+  const Choice& choice = instance_.optimised.ChoiceFor(method_);
+  return choice.planned && choice.planned->writes_cache();
 }
 
 Error Routine::Explain(const std::exception& error, const Stack& arguments) const {
@@ -72,6 +81,7 @@ Error Routine::Explain(const std::exception& error, const Stack& arguments) cons
   const std::string cause =
       "The model fails on (" + Join(DescribeArguments(arguments), ", ") + "): " + Condense(error.what());
   if (IsOutOfMemory(error)) return BadInput(cause, "Use a smaller input.", code::kOutOfMemory);
+  if (const auto past = WritesCache() ? plan::AsPastTheEnd(cause) : std::nullopt) return *past;
   if (instance_.device)
     return BadInput(cause,
                     "If it runs without --device, `torchpkg backend test " + settings_.device + "` may name the fault.",

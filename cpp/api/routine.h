@@ -69,6 +69,7 @@ class Routine {
  private:
   c10::IValue FirstCall(const Stack& arguments, bool races);
   c10::IValue LaterCall(const Stack& arguments) const;
+  bool WritesCache() const;
 
   Instance& instance_;
   const Method& method_;

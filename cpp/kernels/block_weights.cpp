@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "base/half.h"
 
@@ -27,8 +28,7 @@ void RotateBlock(BlockOfFloats& x) {
 
 // From the start of its block. Two numbers of 4 bits share a byte, and the later one has the high bits.
 int PlaceOf(int bits, int column, int k) {
-  return kScaleBytes + column / kHalfPanel * kHalfPanel * kBlockDepth * bits / 8 + k / (32 / bits) * 4 * kHalfPanel +
-         column % kHalfPanel * 4 + k % 4;
+  return kScaleBytes + (k / (32 / bits) * kPanelColumns + column) * 4 + k % 4;
 }
 
 // The number with the largest magnitude, or NaN if any is not finite.
@@ -98,6 +98,22 @@ void PackBlock(const BlockPanels& panels, BlockOfFloats& x, int column, uint8_t*
   }
 }
 
+// The root mean square of each feature's weights, over that of all.
+std::vector<float> SizesOfFeatures(const Image& filters) {
+  constexpr double kMostRatio = 16;
+  std::vector<double> squares(filters.channels);
+  for (int64_t filter = 0; filter < filters.images; ++filter) {
+    const float* const weights = filters.Pixel(filter, 0, 0);
+    for (int64_t k = 0; k < filters.channels; ++k)
+      squares[k] += double{weights[k * filters.channel_stride]} * weights[k * filters.channel_stride];
+  }
+  const double mean = std::accumulate(squares.begin(), squares.end(), 0.0) / filters.channels;
+  std::vector<float> sizes(filters.channels, 1);
+  for (int64_t k = 0; std::isnormal(mean) && k < filters.channels; ++k)
+    sizes[k] = std::clamp(std::sqrt(squares[k] / mean), 1 / kMostRatio, kMostRatio);
+  return sizes;
+}
+
 }  // namespace
 
 BlockWeights::BlockWeights(const Context& context, int bits, const Image& filters, const float* bias)
@@ -107,6 +123,7 @@ BlockWeights::BlockWeights(const Context& context, int bits, const Image& filter
   panels_.data = static_cast<const uint8_t*>(memory_.get());
   panels_.bias = bias_.data();
   if (bias) std::copy_n(bias, panels_.outputs, bias_.begin());
+  if (!panels_.is_rotated) panels_.feature_scales = (feature_scales_ = SizesOfFeatures(filters)).data();
   const auto pack_panel = [&](int64_t panel) {
     std::memset(const_cast<uint8_t*>(panels_.At(panel)), 0, panels_.blocks() * BlockBytes(bits));
     for (int64_t block = 0; block < panels_.blocks(); ++block) {
@@ -115,6 +132,7 @@ BlockWeights::BlockWeights(const Context& context, int bits, const Image& filter
         const float* const filter = filters.Pixel(panel * kPanelColumns + column, 0, 0);
         BlockOfFloats x{};
         for (int64_t k = 0; k < count; ++k) x[k] = filter[(first + k) * filters.channel_stride];
+        for (int64_t k = 0; panels_.feature_scales && k < count; ++k) x[k] /= panels_.feature_scales[first + k];
         PackBlock(panels_, x, column, const_cast<uint8_t*>(panels_.At(panel, block)));
       }
     }
@@ -139,6 +157,7 @@ void BlockWeights::UnpackFilter(int64_t filter, float* to) const {
     if (panels_.is_rotated) RotateBlock(x);
     std::copy_n(x.begin(), std::min<int64_t>(kBlockDepth, panels_.inputs - first), to + first);
   }
+  for (int64_t k = 0; panels_.feature_scales && k < panels_.inputs; ++k) to[k] *= panels_.feature_scales[k];
 }
 
 bool HaveOutliers(const Image& filters) {

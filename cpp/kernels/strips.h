@@ -104,9 +104,8 @@ struct GemmKernel {
 };
 
 // Weights with a scale for each block of a filter. A panel has kPanelColumns filters, block after block. A block has
-// their scales as bf16, and then each half of the panel: for every 4 numbers of the depth, those of each column in
-// turn.
-constexpr int kBlockDepth = 64, kPanelColumns = 32, kHalfPanel = kPanelColumns / 2, kScaleBytes = 2 * kPanelColumns;
+// their scales as bf16, and then a line for every 4 numbers of the depth, with those of each column in turn.
+constexpr int kBlockDepth = 64, kPanelColumns = 32, kScaleBytes = 2 * kPanelColumns;
 constexpr int BlockBytes(int bits) { return kScaleBytes + kPanelColumns * kBlockDepth * bits / 8; }
 
 struct LeftBlock {

@@ -5,6 +5,7 @@
 #include "lowering/emit.h"
 #include "lowering/matched_graph.h"
 #include "lowering/threads.h"
+#include "plan/steps/cache.h"
 #include "session/timing/measure.h"
 
 namespace torchrun {
@@ -82,6 +83,7 @@ PlannedMethod::PlannedMethod(const Method& method, GraphPtr graph, const Recipe&
   attributes_ = AttributesOf(graph, method.model().module());
   constants_ = StoragesOfConstants(graph);
   plan_ = Emit(graph, *matched.matcher, method.model());
+  writes_cache_ = WritesCache(plan_);
 }
 
 c10::IValue PlannedMethod::FirstCall(const Stack& arguments) {

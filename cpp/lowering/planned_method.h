@@ -22,6 +22,7 @@ class PlannedMethod {
   const Recipe& recipe() const { return recipe_; }
   // The rewrites that found something to do, and the precision if it is a lower one and did.
   const Names& applied() const { return applied_; }
+  bool writes_cache() const { return writes_cache_; }
   const Names& kept_in_fp32() const { return kept_in_fp32_; }
   // Those that it still reads from the model. Nothing if that cannot be told.
   const std::optional<Attributes>& attributes() const { return attributes_; }
@@ -64,7 +65,7 @@ class PlannedMethod {
   std::set<const plan::Step*> diverted_;
   std::vector<const LibtorchStep*> unseen_;  // by the first call
   double first_call_ms_ = 0;
-  bool has_large_weights_ = false;
+  bool has_large_weights_ = false, writes_cache_ = false;
 };
 
 }  // namespace torchrun

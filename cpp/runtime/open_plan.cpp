@@ -1,6 +1,7 @@
 #include "runtime/open_plan.h"
 
 #include "base/model_file.h"
+#include "plan/steps/cache.h"
 #include "session/timing/measure.h"
 
 namespace torchrun {
@@ -35,7 +36,8 @@ kernels::Context OpenPlan::ContextFor(int threads) {
   return {vectors->vectors, threads, AllocateFromHeap};
 }
 
-OpenPlan::Runnable::Runnable(const plan::Plan& plan) : executor(plan, /*reuses_memory=*/true) {
+OpenPlan::Runnable::Runnable(const plan::Plan& plan)
+    : executor(plan, /*reuses_memory=*/true), writes_cache(WritesCache(plan)) {
   ForEachStep(plan.body, [&](const plan::Step& step) { uses_state |= step.kind && step.kind->uses_state(); });
 }
 
@@ -74,7 +76,8 @@ double OpenPlan::Call(const Request& request, const PlanArguments& arguments, Re
     }
     TakeOwnership(state);
   };
-  (request.is_trial ? trial.emplace(request.sequence) : request.sequence).Advance(std::ref(advance));
+  (request.is_trial ? trial.emplace(request.sequence) : request.sequence)
+      .Advance(std::ref(advance), runnable.writes_cache);
   return ms;
 }
 
@@ -97,6 +100,7 @@ void OpenPlan::Run(const Request& request, const Runnable& runnable, const PlanA
     const std::string cause =
         "The model fails on (" + Join(DescribeArguments(arguments), ", ") + "): " + Condense(error.what());
     if (IsOutOfMemory(error)) throw BadInput(cause, "Use a smaller input.", code::kOutOfMemory);
+    if (const auto past = runnable.writes_cache ? plan::AsPastTheEnd(cause) : std::nullopt) throw *past;
     const auto& example = request.method.example;
     throw BadInput(
         cause,

@@ -37,6 +37,7 @@ class OpenPlan {
     explicit Runnable(const plan::Plan& plan);
 
     const Executor executor;
+    const bool writes_cache;
     bool uses_state = false;
   };
 

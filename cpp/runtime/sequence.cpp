@@ -51,9 +51,10 @@ void Sequence::Restart(const plan::State& first) {
   is_at_start_ = true;
 }
 
-void Sequence::Advance(const std::function<void(plan::State&)>& work) {
+void Sequence::Advance(const std::function<void(plan::State&)>& work, bool undoes) {
   const std::lock_guard lock(mutex_);
   is_at_start_ = false;
+  if (!undoes) return work(state_);
   before_ = state_;
   counters_.Clear();
   for (const plan::Value& part : state_) {
@@ -63,8 +64,7 @@ void Sequence::Advance(const std::function<void(plan::State&)>& work) {
   }
   try {
     work(state_);
-  } catch (const Error& error) {
-    if (error.code() != code::kCacheFull) throw;
+  } catch (...) {
     counters_.Restore();
     state_.swap(before_);
     throw;

@@ -20,8 +20,9 @@ class Sequence {
   // Whether no call has used it.
   bool is_at_start() const { return is_at_start_; }
 
-  // Gives work(state), once the calls before it have ended. If that finds a cache full, it changes no counter.
-  void Advance(const std::function<void(plan::State&)>& work);
+  // Calls work(state), once the calls before it have ended. With `undoes`, a failure leaves the counters and what is
+  // assigned as they were.
+  void Advance(const std::function<void(plan::State&)>& work, bool undoes);
 
  private:
   std::mutex mutex_;

@@ -12,13 +12,16 @@ from torchpkg.system.toolchain import get_toolchain
 
 BASE = {"neon", "neon-fp32"}
 ROUNDED = {"neon-rounded-fp16", "neon-rounded-bf16"}
+WIDENING, SDOT, SMMLA = (
+    {name, f"{name}-blocks", f"{name}-int4"} for name in ("neon-widening", "neon-sdot", "neon-smmla")
+)
 SELECTED = {
-    "cortex-a53": BASE | ROUNDED | {"neon-widening"},
-    "cortex-a72": BASE | ROUNDED | {"neon-widening"},
-    "kunpeng920": BASE | {"neon-fp16", "neon-rounded-bf16", "neon-sdot"},
+    "cortex-a53": BASE | ROUNDED | WIDENING,
+    "cortex-a72": BASE | ROUNDED | WIDENING,
+    "kunpeng920": BASE | {"neon-fp16", "neon-rounded-bf16"} | SDOT,
     # A real one has bf16, which QEMU's does not advertise.
-    "neoverse-v1": BASE | {"neon-fp16", "neon-rounded-bf16", "neon-smmla"},
-    "neoverse-v2": BASE | {"neon-fp16", "neon-bfmmla", "neon-smmla"},
+    "neoverse-v1": BASE | {"neon-fp16", "neon-rounded-bf16"} | SMMLA,
+    "neoverse-v2": BASE | {"neon-fp16", "neon-bfmmla"} | SMMLA,
 }
 
 

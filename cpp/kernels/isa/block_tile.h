@@ -19,8 +19,6 @@ namespace {
 
 using Bytes = uint8_t __attribute__((vector_size(kVectorBytes)));
 
-constexpr int kPrefetchDistance = 4096;
-
 // Each lane, in the place of the one whose number differs in this bit.
 template <int kBit>
 TORCHRUN_INLINE Vec Exchanged(Vec x) {
@@ -104,7 +102,7 @@ struct RowByRow {
 // R rows by V vectors of one block.
 template <typename I, int kBits, int R, int V>
 struct BlockTile {
-  static constexpr int kUnits = R / I::kRowsAtOnce, kLineBytes = 4 * kHalfPanel;
+  static constexpr int kUnits = R / I::kRowsAtOnce, kLineBytes = 4 * kPanelColumns;
   using Sums = typename I::Sums;
 
   template <int kHalf>
@@ -112,13 +110,7 @@ struct BlockTile {
                                    Bytes levels) {
     TORCHRUN_UNROLL
     for (int j = 0; j < V; ++j) {
-      const int column = j * kLanes;
-      const uint8_t* const own = line + column / kHalfPanel * kHalfPanel * kBlockDepth * kBits / 8 +
-                                 column % kHalfPanel * 4 + kHalf * kLineBytes * kBits / 4;
-      if (column % kHalfPanel == 0) {
-        __builtin_prefetch(own + kPrefetchDistance);
-        if constexpr (kBits == 8) __builtin_prefetch(own + kPrefetchDistance + kLineBytes);
-      }
+      const uint8_t* const own = line + j * kVectorBytes + kHalf * kLineBytes * kBits / 4;
       Bytes first = Read<Bytes>(own), second;
       if constexpr (kBits == 4) {
         second = LookUp(levels, first >> 4);
@@ -134,8 +126,7 @@ struct BlockTile {
   }
 
   static TORCHRUN_INLINE void Add(const LeftBlock* rows, const uint8_t* block, int column, Bytes levels, Out totals) {
-    const uint8_t* line =
-        block + kScaleBytes + column / kHalfPanel * kHalfPanel * kBlockDepth * kBits / 8 + column % kHalfPanel * 4;
+    const uint8_t* line = block + kScaleBytes + 4 * column;
     Sums sums[kUnits][V];
     TORCHRUN_FOR_TILE(kUnits, V) sums[i][j] = I::Start(rows[i]);
     const auto sixteen = [&](int at) TORCHRUN_LAMBDA {
@@ -169,6 +160,8 @@ struct BlockTile {
 
 template <typename I, int kBits, int R>
 __attribute__((noinline)) void MultiplyRowsOfBlocks(const BlockStrip& s, int first_row) {
+  // One row waits for memory, which is fastest when it is read in order, with no prefetch of ours.
+  constexpr int V = R == 1 ? kPanelColumns / kLanes : I::kVectors;
   Bytes levels = {};
   for (int at = 0; kBits == 4 && at < kVectorBytes; at += 16)
     __builtin_memcpy(reinterpret_cast<char*>(&levels) + at, s.levels, 16);
@@ -179,10 +172,9 @@ __attribute__((noinline)) void MultiplyRowsOfBlocks(const BlockStrip& s, int fir
   const int64_t row_count = s.row_count;
   for (const uint8_t *block = s.panel, *end = block + s.blocks * BlockBytes(kBits); block != end;
        block += BlockBytes(kBits), rows += row_count) {
-    __builtin_prefetch(block + kPrefetchDistance);
     TORCHRUN_UNROLL
-    for (int column = 0; column < kPanelColumns; column += I::kVectors * kLanes)
-      BlockTile<I, kBits, R, I::kVectors>::Add(rows, block, column, levels, {totals[0], kPanelColumns});
+    for (int column = 0; column < kPanelColumns; column += V * kLanes)
+      BlockTile<I, kBits, R, V>::Add(rows, block, column, levels, {totals[0], kPanelColumns});
   }
   const Out output = s.output;
   TORCHRUN_FOR_TILE(R, kPanelColumns / kLanes) {

@@ -35,7 +35,7 @@ class State {
   std::vector<c10::IValue> Values() const { return ValuesIn(slots_); }
   void Replace(at::ArrayRef<c10::IValue> values) const { Assign(slots_, values); }
 
-  // What a call that finds its cache full must put back.
+  // What a decoder's call that fails must put back.
   class Checkpoint {
    public:
     explicit Checkpoint(const State& state);

@@ -23,6 +23,7 @@ class Recomposer {
  public:
   Recomposer(const GraphPtr& graph, RecordedTypes types) : aliases_(graph), types_(std::move(types)) {
     for (Node* view : NodesOf(graph, {"aten::view"})) {
+      end_ = view;
       if (!AsLinear(view)) AsAttention(view);
     }
     std::vector<Node*> nodes;
@@ -35,13 +36,14 @@ class Recomposer {
 
  private:
   // The node that makes this input of another, if it is of that kind. It goes once nothing uses it.
-  // Its operands are then read later than they were, so nothing may write to them.
+  // Its operands are then read later than they were, so nothing may write to them until then.
   Node* From(Node* user, size_t input, std::string_view kind, size_t inputs) {
     Node* const maker = user ? user->input(input)->node() : nullptr;
-    if (!Is(maker, {kind}) || maker->inputs().size() != inputs || aliases_.IsWritten(maker->output())) return nullptr;
-    for (const Value* operand : maker->inputs()) {
-      if (aliases_.IsWritten(operand)) return nullptr;
-    }
+    if (!Is(maker, {kind}) || maker->inputs().size() != inputs) return nullptr;
+    const auto is_written = [&](const Value* value) { return aliases_.IsWritten(value); };
+    if ((is_written(maker->output()) || std::any_of(maker->inputs().begin(), maker->inputs().end(), is_written)) &&
+        (maker->owningBlock() != end_->owningBlock() || WritesBetween(maker, end_)))
+      return nullptr;
     absorbed_.insert(maker);
     return maker;
   }
@@ -130,6 +132,7 @@ class Recomposer {
 
   const Aliases aliases_;
   RecordedTypes types_;
+  const Node* end_ = nullptr;  // of the pattern that is being tried
   std::unordered_set<const Node*> absorbed_;
 };
 

@@ -163,7 +163,7 @@ void MatchCacheWrite(Matcher& matcher, Node* write) {
   plan::CacheWrite form;
   form.is_of_copy = Is(write, {"aten::index_copy", "aten::index_put"});
   const bool is_given = IsArgument(cache) && (!form.is_of_copy || IsLastUse(cache, write));
-  if (!is_given && (form.is_of_copy || cache->node()->kind() != c10::prim::GetAttr)) return;
+  if (!is_given && (form.is_of_copy || !IsCache(matcher, cache))) return;
   if (write->inputs().size() != 4 || !IsTensor(write->input(2))) return;
   Chain chain{{write}, {cache, write->input(2), write->input(3)}};
   if (Is(write, {"aten::index_copy", "aten::index_copy_"})) {

@@ -2,7 +2,6 @@
 
 #include <cinttypes>
 
-#include "base/error.h"
 #include "plan/views.h"
 
 namespace torchrun::plan {
@@ -30,10 +29,11 @@ class CacheKind final : public Ruled<CacheKind> {
   };
 
   std::optional<Work> Admit(Inputs inputs) const {
-    const auto cache = inputs[0].AsFloats(), positions = inputs[1].AsTensor(), source = inputs[2].AsFloats();
+    std::optional<Tensor> cache = inputs[0].AsFloats(), positions = inputs[1].AsTensor(), source = inputs[2].AsFloats();
+    while (form_.counts_back && cache && source && source->rank() < cache->rank()) source = source->WithBatchAxis();
     if (!cache || !positions || !source || positions->type != Type::kInt64 || positions->rank() != 1 ||
-        cache->rank() < 3 || form_.axis < -cache->rank() || form_.axis >= cache->rank() || !cache->HasNoGaps() ||
-        !(cache->is_writable || form_.is_of_copy) || Overlap(*cache, *source) ||
+        cache->rank() < 3 || form_.axis < -cache->rank() || form_.axis >= cache->rank() ||
+        cache->Extent() < cache->count() || !(cache->is_writable || form_.is_of_copy) || Overlap(*cache, *source) ||
         source->sizes != cache->sizes.With(form_.axis, positions->count()))
       return std::nullopt;
     return Work{*cache, *positions, *source, static_cast<int>(form_.axis)};
@@ -49,8 +49,8 @@ class CacheKind final : public Ruled<CacheKind> {
     if (!form_.is_of_copy || work.cache.is_donated) {
       call.outputs[0] = call.inputs[0];
     } else {
-      const Tensor original = work.cache;
-      work.cache.data = call.NewOutput(0, Tensor::Dense(original.sizes, original.Order()));
+      const Tensor original = std::exchange(work.cache, work.cache.DenseAlike());
+      work.cache.data = call.NewOutput(0, work.cache);
       MapTo(call.context, work.cache, original);
     }
     for (int64_t first = 0, end = 1; first < count; first = end++) {
@@ -76,6 +76,21 @@ class CacheKind final : public Ruled<CacheKind> {
 };
 
 }  // namespace
+
+bool WritesCache(const Plan& plan) {
+  bool writes = false;
+  ForEachStep(plan.body,
+              [&](const Step& step) { writes |= dynamic_cast<const CacheKind*>(step.kind.get()) != nullptr; });
+  return writes;
+}
+
+std::optional<Error> AsPastTheEnd(const std::string& cause) {
+  if (!Contains(cause, "index") || !(Contains(cause, "out of range") || Contains(cause, "out of bounds")))
+    return std::nullopt;
+  return BadInput(cause,
+                  "Check that the ids are in its vocabulary. If its positions have run out, start again with reset().",
+                  code::kBadArguments);
+}
 
 KindPtr WriteCache(const CacheWrite& form) { return std::make_shared<CacheKind>(form); }
 

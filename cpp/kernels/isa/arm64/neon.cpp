@@ -72,7 +72,7 @@ struct WideningBlocks : RowByRow {
   static constexpr int kRows = 4, kVectors = 2;
 
   static TORCHRUN_INLINE Left LoadLeft(const LeftBlock* row, int at) { return Read<Left>(row->numbers + at); }
-  static TORCHRUN_INLINE Sums Start(const LeftBlock&) { return {}; }
+  static TORCHRUN_INLINE Sums Start(const LeftBlock&) { return {IntVec{}, IntVec{}}; }
   static TORCHRUN_INLINE IntVec SumsOfRow(const Sums& sums, int) { return vpaddq_s32(sums.near, sums.far); }
 
   template <int kHalf>

@@ -29,7 +29,7 @@ struct SmmlaBlocks {
     return {{Read<Bytes>(rows[0].numbers + at), Read<Bytes>(rows[1].numbers + at)}};
   }
 
-  static TORCHRUN_INLINE Sums Start(const LeftBlock&) { return {}; }
+  static TORCHRUN_INLINE Sums Start(const LeftBlock&) { return {IntVec{}, IntVec{}}; }
 
   static TORCHRUN_INLINE IntVec SumsOfRow(const Sums& sums, int row) {
     const auto near = As<uint64x2_t>(sums.near), far = As<uint64x2_t>(sums.far);
