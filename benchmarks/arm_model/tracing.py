@@ -61,6 +61,11 @@ def trace_onnxruntime(cpu: Cpu, model: Path, inputs: Sequence[Path], *, cold: bo
     return _trace(cpu, command, variables, [tools.ONNX_RUNTIME, warmups], [model, *inputs], _GLIBC)
 
 
+def trace_program(cpu: Cpu, command: process.Command, files: list[Path]) -> Trace:
+    """Of one that marks what is to be counted, and prints a JSON report."""
+    return _trace(cpu, command, {}, [str(part) for part in command], files, _GLIBC)
+
+
 def _trace(
     cpu: Cpu, command: process.Command, variables: dict[str, str], key: object, files: list[Path], glibc: str
 ) -> Trace:

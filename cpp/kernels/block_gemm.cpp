@@ -17,8 +17,7 @@ class EncodedRows {
       : rows_(rows), blocks_(weights.blocks()), all_(context, rows * blocks_), are_finite_(context, rows) {
     const int64_t work = rows * weights.inputs * kWorkPerNumber;
     ForEachBlock(context, {rows, kStripRows}, {1}, work, [&](Range own, Range) {
-      for (int64_t row = own.begin; row < own.end; ++row)
-        Encode(*context.vectors, kernel, At(input, row, 0).data, row, weights);
+      for (int64_t row = own.begin; row < own.end; ++row) Encode(kernel, At(input, row, 0).data, row, weights);
     });
   }
 
@@ -27,22 +26,14 @@ class EncodedRows {
   bool IsFinite(int64_t row) const { return are_finite_[row]; }
 
  private:
-  void Encode(const VectorKernels& vectors, const BlockKernel& kernel, const float* numbers, int64_t row,
-              const BlockPanels& weights) {
+  void Encode(const BlockKernel& kernel, const float* numbers, int64_t row, const BlockPanels& weights) {
     const int64_t first = row - row % kStripRows;
     LeftBlock* block = StripFrom(first) + (row - first);
     are_finite_[row] = true;
-    for (int64_t k = 0; k < weights.inputs; k += kBlockDepth) {
-      const int64_t count = std::min<int64_t>(kBlockDepth, weights.inputs - k);
-      const bool is_copied = weights.feature_scales || count < kBlockDepth;
-      float copy[kBlockDepth];
-      if (weights.feature_scales) {
-        vectors.multiply({numbers + k}, {weights.feature_scales + k}, {copy}, 1, count);
-      } else if (is_copied) {
-        std::copy_n(numbers + k, count, copy);
-      }
-      std::fill(copy + count, std::end(copy), 0.f);
-      are_finite_[row] &= kernel.encode(is_copied ? copy : numbers + k, weights.is_rotated, *block);
+    for (int64_t left = weights.inputs; left > 0; left -= kBlockDepth, numbers += kBlockDepth) {
+      float padded[kBlockDepth];
+      if (left < kBlockDepth) std::fill(std::copy_n(numbers, left, padded), std::end(padded), 0.f);
+      are_finite_[row] &= kernel.encode(left < kBlockDepth ? padded : numbers, weights.is_rotated, *block);
       for (int at = 0; kernel.pairs_rows && row % 2 && at < kBlockDepth; at += 16)
         std::swap_ranges(block->numbers + at, block->numbers + at + 8, block[-1].numbers + at + 8);
       block += RowsFrom(first);

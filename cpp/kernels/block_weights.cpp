@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <cstring>
-#include <numeric>
 
 #include "base/half.h"
 
@@ -98,22 +97,6 @@ void PackBlock(const BlockPanels& panels, BlockOfFloats& x, int column, uint8_t*
   }
 }
 
-// The root mean square of each feature's weights, over that of all.
-std::vector<float> SizesOfFeatures(const Image& filters) {
-  constexpr double kMostRatio = 16;
-  std::vector<double> squares(filters.channels);
-  for (int64_t filter = 0; filter < filters.images; ++filter) {
-    const float* const weights = filters.Pixel(filter, 0, 0);
-    for (int64_t k = 0; k < filters.channels; ++k)
-      squares[k] += double{weights[k * filters.channel_stride]} * weights[k * filters.channel_stride];
-  }
-  const double mean = std::accumulate(squares.begin(), squares.end(), 0.0) / filters.channels;
-  std::vector<float> sizes(filters.channels, 1);
-  for (int64_t k = 0; std::isnormal(mean) && k < filters.channels; ++k)
-    sizes[k] = std::clamp(std::sqrt(squares[k] / mean), 1 / kMostRatio, kMostRatio);
-  return sizes;
-}
-
 }  // namespace
 
 BlockWeights::BlockWeights(const Context& context, int bits, const Image& filters, const float* bias)
@@ -123,7 +106,6 @@ BlockWeights::BlockWeights(const Context& context, int bits, const Image& filter
   panels_.data = static_cast<const uint8_t*>(memory_.get());
   panels_.bias = bias_.data();
   if (bias) std::copy_n(bias, panels_.outputs, bias_.begin());
-  if (!panels_.is_rotated) panels_.feature_scales = (feature_scales_ = SizesOfFeatures(filters)).data();
   const auto pack_panel = [&](int64_t panel) {
     std::memset(const_cast<uint8_t*>(panels_.At(panel)), 0, panels_.blocks() * BlockBytes(bits));
     for (int64_t block = 0; block < panels_.blocks(); ++block) {
@@ -132,7 +114,6 @@ BlockWeights::BlockWeights(const Context& context, int bits, const Image& filter
         const float* const filter = filters.Pixel(panel * kPanelColumns + column, 0, 0);
         BlockOfFloats x{};
         for (int64_t k = 0; k < count; ++k) x[k] = filter[(first + k) * filters.channel_stride];
-        for (int64_t k = 0; panels_.feature_scales && k < count; ++k) x[k] /= panels_.feature_scales[first + k];
         PackBlock(panels_, x, column, const_cast<uint8_t*>(panels_.At(panel, block)));
       }
     }
@@ -157,7 +138,6 @@ void BlockWeights::UnpackFilter(int64_t filter, float* to) const {
     if (panels_.is_rotated) RotateBlock(x);
     std::copy_n(x.begin(), std::min<int64_t>(kBlockDepth, panels_.inputs - first), to + first);
   }
-  for (int64_t k = 0; panels_.feature_scales && k < panels_.inputs; ++k) to[k] *= panels_.feature_scales[k];
 }
 
 bool HaveOutliers(const Image& filters) {

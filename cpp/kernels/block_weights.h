@@ -3,8 +3,7 @@
 // A transformer's activations have a few features that are hundreds of times larger than the rest. A scale for each
 // block keeps those from ruining the other blocks. In 8 bits, each block of the input and of the weights is also
 // rotated by Hadamard's transform, which spreads such a feature over its block and leaves the products as they were.
-// In 4 bits the weights' own error is the larger, and rotating adds to it. There each feature's weights are divided by
-// their usual size instead, and the input is multiplied by it, so that small weights get fine steps.
+// In 4 bits that loses more than it gains, since the levels are fitted to weights as they are.
 #pragma once
 
 #include <array>
@@ -20,8 +19,7 @@ struct BlockPanels {
   bool is_rotated;
   std::array<int8_t, 16> levels;  // what each number of 4 bits stands for
   const uint8_t* data = nullptr;
-  const float* bias = nullptr;            // padded to whole panels
-  const float* feature_scales = nullptr;  // one for each input, or none
+  const float* bias = nullptr;  // padded to whole panels
 
   int64_t blocks() const { return DivideUp(inputs, kBlockDepth); }
   int64_t panels() const { return DivideUp(outputs, kPanelColumns); }
@@ -46,7 +44,7 @@ class BlockWeights {
  private:
   BlockPanels panels_;
   Memory memory_;
-  std::vector<float> bias_, feature_scales_;
+  std::vector<float> bias_;
 };
 
 // Whether one scale for each filter would lose much more than one for each block.

@@ -184,6 +184,7 @@ struct SoftmaxRow {
   bool mask_fills = false;      // instead, where it is not 0 the score is `fill`
   float fill = 0;
   bool hidden_gives_zeros = false;  // where all scores are minus infinity; otherwise NaN
+  float cap = 0;                    // unless it is 0, a scaled score x becomes cap * tanh(x / cap)
 };
 
 constexpr int kStripQueries = 4, kStripKeys = 128;

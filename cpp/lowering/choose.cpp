@@ -6,6 +6,7 @@
 #include "base/machine/host.h"
 #include "base/model_file.h"
 #include "base/text.h"
+#include "lowering/model/widen.h"
 #include "lowering/passes/passes.h"
 
 namespace torchrun {
@@ -91,7 +92,11 @@ class Chooser {
                                                      Recipe{rewrites, precision_, settings_.keep_fp32}, store_);
       name = Join(planned->applied(), ",");
       if (!tried_.insert(name).second) return;
-      if (lowers_precision_ && !Has(planned->applied(), settings_.precision)) return drop(kServesNoLayer);
+      if (lowers_precision_ && !Has(planned->applied(), settings_.precision)) {
+        const std::optional<at::ScalarType> half = HalfTypeOfWeights(method_.model().module());
+        return drop(half ? "its weights are " + NameOf(*half) + ", and must be converted to float32 first"
+                         : kServesNoLayer);
+      }
 
       Outcome outcome =
           Observe(method_, reference_.arguments, [&](const Stack& own) { return planned->FirstCall(own); });

@@ -1,6 +1,7 @@
 #include "lowering/matched_graph.h"
 
 #include "lowering/passes/passes.h"
+#include "lowering/patterns/block_rule.h"
 #include "lowering/patterns/patterns.h"
 
 namespace torchrun {
@@ -37,7 +38,10 @@ MatchedGraph::MatchedGraph(const Method& method, const GraphPtr& graph, const Re
   FoldIntoConvolutions(graph);
   const bool pins_state = method.writes_state() && MindsLayoutOfState(method, graph);
   const std::vector<Node*> pinned = pins_state ? StateAccessesOf(graph, method.model()) : std::vector<Node*>();
-  if (Has(recipe.rewrites, rewrite::kMergeQkv) && MergeSiblingLinears(graph, pinned))
+  const auto has_more_bits = [&](const Node* linear) {
+    return recipe.precision == Precision::kInt4 && MakesAttentionsValues(linear);
+  };
+  if (Has(recipe.rewrites, rewrite::kMergeQkv) && MergeSiblingLinears(graph, pinned, has_more_bits))
     applied.push_back(rewrite::kMergeQkv);
 
   matcher.emplace(graph, recipe, store);

@@ -20,7 +20,7 @@ from torchpkg.sdk.launch import launcher_for
 
 STYLES = {
     "transformers": Style(),
-    "written_out": Style(attention="added", window=20),
+    "written_out": Style(attention="added", window=20, cap=0.5),
     "by_hand": Style(write="assign", attention="filled", counts=True, like_gpt2=True),
     "passed": Style(cache="passed"),
     "copied": Style(cache="passed", write="index_copy"),
@@ -96,7 +96,8 @@ def test_every_cpu_runs_a_plan_in_blocks_as_it_was_saved(native, arm_as, files, 
     style, plan = STYLES["transformers"], files("transformers", precision)
     logits, report = answers(arm_as(cpu), plan, style)
     kernels = [layer["kernel"] for layer in report["layers"] if layer["operation"].endswith("_linear")]
-    assert kernels == [f"{kernel}-{suffix}"] * 4 * LAYERS + [f"{kernel}-blocks"]
+    values_and_head = [f"{kernel}-blocks"] * (1 + LAYERS * (precision == "int4"))
+    assert Counter(kernels) == Counter([f"{kernel}-{suffix}"] * 4 * LAYERS + values_and_head)
     assert 0 < error_of(logits, expected("transformers")) < most
     assert error_of(logits, answers(native, plan, style)[0]) < 0.02
 
@@ -242,7 +243,9 @@ def test_kl_is_the_divergence_of_the_tokens_distributions(torchrun, native, file
     np.savez("set/text.npz", input_ids=ids, cache_position=positions)
     model, gate = files("transformers"), ["--dataset=set", "--metric=kl", "--precision=int4"]
     native.open(model, precision="int4")
-    ours, theirs = (torch.as_tensor(call(*map(torch.tensor, (ids, positions)))) for call in (native.run, Decoder(Style())))
+    ours, theirs = (
+        torch.as_tensor(call(*map(torch.tensor, (ids, positions)))) for call in (native.run, Decoder(Style()))
+    )
     divergence = (theirs.softmax(-1) * (theirs.log_softmax(-1) - ours.log_softmax(-1))).sum(-1).mean().item()
     report = torchrun(model, *gate, f"--at-most={2 * divergence}")["dataset"]
     assert report["value"] == pytest.approx(divergence, rel=1e-2) == report["worst"][0]["value"]

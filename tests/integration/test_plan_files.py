@@ -21,7 +21,7 @@ SAMPLE = SAMPLES / "format-1-fp32.plan"
 CONTENT = SAMPLE.read_bytes()
 
 
-@pytest.mark.parametrize("precision", ["fp32", "int8", "fp16", "bf16"])
+@pytest.mark.parametrize("precision", ["fp32", "int8", "fp16", "bf16", "int4"])
 def test_each_sample_of_format_1_gives_its_examples_answer(served, precision):
     served.open(SAMPLES / f"format-1-{precision}.plan")
     report = served.request("run")

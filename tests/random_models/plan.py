@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import torch
 
-from random_models import layer_steps, memory_steps
+from random_models import decoder_steps, layer_steps, memory_steps
 from random_models.draft import Draft
 
-STEPS = layer_steps.WEIGHTS | memory_steps.WEIGHTS
+STEPS = layer_steps.WEIGHTS | decoder_steps.WEIGHTS | memory_steps.WEIGHTS
 OURS = (
     *("reuse-buffers", "merge-qkv", "int8-conv", "winograd", "packed-conv", "packed-linear", "packed-attention"),
     *("packed-recurrent", "packed-quantized", "vector-ops"),

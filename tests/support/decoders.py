@@ -16,6 +16,7 @@ class Style:
     write: str = "index_copy_"  # or "index_copy", for one that is passed, or "assign"
     attention: str = "operator"  # or "added" or "filled", for the mask of one that is written out
     window: int = 0
+    cap: float = 0  # of the scores
     counts: bool = False  # its own positions
     like_gpt2: bool = False
     capacity: int = 160
@@ -61,6 +62,8 @@ class Layer(nn.Module):
         if self.style.attention == "operator":
             return functional.scaled_dot_product_attention(query, key, value, visible)
         scores = query @ key.transpose(2, 3) * FEATURES**-0.5
+        if self.style.cap:
+            scores = torch.tanh(scores / self.style.cap) * self.style.cap
         if self.style.attention == "filled":
             return scores.masked_fill(~visible, -math.inf).softmax(-1) @ value
         mask = torch.where(visible, 0.0, torch.finfo(torch.float32).min)
@@ -75,7 +78,8 @@ class Layer(nn.Module):
     def forward(self, x, positions, angles, visible, keys, values):
         normed = self.first(x)
         query, key, value = (
-            each(normed).view(1, x.shape[1], -1, FEATURES).transpose(1, 2) for each in (self.query, self.key, self.value)
+            each(normed).view(1, x.shape[1], -1, FEATURES).transpose(1, 2)
+            for each in (self.query, self.key, self.value)
         )
         query, key = turned(query, *angles), turned(key, *angles)
         keys, values = self.stored(keys, positions, key), self.stored(values, positions, value)

@@ -22,7 +22,7 @@ from torchpkg.sdk.launch import launcher_for
 from torchpkg.system.process import TimedOut
 
 SAMPLES = ROOT / "tests/data/plans"
-STANDALONE_SAMPLES = [SAMPLES / f"format-1-{precision}.plan" for precision in ("fp32", "int8", "fp16", "bf16")]
+STANDALONE_SAMPLES = [SAMPLES / f"format-1-{precision}.plan" for precision in ("fp32", "int8", "fp16", "bf16", "int4")]
 HEADER = struct.Struct("<8sIIQQI28x")
 
 

@@ -32,7 +32,7 @@ void CheckPacking(Trial& t) {
   const int64_t depth = t.Between(1, 200), columns = t.Between(1, 70);
   t.Describe("the weights", {columns, depth});
   const BlockLayer layer(t, depth, columns);
-  const double tolerance = t.kernel().precision == Precision::kInt4 ? 0.4 : 0.025;
+  const double tolerance = t.kernel().precision == Precision::kInt4 ? 0.25 : 0.025;
   for (int64_t at = 0; at < columns * depth; ++at)
     t.Expect(layer.unpacked[at], layer.filters.Pixel(at / depth, 0, 0)[at % depth * layer.filters.channel_stride],
              tolerance);
@@ -56,9 +56,6 @@ void CheckExactBlocks(Trial& t) {
       for (int i = 0; is_rotated && i < kBlockDepth; ++i)
         block[k] += (__builtin_parity(i & k) ? -scale : scale) * numbers[i];
     }
-  }
-  if (const float* sizes = layer.weights.panels().feature_scales) {
-    for (int64_t at = 0; at < rows * depth; ++at) input[at] /= sizes[at % depth];
   }
   const Out output = t.AnyOutput(rows, columns);
   const Epilogue epilogue = t.AnyEpilogue(rows, columns);

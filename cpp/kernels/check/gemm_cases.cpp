@@ -240,6 +240,7 @@ Numbers ExactWeights(const Attention& a, int64_t batch, int64_t head, int64_t qu
     double score = 0;
     for (int64_t f = 0; f < a.features; ++f)
       score += double{a.softmax.scale} * a.query.At(batch, head, query)[f] * key[f * a.key.feature_stride];
+    if (a.softmax.cap) score = a.softmax.cap * std::tanh(score / a.softmax.cap);
     const double mask = a.mask.data ? a.mask.At(batch, head, query)[k] : 0;
     total += weights[k] = std::exp(!a.softmax.mask_fills ? score + mask : mask != 0 ? a.softmax.fill : score);
   }
@@ -267,6 +268,7 @@ void CheckAttention(Trial& t) {
   a.value = shared_heads(a.value_features);
   a.softmax.scale = 0.7f;
   a.softmax.fill = -3;
+  a.softmax.cap = t.OneIn(4) ? 1.5f : 0;
   a.softmax.mask_fills = t.OneIn(3);
   a.softmax.hidden_gives_zeros = t.OneIn(2);
   a.is_causal = t.OneIn(3);

@@ -87,8 +87,15 @@ inline void AddMultiple(const float* x, float factor, float* y, int64_t count) {
 
 // Writes the scaled and masked scores, and gives the largest.
 inline float ScoreRow(const SoftmaxRow& given) {
-  const SoftmaxRow row = given;
+  SoftmaxRow row = given;
   float* const y = row.output;
+  if (row.cap != 0) {
+    const float factor = row.scale / row.cap;
+    Fill(y, row.count,
+         [&](int64_t at, auto extent) TORCHRUN_LAMBDA { return Tanh(Load(row.input + at, extent) * factor); });
+    row.input = y;
+    row.scale = row.cap;
+  }
   const auto scaled = [&](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(row.input + at, extent) * row.scale; };
   if (!row.mask) {
     Fill(y, row.count, scaled);

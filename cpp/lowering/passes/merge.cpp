@@ -48,14 +48,15 @@ void Merge(const GraphPtr& graph, const std::vector<Node*>& siblings) {
 
 }  // namespace
 
-bool MergeSiblingLinears(const GraphPtr& graph, const std::vector<Node*>& pinned) {
+bool MergeSiblingLinears(const GraphPtr& graph, const std::vector<Node*>& pinned,
+                         const std::function<bool(const Node*)>& stays_apart) {
   // By input, width and block. The widths differ where one of the layers would fail.
   std::map<std::tuple<size_t, int64_t, torch::jit::Block*>, std::vector<Node*>> families;
   {
     Analysis analysis(graph);
     analysis.PinState(pinned);
     for (Node* linear : NodesOf(graph, {"aten::linear"})) {
-      if (!IsMergeable(linear, analysis)) continue;
+      if (!IsMergeable(linear, analysis) || stays_apart(linear)) continue;
       const int64_t width = FloatConstant(linear->input(1)).size(1);
       families[{linear->input(0)->unique(), width, linear->owningBlock()}].push_back(linear);
     }

@@ -45,6 +45,7 @@ void FoldIntoConvolutions(const GraphPtr& graph);
 
 // Makes one linear layer of those that share an input, as attention's query, key and value do, and a gated MLP's first
 // two. The layout of what the `pinned` accesses to the state give or take stays as it is.
-bool MergeSiblingLinears(const GraphPtr& graph, const std::vector<Node*>& pinned);
+bool MergeSiblingLinears(const GraphPtr& graph, const std::vector<Node*>& pinned,
+                         const std::function<bool(const Node*)>& stays_apart);
 
 }  // namespace torchrun

@@ -36,6 +36,18 @@ bool TransposesHeads(const Node* node) {
   return axis(1) + axis(2) == 5;
 }
 
+// The number of tanh(scores / number) * number, from its division.
+std::optional<double> CapFrom(const Node* division) {
+  if (!Is(division, {"aten::div"}) || division->inputs().size() != 2) return std::nullopt;
+  const std::optional<double> cap = NumberConstant(division->input(1));
+  const Node *const tanh = OnlyUser(division->output()), *const product = Is(tanh, {"aten::tanh"})
+                                                                              ? OnlyUser(tanh->output())
+                                                                              : nullptr;
+  const bool fits = cap && std::isnormal(static_cast<float>(*cap)) && Is(product, {"aten::mul"}) &&
+                    WithNumber(product->output(), "mul", *cap);
+  return fits ? cap : std::nullopt;
+}
+
 // Follows the scores from the product that makes them.
 void MatchWrittenOut(Matcher& matcher, Node* product) {
   const bool adds_mask = product->kind() == c10::aten::baddbmm;
@@ -59,6 +71,13 @@ void MatchWrittenOut(Matcher& matcher, Node* product) {
     if (form.divides && !scores_are_first()) return;
     scale = next->input(scores_are_first());
     advance();
+  }
+  if (const std::optional<double> cap = adds_mask ? std::nullopt : CapFrom(next)) {
+    form.cap = *cap;
+    for (int taken = 0; taken < 3; ++taken) {
+      if (!next) return;
+      advance();
+    }
   }
   if (!adds_mask && IsPlainSum(next)) {
     mask = next->input(scores_are_first());

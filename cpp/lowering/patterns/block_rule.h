@@ -7,12 +7,15 @@ namespace torchrun {
 
 constexpr int64_t kLeastVocabulary = 4096;  // a smaller table is of positions, or costs little
 
+// Whether this linear layer's output becomes attention's values. Those are few, and 4 bits cost them the most.
+bool MakesAttentionsValues(const Node* linear);
+
 class BlockRule {
  public:
   explicit BlockRule(const Matcher& matcher);
 
   // Null where one scale for each filter and each row will do, or the precision has no blocks.
-  const kernels::Kernel* KernelFor(const Weight& weight, Precision asked) const;
+  const kernels::Kernel* KernelFor(const Node* layer, const Weight& weight, Precision asked) const;
   bool expects_outliers() const { return expects_outliers_; }
 
  private:

@@ -113,10 +113,11 @@ struct Pick {
 };
 
 // The rule. It looks at the weights' shape and the CPU's features, and at no clock.
-Pick PickKernel(Matcher& matcher, const Dense& dense, Precision asked, const BlockRule& blocks) {
+Pick PickKernel(Matcher& matcher, Node* node, const Dense& dense, const BlockRule& blocks) {
+  const Precision asked = matcher.PrecisionOf(node);
   const plan::DenseLayer& layer = dense.layer;
   const kernels::Kernel* exact = kernels::Select(kernels::Operation::kGemm);
-  if (const kernels::Kernel* kernel = layer.rank ? nullptr : blocks.KernelFor(dense.weight, asked))
+  if (const kernels::Kernel* kernel = layer.rank ? nullptr : blocks.KernelFor(node, dense.weight, asked))
     return {NameOf(asked), kernel};
   const Precision precision = FactsOf(asked).without_blocks;
   const bool is_int8_convolution = precision == Precision::kInt8 && layer.rank;
@@ -190,7 +191,7 @@ void MatchDenseLayers(Matcher& matcher) {
     const std::optional<Dense> dense = ReadDense(node);
     if (!dense || !matcher.IsStable(node->input(1)) || !matcher.IsStable(node->input(2))) continue;
     if (dense->layer.rank && !matcher.MayChangeLayout(node) && !matcher.HasStandardLayout(node)) continue;
-    const Pick pick = PickKernel(matcher, *dense, matcher.PrecisionOf(node), blocks);
+    const Pick pick = PickKernel(matcher, node, *dense, blocks);
     if (!pick.rewrite) continue;
     const Chain chain{{node}, {node->input(0)}};
     const Match match = !pick.kernel           ? OnOneDnn(matcher, chain, *dense)

@@ -16,7 +16,7 @@ std::shared_ptr<plan::PackedWeights> Embeddings::PackedTable(Matcher& matcher, c
       return packed;
   }
   if (precision == Precision::kFp32 || !blocks.expects_outliers() || table.size(0) < kLeastVocabulary) return nullptr;
-  const kernels::Kernel* kernel = blocks.KernelFor(Weight{{table}}, precision);
+  const kernels::Kernel* kernel = blocks.KernelFor(lookup, Weight{{table}}, precision);
   if (!kernel) kernel = Select(kernels::Operation::kGemm, FactsOf(precision).without_blocks);
   return kernel ? matcher.store().Get({Weight{{table}}, at::Tensor()}, kernel) : nullptr;
 }

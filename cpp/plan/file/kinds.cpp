@@ -31,7 +31,6 @@ const MakeBlank kLayerKinds[] = {
     [] { return Recurrent({}); },
     [] { return AttentionOperator({}); },
     [] { return Attention({}); },
-    [] { return Attention({{/*shares_heads=*/true}}); },
     [] { return WriteCache({}); },
     [] { return Embedding(0, 0, nullptr); },
     [] { return Gate({}); },

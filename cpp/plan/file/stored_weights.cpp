@@ -64,8 +64,6 @@ void AddBlocks(const kernels::BlockPanels& panels, Json& spelling, BlobWriter& b
                    {"blocks", blobs.Add(panels.data, panels.bytes())},
                    {"bias", blobs.Add(panels.bias, panels.panels() * kernels::kPanelColumns * sizeof(float))}});
   if (panels.bits == 4) spelling["levels"] = panels.levels;
-  if (panels.feature_scales)
-    spelling["feature_scales"] = blobs.Add(panels.feature_scales, panels.inputs * sizeof(float));
 }
 
 kernels::BlockPanels BlocksIn(const Json& spelling, const MappedFile& file, int bits, int64_t channels,
@@ -78,7 +76,6 @@ kernels::BlockPanels BlocksIn(const Json& spelling, const MappedFile& file, int 
     panels.levels[i] = IntegerIn(spelling.at("levels").at(i), -127, 127);
   panels.data = reinterpret_cast<const uint8_t*>(BlobIn(file, spelling.at("blocks"), panels.bytes()));
   panels.bias = FloatsIn(file, spelling.at("bias"), panels.panels() * kernels::kPanelColumns);
-  if (spelling.contains("feature_scales")) panels.feature_scales = FloatsIn(file, spelling["feature_scales"], channels);
   return panels;
 }
 

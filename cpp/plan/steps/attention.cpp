@@ -109,10 +109,7 @@ class AttentionOperatorKind final : public Ruled<AttentionOperatorKind> {
 
   const char* name() const override { return "attention"; }
 
-  void Spell(Fields& fields) override {
-    fields.Flag("shares_heads", reading_.shares_heads);
-    fields.Flag("skips_hidden", reading_.skips_hidden);
-  }
+  void Spell(Fields& fields) override { reading_.Spell(fields); }
 
   std::optional<AttentionWork> Admit(Inputs inputs) const {
     enum { kQuery, kKey, kValue, kMask, kDropout, kIsCausal, kScale, kSharesHeads };
@@ -138,11 +135,12 @@ class WrittenAttentionKind final : public Ruled<WrittenAttentionKind> {
  public:
   explicit WrittenAttentionKind(const WrittenAttention& form) : form_(form) {}
 
-  const char* name() const override {
-    return form_.reading.shares_heads ? "written_grouped_attention" : "written_attention";
-  }
+  const char* name() const override { return "written_attention"; }
   void Spell(Fields& fields) override {
-    fields.Flag("skips_hidden", form_.reading.skips_hidden);
+    form_.reading.Spell(fields);
+    bool is_capped = form_.cap != 0;
+    fields.Flag("is_capped", is_capped);
+    if (is_capped) fields.Real("cap", form_.cap);
     fields.Flag("mask_hides", form_.mask_hides);
     fields.Flag("divides", form_.divides);
     fields.Flag("needs_three_axes", form_.needs_three_axes);
@@ -165,6 +163,7 @@ class WrittenAttentionKind final : public Ruled<WrittenAttentionKind> {
     work.softmax.scale = form_.divides ? 1 / *scale : *scale;
     work.softmax.mask_fills = form_.mask_hides;
     work.softmax.fill = *filling;
+    work.softmax.cap = form_.cap;
     return work;
   }
 
@@ -213,6 +212,11 @@ class BatchedProductKind final : public Ruled<BatchedProductKind> {
 };
 
 }  // namespace
+
+void KeysAndValues::Spell(Fields& fields) {
+  fields.Flag("shares_heads", shares_heads);
+  fields.Flag("skips_hidden", skips_hidden);
+}
 
 KindPtr AttentionOperator(const KeysAndValues& reading) { return std::make_shared<AttentionOperatorKind>(reading); }
 KindPtr Attention(const WrittenAttention& form) { return std::make_shared<WrittenAttentionKind>(form); }

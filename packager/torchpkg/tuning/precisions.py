@@ -46,7 +46,7 @@ def layers_to_keep(
         options = {"precision": kind.removesuffix("-conv"), "rewrites": allowed, "dataset": samples}
         return run({**options, "keep-fp32": ",".join(kept) or None})
 
-    kinds = [name for name in RUNNER_PRECISIONS if name in space.knobs.get("precision", ())]
+    kinds = [str(name) for name in space.knobs.get("precision", ()) if name in RUNNER_PRECISIONS]
     kinds += ["int8-conv"] if "int8" in space.knobs.get("conv", ()) else []
     deadline, kept = time.monotonic() + seconds, {}
     for number, kind in enumerate(kinds):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from torchpkg._native import PRECISIONS
 from torchpkg.sdk.folder import Sdk
 from torchpkg.system.arch import Arch
 from torchpkg.system.machine import grants_huge_pages_on_request, has_several_numa_nodes, host_cpu_features
@@ -20,7 +21,7 @@ _SWITCHED_REWRITES = (
     "packed-quantized",
     "vector-ops",
 )
-RUNNER_PRECISIONS = ("int8", "fp16", "bf16")
+RUNNER_PRECISIONS = frozenset(PRECISIONS) - {"fp32"}
 _NO_REWRITE: Config = {"linear": "libtorch", "conv": "libtorch", "precision": "fp32"} | dict.fromkeys(
     _SWITCHED_REWRITES, False
 )
