@@ -47,7 +47,7 @@ MatchedGraph::MatchedGraph(const Method& method, const GraphPtr& graph, const Re
   matcher.emplace(graph, recipe, store);
   matcher->PinState(pinned);
   // Those that take in more operators come first.
-  for (const auto match : {MatchAttention, MatchDecoderSteps, MatchRecurrentLayers, MatchDenseLayers,
+  for (const auto match : {MatchAttention, MatchCacheWrites, MatchDecoderSteps, MatchRecurrentLayers, MatchDenseLayers,
                            MatchQuantisedLayers, MatchVectorOperators})
     match(*matcher);
   matcher->Finish();

@@ -26,6 +26,11 @@ void BindKernels(pybind11::module_& module) {
     }
     return products;
   });
+  module.def("is_lower_precision", [](const std::string& name) {
+    const std::vector<Kernel> all = kernels::AllKernels();
+    return std::any_of(all.begin(), all.end(),
+                       [&](const Kernel& each) { return each.name == name && each.precision != Precision::kFp32; });
+  });
   module.def("is_worth_sharing", &kernels::IsWorthSharing);
   module.def("uses_winograd", [](int64_t channels, int64_t filters, int64_t images, int64_t height, int64_t width) {
     return Winograd::SuitsWidth(channels) && Winograd::SuitsWidth(filters) && Winograd::PaysFor(images, height, width);

@@ -57,7 +57,6 @@ plan::Plan PlanOf(plan::Block body, plan::Slot slots, std::vector<std::pair<plan
 
 // It doubles an image whose numbers are all the same.
 plan::Plan Network() {
-  using Precision;
   return PlanOf({{0},
                  {4},
                  {Averaging(0, 3, Precision::kFp32, true), Averaging(1, 3, Precision::kInt8),

@@ -1,7 +1,7 @@
 // Attention, as one operator or written out as products and a softmax.
 #include "plan/steps/attention.h"
 
-#include "lowering/patterns/decoder.h"
+#include "lowering/patterns/cache.h"
 #include "lowering/patterns/patterns.h"
 #include "lowering/patterns/repeated_heads.h"
 

@@ -1,10 +1,9 @@
-// What lies between a decoder's products: RMS norms, rotary positions, gates, and writes to its cache.
+// What lies between a decoder's products: RMS norms, rotary positions and gates.
 #include "lowering/patterns/decoder.h"
 
 #include <cfloat>
 
 #include "lowering/patterns/patterns.h"
-#include "plan/steps/cache.h"
 #include "plan/steps/gate.h"
 #include "plan/steps/rms_norm.h"
 #include "plan/steps/rotary.h"
@@ -39,16 +38,17 @@ std::optional<SpelledRmsNorm> ReadRmsNorm(Node* mean) {
       !IsConstant(mean->input(2), true) || !mean->input(3)->mustBeNone())
     return std::nullopt;
   Node *const square = mean->input(0)->node(), *const sum = OnlyUser(mean->output());
-  const bool is_square = Is(square, {"aten::square"}) || WithNumber(square->outputs()[0], "pow", 2) ||
+  const bool is_square = Is(square, {"aten::square"}) || WithNumber(mean->input(0), "pow", 2) ||
                          (Is(square, {"aten::mul"}) && square->input(0) == square->input(1));
   if (!is_square || !Is(sum, {"aten::add"}) || sum->inputs().size() != 3 || !NumberConstant(sum->input(1)) ||
       !IsConstant(sum->input(2), 1))
     return std::nullopt;
-  Node *const root = OnlyUser(sum->output()), *const scaled = root ? OnlyUser(root->outputs()[0]) : nullptr;
+  Node* const root = OnlyUser(sum->output());
+  Node* const scaled = Is(root, {"aten::rsqrt", "aten::pow", "aten::sqrt"}) ? OnlyUser(root->output()) : nullptr;
   if (!Is(scaled, {"aten::mul", "aten::div"}) || scaled->inputs().size() != 2) return std::nullopt;
   Value* const x = square->input(0);
   const bool fits = Is(scaled, {"aten::mul"})
-                        ? (Is(root, {"aten::rsqrt"}) || WithNumber(root->outputs()[0], "pow", -0.5)) &&
+                        ? (Is(root, {"aten::rsqrt"}) || WithNumber(root->output(), "pow", -0.5)) &&
                               OtherOperand(scaled, root->output()) == x
                         : Is(root, {"aten::sqrt"}) && scaled->input(0) == x;
   if (!fits) return std::nullopt;
@@ -99,8 +99,8 @@ void MatchRotary(Matcher& matcher, Node* cat) {
   Node *const negation = list->input(0)->node(), *const second = negation->input()->node(),
               *const first = list->input(1)->node();
   const std::optional<kernels::Range> near = BoundsOf(first), far = BoundsOf(second);
-  Node *const turned = OnlyUser(cat->output()), *const sum =
-                                                    Is(turned, {"aten::mul"}) ? OnlyUser(turned->output()) : nullptr;
+  Node* const turned = OnlyUser(cat->output());
+  Node* const sum = Is(turned, {"aten::mul"}) ? OnlyUser(turned->output()) : nullptr;
   if (!near || !far || !IsPlainSum(sum) || !sum->kind().is_aten() || !NumberConstant(cat->input(1))) return;
   Node* const kept = OtherOperand(sum, turned->output())->node();
   Value* const x = first->input(0);
@@ -135,69 +135,7 @@ void MatchGate(Matcher& matcher, Node* product) {
   }
 }
 
-// An argument, or a leaf of one.
-bool IsArgument(const Value* value) {
-  const Node* maker = value->node();
-  if (Is(maker, {"prim::TupleUnpack", "prim::ListUnpack", "prim::TupleIndex", "aten::__getitem__"})) {
-    const auto only_unpacks = [&](const torch::jit::Use& use) {
-      return use.user == maker || Is(use.user, {"torchrun::check"});
-    };
-    return std::all_of(maker->input(0)->uses().begin(), maker->input(0)->uses().end(), only_unpacks) &&
-           IsArgument(maker->input(0));
-  }
-  return maker == value->owningGraph()->param_node();
-}
-
-// Whether nothing can see a write to this argument, once `write` has run.
-bool IsLastUse(const Value* argument, const Node* write) {
-  const auto is_harmless = [&](const torch::jit::Use& use) {
-    return use.user == write || Is(use.user, {"torchrun::check", "aten::size", "aten::sym_size"});
-  };
-  return write->owningBlock() == write->owningGraph()->block() &&
-         std::all_of(argument->uses().begin(), argument->uses().end(), is_harmless);
-}
-
-// cache.index_copy_(axis, positions, new) and cache[:, :, positions] = new, and the forms that give a copy.
-void MatchCacheWrite(Matcher& matcher, Node* write) {
-  Value* const cache = write->input(0);
-  plan::CacheWrite form;
-  form.is_of_copy = Is(write, {"aten::index_copy", "aten::index_put"});
-  const bool is_given = IsArgument(cache) && (!form.is_of_copy || IsLastUse(cache, write));
-  if (!is_given && (form.is_of_copy || !IsCache(matcher, cache))) return;
-  if (write->inputs().size() != 4 || !IsTensor(write->input(2))) return;
-  Chain chain{{write}, {cache, write->input(2), write->input(3)}};
-  if (Is(write, {"aten::index_copy", "aten::index_copy_"})) {
-    form.axis = NumberConstant(write->input(1)).value_or(INT32_MAX);
-  } else {
-    Node* const list = write->input(1)->node();
-    if (!Is(list, {"prim::ListConstruct"}) || list->inputs().empty() || OnlyUser(list->output()) != write ||
-        list->owningBlock() != write->owningBlock() || !IsConstant(write->input(3), false) ||
-        !std::all_of(list->inputs().begin(), list->inputs().end() - 1,
-                     [](const Value* each) { return each->mustBeNone(); }))
-      return;
-    form.axis = list->inputs().size() - 1;
-    form.counts_back = true;
-    chain = {{list, write}, {cache, list->inputs().back(), write->input(2)}};
-  }
-  if (std::abs(form.axis) < plan::kMostAxes) matcher.Add(rewrite::kPackedAttention, {chain, plan::WriteCache(form)});
-}
-
 }  // namespace
-
-bool IsCache(const Matcher& matcher, const Value* value) {
-  const Node* const maker = value->node();
-  if (Is(maker,
-         {"aten::index_copy", "aten::index_copy_", "aten::index_put", "aten::index_put_", "aten::slice_scatter"}))
-    return IsArgument(maker->input(0)) || IsCache(matcher, maker->input(0));
-  if (Is(maker, {"aten::cat"})) {
-    const Node* const list = maker->input(0)->node();
-    return Is(list, {"prim::ListConstruct"}) && list->inputs().size() == 2 && IsArgument(list->input(0));
-  }
-  if (Is(maker, {"aten::slice", "aten::select", "aten::narrow", "aten::transpose", "aten::permute", "aten::alias",
-                 "aten::to", "aten::expand"}))
-    return IsCache(matcher, maker->input(0));
-  return maker->kind() == c10::prim::GetAttr || (IsArgument(value) && !matcher.IsStable(value));
-}
 
 bool HasUnnormedResiduals(const Matcher& matcher) {
   for (Node* node : NodesOf(matcher.graph(), {"aten::layer_norm", "aten::rms_norm", "aten::mean"})) {
@@ -213,10 +151,6 @@ bool HasUnnormedResiduals(const Matcher& matcher) {
 }
 
 void MatchDecoderSteps(Matcher& matcher) {
-  if (matcher.WantsOurs(rewrite::kPackedAttention)) {
-    for (Node* write : matcher.Find({"aten::index_copy", "aten::index_copy_", "aten::index_put", "aten::index_put_"}))
-      MatchCacheWrite(matcher, write);
-  }
   if (!matcher.WantsOurs(rewrite::kVectorOps)) return;
   MatchRmsNorms(matcher);
   for (Node* cat : matcher.Find({"aten::cat"})) MatchRotary(matcher, cat);

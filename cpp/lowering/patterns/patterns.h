@@ -9,6 +9,7 @@ void MatchDenseLayers(Matcher& matcher);  // linear layers and convolutions
 void MatchQuantisedLayers(Matcher& matcher);
 void MatchRecurrentLayers(Matcher& matcher);
 void MatchAttention(Matcher& matcher);
+void MatchCacheWrites(Matcher& matcher);
 void MatchDecoderSteps(Matcher& matcher);
 void MatchVectorOperators(Matcher& matcher);
 

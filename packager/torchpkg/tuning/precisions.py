@@ -81,7 +81,7 @@ class _Sparing:
 
     def _search(self, seconds: float) -> list[str]:
         whole = self.evaluate(self.dataset, [])
-        lowered = [layer["name"] for layer in whole["optimization"]["layers"] if _is_lowered(layer["kernel"])]
+        lowered = [layer["name"] for layer in whole["optimization"]["layers"] if _native.is_lower_precision(layer["kernel"])]
         names = list(dict.fromkeys(name for name in lowered if name and "," not in name))
         if worst_error(whole["dataset"]) <= self.max_error or len(names) < 2:
             return []
@@ -110,7 +110,3 @@ class _Sparing:
         count = int(max(2, min(len(names), _MOST_GROUPS, seconds / (time.monotonic() - started))))
         groups = [names[len(names) * n // count : len(names) * (n + 1) // count] for n in range(count)]
         return sorted(groups, key=loss, reverse=True)
-
-
-def _is_lowered(kernel: str) -> bool:
-    return any(each.name == kernel and each.precision != "fp32" for each in _native.product_kernels())
