@@ -4,13 +4,13 @@
 // the last token. The second reads rows of CAPACITY int32 ids, and writes the float32 logits of each id.
 #include <ggml-cpu.h>
 #include <llama.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <string>
 #include <vector>
 
@@ -20,6 +20,16 @@ namespace {
 
 double NowMs() {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+// getrusage would count the parent's too.
+double PeakMemoryMb() {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != "VmHWM:";) {
+  }
+  double kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes * 1024 / 1e6;
 }
 
 const float* LastLogits(llama_context* context, llama_token* tokens, int count) {
@@ -43,10 +53,8 @@ void TimeGeneration(llama_context* context, int vocabulary, int prompt_tokens, i
   const double first = NowMs();
   for (int made = 1; made < tokens; ++made) token = next(&token, 1, counted == "token" && made + 1 == tokens);
   const double end = NowMs();
-  rusage usage;
-  getrusage(RUSAGE_SELF, &usage);
   std::printf("{\"first_token_ms\": %f, \"tokens_per_s\": %f, \"peak_memory_mb\": %f}\n", first - start,
-              1000 * (tokens - 1) / (end - first), usage.ru_maxrss * 1024 / 1e6);
+              1000 * (tokens - 1) / (end - first), PeakMemoryMb());
 }
 
 void WriteLogits(llama_context* context, int vocabulary, size_t length, const char* from, const char* to) {

@@ -56,7 +56,8 @@ def caller(arch: Arch, cpu: Cpu | None = None) -> list[str | Path]:
     def build(path: Path) -> None:
         headers = [f"-idirafter{root}/include", f"-I{_CALLER.parents[1]}"]
         linked = [libraries / "libllama.so.0", libraries / "libggml.so.0", kernels, "-Wl,--allow-shlib-undefined"]
-        get_toolchain("system", arch, offline=False).compile("-O2", *headers, _CALLER, *linked, "-o", path)
+        flags = ["-O2", "-Wall", "-Wextra", "-Werror"]
+        get_toolchain("system", arch, offline=False).compile(*flags, *headers, _CALLER, *linked, "-o", path)
 
     program = kept("call_llama", [sha256(_CALLER), str(kernels)], build)
     return [next(libraries.glob("ld-linux-*")), "--library-path", f"{libraries}:{kernels.parent}", program]
