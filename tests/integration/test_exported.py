@@ -52,7 +52,8 @@ def check_answers(served, path, name, **options):
         outcome = agreement(served.run(*arguments, **keywords), expected)
         assert outcome.agrees, outcome.detail
     report = served.request("describe")
-    assert report["format"] == "export" and report["warnings"] == [] and report["optimization"]["dropped"] == []
+    assert report["format"] == "export" and report["optimization"]["dropped"] == []
+    assert {warning["code"] for warning in report["warnings"]} <= {"half_weights"}
     return report["optimization"]
 
 

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 
-from support import models
+from support import decoders, models
 from support.commands import DIGIT, ROOT, SCRIPTS, run, torchpkg, torchpkg_json, unavailable
 from support.sdks import edit_manifest, linked_copy
 from support.sshd import eventually, serving
@@ -74,6 +75,12 @@ def test_a_run_there_is_the_run_here_and_its_files_come_back(remote, torchrun):
 def test_a_board_checks_a_plan_against_its_example(remote):
     there = remote(ROOT / "tests/data/plans/format-1-int8.plan", "--bench", "--iterations=2")
     assert there["host"] == "board" and there["standalone"] and there["example"]["passed"]
+
+
+def test_a_board_generates_tokens(remote):
+    torch.export.save(decoders.exported(decoders.Style()), "decoder.pt2")
+    there = remote("decoder.pt2", "--generate=3", "--prompt-tokens=5", "--iterations=2")
+    assert there["host"] == "board" and [there["generation"][key] for key in ("prompt_tokens", "tokens")] == [5, 3]
 
 
 def test_results_come_back_through_links_and_spare_inputs_and_only_what_is_read_is_sent(remote, torchrun, board):

@@ -49,6 +49,7 @@ def assert_same_bytes(sdk, folder):
     assert check_files(Sdk.open(folder)).passed
 
 
+@pytest.mark.extended
 def test_from_a_wheel_it_builds_the_same_bytes_without_a_network(home, arm_sdk):
     run(sys.executable, "-m", "build", "--outdir", home / "dist", home / "checkout", env=UNOPTIMISED)
     installed(home, "pip", "install", "--no-compile", *home.glob("dist/*.whl"))

@@ -123,6 +123,7 @@ def check(finished, cases=CASES):
     return next((line for line in lines if line.startswith("kernel ")), None)
 
 
+@pytest.mark.extended
 def test_with_the_systems_compiler(native_sdk, saved, tmp_path):
     assert check(run("env", "-i", built(native_sdk, SOURCE, tmp_path), saved))
 

@@ -133,6 +133,7 @@ def test_a_program_is_tuned_by_a_script_and_only_a_sound_variant_is_applied(nati
     assert "kTiel" in torchpkg(*command, cwd=tmp_path, status=2).stderr
 
 
+@pytest.mark.extended
 def test_the_matmul_example_is_tuned_from_python_and_a_wrong_variant_loses(native_sdk, tmp_path):
     example = shutil.copytree(MATMUL, tmp_path / "matmul")
     source = example / "matmul.cpp"
