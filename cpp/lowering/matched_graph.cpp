@@ -27,6 +27,28 @@ bool MindsLayoutOfState(const Method& method, const GraphPtr& frozen) {
   return false;
 }
 
+// Of the tensors that no method replaces.
+StateStorages StoragesOfState(const Method& method, const GraphPtr& frozen) {
+  const Model& model = method.model();
+  if (!method.writes_state() || !model.state().is_known()) return {};
+  Attributes replaced;
+  for (const auto& [name, each] : model.methods()) {
+    const GraphPtr graph = &each == &method ? frozen : each.Inlined();
+    if (!NodesOf(graph, {"aten::set_"}).empty()) return {};
+    for (const auto& [node, attribute] : AccessesOf(graph, model.module())) {
+      if (attribute && node->kind() == c10::prim::SetAttr) replaced.insert(*attribute);
+    }
+  }
+  StateStorages storages;
+  for (const auto& [node, attribute] : AccessesOf(frozen, model.module())) {
+    if (!attribute || replaced.count(*attribute)) continue;
+    const c10::IValue& held = attribute->first->getSlot(attribute->second);
+    if (held.isTensor() && held.toTensor().has_storage())
+      storages[node->output()] = held.toTensor().storage().unsafeGetStorageImpl();
+  }
+  return storages;
+}
+
 }  // namespace
 
 MatchedGraph::MatchedGraph(const Method& method, const GraphPtr& graph, const Recipe& recipe, WeightStore& store)
@@ -44,7 +66,7 @@ MatchedGraph::MatchedGraph(const Method& method, const GraphPtr& graph, const Re
   if (Has(recipe.rewrites, rewrite::kMergeQkv) && MergeSiblingLinears(graph, pinned, has_more_bits))
     applied.push_back(rewrite::kMergeQkv);
 
-  matcher.emplace(graph, recipe, store);
+  matcher.emplace(graph, recipe, store, StoragesOfState(method, graph));
   matcher->PinState(pinned);
   // Those that take in more operators come first.
   for (const auto match : {MatchAttention, MatchCacheWrites, MatchDecoderSteps, MatchRecurrentLayers, MatchDenseLayers,

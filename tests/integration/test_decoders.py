@@ -88,6 +88,39 @@ def test_attention_reads_only_the_keys_that_it_sees(torchrun, files, name):
     assert seen == {{"transformers": 100, "written_out": 20, "by_hand": 1}[name]}
 
 
+class RepeatsAsItWrites(nn.Module):
+    """The values' cache is written between the repetition of the keys and their use."""
+
+    def __init__(self, has_one_cache=False):
+        super().__init__()
+        self.register_buffer("keys", torch.zeros(1, 2, 70, 8))
+        self.register_buffer("values", self.keys if has_one_cache else torch.zeros(1, 2, 70, 8))
+
+    def forward(self, x, position):
+        query, key, value = x.split([4, 2, 2], 1)
+        keys = self.keys.index_copy_(2, position, key)[:, :, None].expand(1, 2, 2, -1, 8).reshape(1, 4, -1, 8)
+        values = self.values.index_copy_(2, position, value)[:, :, None].expand(1, 2, 2, -1, 8).reshape(1, 4, -1, 8)
+        return nn.functional.scaled_dot_product_attention(query, keys, values, torch.arange(70)[None] <= position)
+
+
+@pytest.mark.parametrize("form", ["exported", "decomposed", "scripted", "one_cache"])
+def test_keys_are_read_in_place_past_a_write_to_another_cache_only(served, tmp_path, form):
+    torch.manual_seed(0)
+    calls = [(torch.randn(1, 8, 1, 8), torch.tensor([at])) for at in range(3)]
+    model, reference = (RepeatsAsItWrites(form == "one_cache") for _ in range(2))
+    if form in ("scripted", "one_cache"):
+        torch.jit.script(model).save(path := tmp_path / "m.pt")
+    else:
+        program = torch.export.export(model, calls[-1])
+        torch.export.save(program.run_decompositions() if form == "decomposed" else program, path := tmp_path / "m.pt2")
+    served.open(path)
+    for call in calls:
+        assert error_of(served.run(*call), reference(*call).numpy()) < 1e-5
+    report = served.optimization()
+    (attention,) = (layer for layer in report["layers"] if layer["operation"] == "packed_attention")
+    assert report["dropped"] == [] and (attention["sizes"].get("keys", 70) < 70) == (form != "one_cache")
+
+
 @pytest.mark.parametrize(
     ("cpu", "kernel"), [("cortex-a53", "neon-widening"), ("kunpeng920", "neon-sdot"), ("neoverse-v2", "neon-smmla")]
 )

@@ -127,8 +127,9 @@ Value* WithNumber(const Value* value, std::string_view operation, double number)
   return given && static_cast<float>(*given) == static_cast<float>(number) ? node->input(0) : nullptr;
 }
 
-bool WritesBetween(const Node* earlier, const Node* later) {
+bool WritesBetween(const Node* earlier, const Node* later, const std::function<bool(const Node*)>& is_harmless) {
   for (const Node* node = earlier->next(); node != later; node = node->next()) {
+    if (is_harmless && is_harmless(node)) continue;
     for (const torch::jit::Block* block : node->blocks()) {
       if (WritesBetween(block->return_node(), block->return_node())) return true;
     }

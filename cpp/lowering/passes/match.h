@@ -34,8 +34,8 @@ Node* OnlyUser(const Value* value);
 Value* OtherOperand(const Node* node, const Value* known);
 // The x of a value that is x + number, x * number or x ** number, for an `operation` of "add", "mul" or "pow".
 Value* WithNumber(const Value* value, std::string_view operation, double number);
-// Whether anything between these two nodes of a block may write to a tensor.
-bool WritesBetween(const Node* earlier, const Node* later);
+// Whether anything between these two nodes of a block may write to a tensor, other than the harmless nodes.
+bool WritesBetween(const Node* earlier, const Node* later, const std::function<bool(const Node*)>& is_harmless = {});
 
 // Of two tensors, with no factor.
 bool IsPlainSum(const Node* node);

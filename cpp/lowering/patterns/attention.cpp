@@ -16,8 +16,8 @@ bool IsFloatType(const Value* type) { return IsConstant(type, static_cast<int64_
 plan::KeysAndValues ReadKeysAndValues(const Matcher& matcher, Chain& chain, Node* transposition = nullptr) {
   Value *&key = chain.inputs[1], *&value = chain.inputs[2];
   const Node* const last = chain.nodes.back();
-  const auto keys = FindRepeatedHeads(transposition ? transposition->input(0) : key, last),
-             values = FindRepeatedHeads(value, last);
+  const auto keys = FindRepeatedHeads(matcher, transposition ? transposition->input(0) : key, last),
+             values = FindRepeatedHeads(matcher, value, last);
   const bool shares_heads = keys && values && keys->times == values->times;
   if (shares_heads) {
     key = keys->source;

@@ -28,6 +28,16 @@ bool IsLastUse(const Value* argument, const Node* write) {
          std::all_of(argument->uses().begin(), argument->uses().end(), is_harmless);
 }
 
+bool WritesPositions(const Node* node) { return Is(node, {"aten::index_copy_", "aten::index_put_"}); }
+
+// Null unless it is known to be a tensor of the state, or a view of one.
+const void* StorageOf(const Matcher& matcher, const Value* value) {
+  while (WritesPositions(value->node()) || Is(value->node(), {"aten::slice", "aten::select", "aten::narrow"}))
+    value = value->node()->input(0);
+  const auto found = matcher.storages().find(value);
+  return found == matcher.storages().end() ? nullptr : found->second;
+}
+
 // cache.index_copy_(axis, positions, new) and cache[:, :, positions] = new, and the forms that give a copy.
 void MatchCacheWrite(Matcher& matcher, Node* write) {
   Value* const cache = write->input(0);
@@ -68,6 +78,14 @@ bool IsCache(const Matcher& matcher, const Value* value) {
                  "aten::to", "aten::expand"}))
     return IsCache(matcher, maker->input(0));
   return maker->kind() == c10::prim::GetAttr || (IsArgument(value) && !matcher.IsStable(value));
+}
+
+bool ChangesBetween(const Matcher& matcher, const Value* cache, const Node* earlier, const Node* later) {
+  const void* const own = StorageOf(matcher, cache);
+  return WritesBetween(earlier, later, [&](const Node* node) {
+    const void* const written = WritesPositions(node) ? StorageOf(matcher, node->input(0)) : nullptr;
+    return own && written && written != own;
+  });
 }
 
 void MatchCacheWrites(Matcher& matcher) {

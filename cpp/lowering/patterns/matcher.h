@@ -33,10 +33,13 @@ struct Recipe {
   Names keep_fp32;
 };
 
+// The storage that each of some reads of the state gives, on every call.
+using StateStorages = std::unordered_map<const Value*, const void*>;
+
 class Matcher : public Analysis {
  public:
-  Matcher(const GraphPtr& graph, const Recipe& recipe, WeightStore& store)
-      : Analysis(graph), graph_(graph), recipe_(recipe), store_(store) {}
+  Matcher(const GraphPtr& graph, const Recipe& recipe, WeightStore& store, StateStorages storages)
+      : Analysis(graph), graph_(graph), recipe_(recipe), store_(store), storages_(std::move(storages)) {}
 
   // The precision for the layer that starts at this node: fp32 if `keep_fp32` names it, else the one asked for.
   Precision PrecisionOf(Node* node);
@@ -47,6 +50,7 @@ class Matcher : public Analysis {
   bool WantsOurs(const char* rewrite) const { return Wants(rewrite) && Select(kernels::Operation::kVectors); }
   const GraphPtr& graph() const { return graph_; }
   WeightStore& store() const { return store_; }
+  const StateStorages& storages() const { return storages_; }
 
   // The nodes of these kinds that no pattern has taken yet.
   std::vector<Node*> Find(Kinds kinds) const;
@@ -73,6 +77,7 @@ class Matcher : public Analysis {
   const GraphPtr graph_;
   const Recipe& recipe_;
   WeightStore& store_;
+  const StateStorages storages_;
   Names applied_, kept_;
   std::unordered_set<const Node*> taken_;
   std::unordered_map<const Node*, Match> matches_;

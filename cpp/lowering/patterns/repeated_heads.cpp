@@ -1,5 +1,7 @@
 #include "lowering/patterns/repeated_heads.h"
 
+#include "lowering/patterns/cache.h"
+
 namespace torchrun {
 namespace {
 
@@ -35,7 +37,7 @@ int64_t TimesRepeated(const std::vector<ListItem>& expanded, const std::vector<L
 
 }  // namespace
 
-std::optional<RepeatedHeads> FindRepeatedHeads(Value* value, const Node* user) {
+std::optional<RepeatedHeads> FindRepeatedHeads(const Matcher& matcher, Value* value, const Node* user) {
   RepeatedHeads found{value, 0, {}};
   const auto take = [&](Kinds kinds) -> Node* {
     Node* const maker = found.source->node();
@@ -53,7 +55,7 @@ std::optional<RepeatedHeads> FindRepeatedHeads(Value* value, const Node* user) {
     if (unsqueeze && IsConstant(unsqueeze->input(1), 2))
       found.times = TimesRepeated(SizesIn(expand->input(1)), SizesIn(join->input(1)));
   }
-  if (found.times < 1 || WritesBetween(found.nodes[0], user)) return std::nullopt;
+  if (found.times < 1 || ChangesBetween(matcher, found.source, found.nodes[0], user)) return std::nullopt;
   return found;
 }
 

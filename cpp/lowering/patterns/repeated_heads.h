@@ -12,6 +12,6 @@ struct RepeatedHeads {
 };
 
 // Where this value is [batch][head][position][feature] with each head repeated, and `user` alone reads it.
-std::optional<RepeatedHeads> FindRepeatedHeads(Value* value, const Node* user);
+std::optional<RepeatedHeads> FindRepeatedHeads(const Matcher& matcher, Value* value, const Node* user);
 
 }  // namespace torchrun
