@@ -81,7 +81,9 @@ class _Sparing:
 
     def _search(self, seconds: float) -> list[str]:
         whole = self.evaluate(self.dataset, [])
-        lowered = [layer["name"] for layer in whole["optimization"]["layers"] if _native.is_lower_precision(layer["kernel"])]
+        lowered = [
+            layer["name"] for layer in whole["optimization"]["layers"] if _native.is_lower_precision(layer["kernel"])
+        ]
         names = list(dict.fromkeys(name for name in lowered if name and "," not in name))
         if worst_error(whole["dataset"]) <= self.max_error or len(names) < 2:
             return []
