@@ -53,7 +53,8 @@ def check_answers(served, path, name, **options):
         assert outcome.agrees, outcome.detail
     report = served.request("describe")
     assert report["format"] == "export" and report["optimization"]["dropped"] == []
-    assert {warning["code"] for warning in report["warnings"]} <= {"half_weights"}
+    is_warned = name in ("weights", "experts") and options.get("optimize") != "none"
+    assert [warning["code"] for warning in report["warnings"]] == ["half_weights"] * is_warned
     return report["optimization"]
 
 
