@@ -123,12 +123,8 @@ int Run(CommandLine line) {
     baseline->Judge(report, settings, [&](const std::string& length) {
       std::vector<std::string> options = settings.HasModel() ? std::vector<std::string>() : line.options;
       options.push_back(length);
-      return Json::parse(
-          runner.Request(settings.generate     ? "generate"
-                         : settings.HasModel() ? "bench"
-                                               : "gemm",
-                         options, {})
-              ->text);
+      const char* const command = settings.generate ? "generate" : settings.HasModel() ? "bench" : "gemm";
+      return Json::parse(runner.Request(command, options, {})->text);
     });
   }
   if (!settings.device.empty()) runner.Close();  // a device is shut down with its last model

@@ -27,10 +27,11 @@ bool MindsLayoutOfState(const Method& method, const GraphPtr& frozen) {
   return false;
 }
 
-// Of the tensors that no method replaces.
+// Of the tensors that no method replaces. Only a method that writes to a cache needs them.
 StateStorages StoragesOfState(const Method& method, const GraphPtr& frozen) {
   const Model& model = method.model();
   if (!method.writes_state() || !model.state().is_known()) return {};
+  if (NodesOf(frozen, {"aten::index_copy_", "aten::index_put_"}).empty()) return {};
   Attributes replaced;
   for (const auto& [name, each] : model.methods()) {
     const GraphPtr graph = &each == &method ? frozen : each.Inlined();

@@ -19,7 +19,7 @@ class KnownFloats {
   // Of aten::to.
   bool NamesFloats(const Node* cast) const {
     if (cast->hasNamedInput("other")) return Has(cast->namedInput("other"));
-    return cast->hasNamedInput("dtype") && IsConstant(cast->namedInput("dtype"), static_cast<int64_t>(at::kFloat));
+    return cast->hasNamedInput("dtype") && IsFloatType(cast->namedInput("dtype"));
   }
 
  private:
@@ -27,8 +27,7 @@ class KnownFloats {
     const auto inputs = node->inputs();
     if (Is(node, {"aten::to"})) return NamesFloats(node);
     if (Is(node, {"aten::linear", "aten::conv1d", "aten::conv2d"})) return Has(inputs[1]);
-    if (Is(node, {"aten::softmax", "aten::mean"}) && !inputs.back()->mustBeNone())
-      return IsConstant(inputs.back(), static_cast<int64_t>(at::kFloat));
+    if (Is(node, {"aten::softmax", "aten::mean"}) && !inputs.back()->mustBeNone()) return IsFloatType(inputs.back());
     if (Is(node, {"prim::ListConstruct"})) {
       return !inputs.empty() && node->output()->uses().size() == 1 &&
              std::all_of(inputs.begin(), inputs.end(), [&](const Value* item) { return Has(item); });

@@ -11,6 +11,8 @@ bool IsConstant(const Value* value, const c10::IValue& expected) {
   return constant && constant->isString() && expected.isString() && constant->toStringRef() == expected.toStringRef();
 }
 
+bool IsFloatType(const Value* type) { return IsConstant(type, static_cast<int64_t>(at::kFloat)); }
+
 std::optional<double> NumberConstant(const Value* value) {
   const auto constant = torch::jit::toIValue(value);
   if (!constant || !(constant->isInt() || constant->isDouble() || constant->isBool())) return std::nullopt;

@@ -28,6 +28,8 @@ struct ChannelMap {
 std::optional<ChannelMap> MatchBatchNorm(const Node* node);
 // "add", "mul" or "div", as libtorch has it or as RemoveWrites leaves its in-place form.
 bool IsArithmetic(const Node* node, std::string_view name);
+// Of a dtype argument.
+bool IsFloatType(const Value* type);
 // Null unless exactly one node reads it, once.
 Node* OnlyUser(const Value* value);
 // Of a node's first two inputs, the one that is not `known`. Null if neither is that.

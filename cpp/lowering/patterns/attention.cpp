@@ -9,7 +9,6 @@ namespace torchrun {
 namespace {
 
 bool IsProduct(const Node* node) { return Is(node, {"aten::matmul", "aten::bmm"}) && node->inputs().size() == 2; }
-bool IsFloatType(const Value* type) { return IsConstant(type, static_cast<int64_t>(at::kFloat)); }
 
 // Where the key and the value are repeated for the query's heads, the chain takes that in, and gets their sources.
 // `transposition` is the key's, if it has one.

@@ -18,9 +18,7 @@ plan::KindPtr KindWithInputsOf(const Node* node) {
   const auto is_integer = [&](size_t input) { return node->input(input)->type()->kind() == c10::TypeKind::IntType; };
   if (name == "layer_norm") return plan::LayerNorm();
   if (name == "softmax") {
-    const bool is_usual =
-        count == 3 && is_integer(1) &&
-        (node->input(2)->mustBeNone() || IsConstant(node->input(2), static_cast<int64_t>(at::kFloat)));
+    const bool is_usual = count == 3 && is_integer(1) && (node->input(2)->mustBeNone() || IsFloatType(node->input(2)));
     return is_usual ? plan::Softmax() : nullptr;
   }
   if (name == "mean") {
