@@ -2,66 +2,43 @@
 // rows stay in L2 while the block's panels pass by.
 #include "kernels/gemm.h"
 
+#include "kernels/gemm_blocks.h"
+
 namespace torchrun::kernels {
 namespace {
 
-constexpr int64_t kBlockRows = 96, kBlockColumns = 256;
 constexpr int64_t kMostPanelColumns = 64;
-constexpr int kMostRuns = 32;
-constexpr int64_t kDepthUnit = 16;  // a multiple of every kernel's depth_multiple
 
 const float kZeros[kMostPanelColumns] = {};
 
-// Walks the depth in slices of even size, each a list of runs.
-class Slices {
- public:
-  explicit Slices(const Gemm& gemm)
-      : left_(gemm.left),
-        number_bytes_(gemm.right.kernel->number_bytes),
-        run_length_(left_.run_length ? left_.run_length : gemm.right.depth),
-        last_(gemm.depth.end),
-        even_(Size(gemm.depth)),
-        range_{gemm.depth.begin, gemm.depth.begin},
-        within_(gemm.depth.begin) {
-    const int64_t most = gemm.right.kernel->slice_depth;
-    if (even_ > most) even_ = RoundUp(DivideUp(even_, DivideUp(even_, most)), kDepthUnit);
-    while (within_ >= run_length_) NextRun();
-  }
+// With few rows and columns there are too few tiles for a server's cores. Each task then takes part of the depth.
+void MultiplyInParts(const Context& context, const Gemm& gemm, int64_t parts, int64_t work) {
+  const GemmKernel& kernel = *gemm.right.kernel;
+  const int64_t rows = gemm.left.count, columns = gemm.columns;
+  const int64_t part_depth = RoundUp(DivideUp(Size(gemm.depth), parts), kDepthUnit);
+  parts = DivideUp(Size(gemm.depth), part_depth);
+  const Floats sums(context, parts * rows * columns);
+  const auto sums_of = [&](int64_t part) { return Out{sums.data() + part * rows * columns, columns}; };
+  ForEachBlock(context, {columns, kernel.panel_columns}, {parts, 1, 1}, work, [&](Range own, Range part) {
+    Gemm partial = gemm;
+    partial.depth = {part.begin * part_depth, std::min(gemm.depth.end, part.end * part_depth)};
+    MultiplyBlock(context, partial, 0, {0, rows}, own, At(sums_of(part.begin), 0, own.begin), {});
+  });
+  const Epilogue& epilogue = gemm.epilogue;
+  ForEachBlock(context, {rows}, {columns, 16}, parts * rows * columns, [&](Range own_rows, Range own_columns) {
+    const auto block = [&](auto whole) { return At(whole, own_rows.begin, own_columns.begin); };
+    const int64_t height = Size(own_rows), width = Size(own_columns);
+    const Out total = block(sums_of(0));
+    for (int64_t part = 1; part < parts; ++part)
+      context.vectors->add(AsInput(total), AsInput(block(sums_of(part))), total, height, width);
+    if (epilogue.adds_early()) context.vectors->add(AsInput(total), block(epilogue.residual), total, height, width);
+    context.vectors->activate(AsInput(total), block(gemm.output), height, width,
+                              epilogue.clamps() ? epilogue.activation : Activation{});
+    Finish(context, epilogue, block(gemm.output), own_rows.begin, own_columns.begin, height, width);
+  });
+}
 
-  bool Advance() {
-    range_.begin = range_.end;
-    const int64_t limit = std::min(last_, range_.begin + even_);
-    for (count_ = 0; range_.end < limit && count_ < kMostRuns; ++count_) {
-      const int64_t length = std::min(run_length_ - within_, limit - range_.end);
-      runs_[count_] = {down_ * left_.down_stride + across_ * left_.across_stride + within_ * number_bytes_,
-                       length * number_bytes_};
-      range_.end += length;
-      if ((within_ += length) == run_length_) NextRun();
-    }
-    return count_ > 0;
-  }
-
-  Range range() const { return range_; }
-  const Run* runs() const { return runs_; }
-  int count() const { return count_; }
-
- private:
-  void NextRun() {
-    within_ -= run_length_;
-    if (++across_ == left_.runs_across) {
-      across_ = 0;
-      ++down_;
-    }
-  }
-
-  const Rows& left_;
-  const int64_t number_bytes_, run_length_, last_;
-  int64_t even_;
-  Range range_;
-  int64_t within_, across_ = 0, down_ = 0;
-  Run runs_[kMostRuns];
-  int count_ = 0;
-};
+}  // namespace
 
 void FindRows(const Rows& left, int64_t group, Range rows, const char** starts, Scale* scales) {
   int64_t x = rows.begin, y = 0, image = 0;
@@ -83,7 +60,8 @@ void FindRows(const Rows& left, int64_t group, Range rows, const char** starts, 
       ++image;
     }
   }
-  if (!left.scales) return;
+  if (!left.scales || !scales) return;
+  if (left.rows_per_scale >= left.count) return void(std::fill_n(scales, Size(rows), *left.scales));
   const Scale* scale = left.scales + rows.begin / left.rows_per_scale;
   for (int64_t i = 0, used = rows.begin % left.rows_per_scale; i < Size(rows); ++i) {
     scales[i] = *scale;
@@ -94,102 +72,70 @@ void FindRows(const Rows& left, int64_t group, Range rows, const char** starts, 
   }
 }
 
-void MultiplyBlock(const Context& context, const Gemm& gemm, int64_t group, Range rows, Range columns) {
+void MultiplyBlock(const Context& context, const Gemm& gemm, int64_t group, Range rows, Range columns, Out block,
+                   const Epilogue& epilogue) {
   const Panels& right = gemm.right;
   const GemmKernel& kernel = *right.kernel;
-  const Epilogue& epilogue = gemm.epilogue;
-  const char* starts[kBlockRows + kDepthUnit];
-  alignas(Scale) char scale_storage[sizeof(Scale) * std::size(starts)];
+  const char* starts[kMostBlockRows];
+  alignas(Scale) char scale_storage[sizeof(Scale) * kMostBlockRows];
   auto* const scales = reinterpret_cast<Scale*>(scale_storage);
   // A last panel that ends inside a vector is worked on here.
-  alignas(64) float ragged[std::size(starts) * kMostPanelColumns];
+  alignas(64) float ragged[kMostBlockRows * kMostPanelColumns];
   FindRows(gemm.left, group, rows, starts, scales);
 
   GemmStrip strip{};
-  strip.rows = starts;
-  strip.row_count = Size(rows);
-  strip.row_scales = scales;
   strip.low = epilogue.activation.low;
   strip.high = epilogue.activation.high;
+  // Whole vectors end here, and so do all panels but a ragged last one.
+  const int64_t even_end = right.columns == right.padded_columns
+                               ? columns.end
+                               : std::min(columns.end, right.columns / kernel.panel_columns * kernel.panel_columns);
   for (Slices slices(gemm); slices.Advance();) {
-    const Range depth = slices.range();
-    const bool is_first = depth.begin == gemm.depth.begin, is_last = depth.end == gemm.depth.end;
-    strip.runs = slices.runs();
-    strip.run_count = slices.count();
+    const Range depth = slices.range(), own = slices.RowsWithWork(rows);
+    const bool is_first = depth.begin == gemm.depth.begin, is_last = slices.is_last();
+    const int64_t skipped = own.begin - rows.begin, place = group * right.padded_columns + columns.begin;
+    if (Size(own) <= 0) continue;
+    strip.rows = starts + skipped;
+    strip.row_count = Size(own);
+    strip.row_scales = scales + skipped;
     strip.clamps = is_last && epilogue.clamps();
-    strip.upcoming_quarter = Size(depth) * kernel.panel_columns * kernel.number_bytes / 4;
-    for (int64_t column = columns.begin; column < columns.end; column += kernel.panel_columns) {
-      const int64_t place = group * right.padded_columns + column, at = group * gemm.output_group_stride + column;
-      const int64_t width = right.WidthAt(column), used = std::min(width, right.columns - column);
-      const Out output = At(gemm.output, rows.begin, at);
-      const In residual = is_last && epilogue.adds_early() ? At(epilogue.residual, rows.begin, at) : In{};
-      const bool is_ragged = used < width;
-      strip.columns = width;
-      strip.panel = right.At(group, column, depth.begin);
-      strip.upcoming = column + width < columns.end ? right.At(group, column + width, depth.begin)
-                       : is_last                    ? strip.panel + Size(depth) * width * kernel.number_bytes
-                                                    : right.At(group, columns.begin, depth.end);
-      strip.output = is_ragged ? Out{ragged, width} : output;
-      strip.start = !is_first ? AsInput(strip.output) : In{right.bias && !depth.begin ? right.bias + place : kZeros};
-      strip.residual = is_ragged ? In{} : residual;
+    const float* const bias = right.bias && !depth.begin ? right.bias + place : nullptr;
+    const In residual = is_last && epilogue.adds_early() ? epilogue.residual : In{};
+    const Out output = At(block, skipped, 0);
+    slices.ForEachPanel(strip, right, group, columns, [&](int64_t at) {
+      const bool is_ragged = columns.begin + at >= even_end;
+      strip.output =
+          is_ragged ? Out{ragged + skipped * strip.columns, strip.columns} : Out{output.data + at, output.stride};
+      strip.start = !is_first ? AsInput(strip.output) : In{bias ? bias + at : kZeros};
+      strip.residual = is_ragged ? In{} : At(residual, 0, at);
       if (right.scales) {
-        strip.column_scales = right.scales + place;
-        strip.column_sums = depth.begin ? kZeros : right.sums + place;
+        strip.column_scales = right.scales + place + at;
+        strip.column_sums = depth.begin ? kZeros : right.sums + place + at;
       }
       if (is_ragged) strip.clamps = false;  // no other panel follows
       kernel.multiply(strip);
-      if (!is_last) continue;
-      if (is_ragged) {
-        if (residual.data) context.vectors->add(AsInput(strip.output), residual, strip.output, Size(rows), used);
-        context.vectors->activate(AsInput(strip.output), output, Size(rows), used,
-                                  epilogue.clamps() ? epilogue.activation : Activation{});
-      }
-      Finish(context, epilogue, output, rows.begin, at, Size(rows), used);
-    }
+      if (!is_ragged || !is_last) return;
+      const int64_t used = right.columns - even_end;
+      if (residual.data)
+        context.vectors->add(AsInput(strip.output), At(residual, 0, at), strip.output, Size(rows), used);
+      context.vectors->activate(AsInput(strip.output), At(output, 0, at), Size(rows), used,
+                                epilogue.clamps() ? epilogue.activation : Activation{});
+    });
   }
+  Finish(context, epilogue, block, 0, 0, Size(rows), std::min(columns.end, right.columns) - columns.begin);
 }
 
-// Calls work(group, columns) for a range of panels, which are numbered through all groups.
-template <typename Work>
-void ForEachGroup(const Gemm& gemm, int64_t panels_per_group, Range panels, const Work& work) {
-  const int64_t width = gemm.right.kernel->panel_columns;
-  for (int64_t group = gemm.right.groups == 1 ? 0 : panels.begin / panels_per_group;
-       group * panels_per_group < panels.end; ++group) {
-    const int64_t first = std::max<int64_t>(0, panels.begin - group * panels_per_group);
-    work(group, Range{first * width, std::min(gemm.columns, (panels.end - group * panels_per_group) * width)});
-  }
-}
+GemmBlocks::GemmBlocks(const Context& context, const Gemm& gemm)
+    : gemm_(gemm),
+      panels_(DivideUp(gemm.columns, gemm.right.kernel->panel_columns)),
+      has_rows_outside_(gemm.left.count > gemm.right.groups * gemm.columns),
+      grid_(context.threads, AxisOf(has_rows_outside_), AxisOf(!has_rows_outside_), WorkOf(gemm)) {}
 
-// With few rows and columns there are too few tiles for a server's cores. Each task then takes part of the depth.
-void MultiplyInParts(const Context& context, const Gemm& gemm, int64_t parts, int64_t work) {
-  const GemmKernel& kernel = *gemm.right.kernel;
-  const int64_t rows = gemm.left.count, columns = gemm.columns;
-  const int64_t part_depth = RoundUp(DivideUp(Size(gemm.depth), parts), kDepthUnit);
-  parts = DivideUp(Size(gemm.depth), part_depth);
-  const Floats sums(context, parts * rows * columns);
-  const auto sums_of = [&](int64_t part) { return Out{sums.data() + part * rows * columns, columns}; };
-  ForEachBlock(context, {columns, kernel.panel_columns}, {parts, 1, 1}, work, [&](Range own, Range part) {
-    Gemm partial = gemm;
-    partial.output = sums_of(part.begin);
-    partial.epilogue = {};
-    partial.depth = {part.begin * part_depth, std::min(gemm.depth.end, part.end * part_depth)};
-    MultiplyBlock(context, partial, 0, {0, rows}, own);
-  });
-  const Epilogue& epilogue = gemm.epilogue;
-  ForEachBlock(context, {rows}, {columns, 16}, parts * rows * columns, [&](Range own_rows, Range own_columns) {
-    const auto block = [&](auto whole) { return At(whole, own_rows.begin, own_columns.begin); };
-    const int64_t height = Size(own_rows), width = Size(own_columns);
-    const Out total = block(sums_of(0));
-    for (int64_t part = 1; part < parts; ++part)
-      context.vectors->add(AsInput(total), AsInput(block(sums_of(part))), total, height, width);
-    if (epilogue.adds_early()) context.vectors->add(AsInput(total), block(epilogue.residual), total, height, width);
-    context.vectors->activate(AsInput(total), block(gemm.output), height, width,
-                              epilogue.clamps() ? epilogue.activation : Activation{});
-    Finish(context, epilogue, block(gemm.output), own_rows.begin, own_columns.begin, height, width);
-  });
+Axis GemmBlocks::AxisOf(bool rows) const {
+  const GemmKernel& kernel = *gemm_.right.kernel;
+  if (rows) return {gemm_.left.count, kernel.tile_rows, kBlockRows};
+  return {gemm_.right.groups * panels_, 1, kBlockColumns / kernel.panel_columns, kernel.panel_columns};
 }
-
-}  // namespace
 
 void Finish(const Context& context, const Epilogue& epilogue, Out output, int64_t row, int64_t column, int64_t rows,
             int64_t columns) {
@@ -202,25 +148,19 @@ void Finish(const Context& context, const Epilogue& epilogue, Out output, int64_
 
 void Multiply(const Context& context, const Gemm& gemm) {
   const GemmKernel& kernel = *gemm.right.kernel;
-  const int64_t rows = gemm.left.count, groups = gemm.right.groups, width = kernel.panel_columns;
-  const int64_t panels = DivideUp(gemm.columns, width), depth = Size(gemm.depth);
-  const int64_t work = std::max(rows, kRowsPerWeightLoad) * groups * gemm.columns * depth;
-  if (groups == 1 && rows <= kBlockRows && !gemm.depth.begin && IsWorthSharing(work, context.threads)) {
-    const int64_t tiles = DivideUp(rows, kernel.tile_rows) * panels;
-    if (tiles < context.threads && depth >= 8 * kDepthUnit)
+  const int64_t rows = gemm.left.count, depth = Size(gemm.depth), work = GemmBlocks::WorkOf(gemm);
+  if (gemm.right.groups == 1 && rows <= kBlockRows && !gemm.depth.begin && IsWorthSharing(work, context.threads)) {
+    const int64_t panels = DivideUp(gemm.columns, kernel.panel_columns);
+    if (DivideUp(rows, kernel.tile_rows) * panels < context.threads && depth >= 8 * kDepthUnit)
       return MultiplyInParts(context, gemm, std::min(DivideUp(2 * context.threads, panels), depth / (2 * kDepthUnit)),
                              work);
   }
-  const Axis row_axis{rows, kernel.tile_rows, kBlockRows};
-  const Axis panel_axis{groups * panels, 1, kBlockColumns / width, width};
-  const auto run = [&](Range own_rows, Range own_panels) {
-    ForEachGroup(gemm, panels, own_panels,
-                 [&](int64_t group, Range columns) { MultiplyBlock(context, gemm, group, own_rows, columns); });
-  };
-  // The larger operand is read once: its tasks follow one another, and so fall to one thread.
-  if (rows > groups * gemm.columns) return ForEachBlock(context, row_axis, panel_axis, work, run);
-  ForEachBlock(context, panel_axis, row_axis, work,
-               [&](Range own_panels, Range own_rows) { run(own_rows, own_panels); });
+  GemmBlocks(context, gemm).Run(context, [&](int64_t group, Range own_rows, Range columns, int) {
+    const int64_t column = group * gemm.output_group_stride + columns.begin;
+    Epilogue epilogue = gemm.epilogue;
+    epilogue.residual = At(epilogue.residual, own_rows.begin, column);
+    MultiplyBlock(context, gemm, group, own_rows, columns, At(gemm.output, own_rows.begin, column), epilogue);
+  });
 }
 
 }  // namespace torchrun::kernels

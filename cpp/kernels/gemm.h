@@ -31,6 +31,11 @@ struct Rows {
   int64_t runs_across = 1, across_stride = 0, down_stride = 0;
   const Scale* scales = nullptr;
   int64_t rows_per_scale = 1;
+  // Where the padding of a single image gives zeros: to the rows before `top.row` up to `top.depth`, and to those from
+  // `bottom.row` on, from `bottom.depth`. In a small image, that is much of the work.
+  struct Corner {
+    int64_t row, depth;
+  } top = {0, 0}, bottom = {INT64_MAX, INT64_MAX};
 
   static Rows Of(In rows, int64_t count) {
     return {reinterpret_cast<const char*>(rows.data), count, rows.stride * int64_t{sizeof(float)}};

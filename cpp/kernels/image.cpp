@@ -8,12 +8,14 @@ namespace {
 using Four = float __attribute__((vector_size(16)));
 using FourIndices = int __attribute__((vector_size(16)));
 
+// With 3 rows, the fourth is zeros.
+template <int kRows = 4>
 void TransposeFour(In from, Out to) {
-  Four a, b, c, d;
+  Four a, b, c, d = {};
   std::memcpy(&a, from.data, sizeof a);
   std::memcpy(&b, from.data + from.stride, sizeof b);
   std::memcpy(&c, from.data + 2 * from.stride, sizeof c);
-  std::memcpy(&d, from.data + 3 * from.stride, sizeof d);
+  if constexpr (kRows == 4) std::memcpy(&d, from.data + 3 * from.stride, sizeof d);
   const auto low = [](Four x, Four y) { return __builtin_shuffle(x, y, FourIndices{0, 4, 1, 5}); };
   const auto high = [](Four x, Four y) { return __builtin_shuffle(x, y, FourIndices{2, 6, 3, 7}); };
   const Four columns[] = {low(low(a, c), low(b, d)), high(low(a, c), low(b, d)), low(high(a, c), high(b, d)),
@@ -26,6 +28,9 @@ void TransposeFour(In from, Out to) {
 
 void Transpose(In from, int64_t rows, int64_t columns, Out to) {
   constexpr int64_t kBand = 64;  // columns, whose lines in `to` stay in L1
+  // The planes of a colour image. The zero after each pixel is overwritten by the next, so the last ones go singly.
+  for (; rows == 3 && to.stride == 3 && columns > 4; columns -= 4, from.data += 4, to.data += 12)
+    TransposeFour<3>(from, to);
   const int64_t whole_rows = rows / 4 * 4, whole_columns = columns / 4 * 4;
   for (int64_t band = 0; band < whole_columns; band += kBand) {
     for (int64_t i = 0; i < whole_rows; i += 4) {
@@ -56,6 +61,17 @@ void CopyPixels(const Context& context, const Image& image, int64_t line, Range 
         to.data[x * to.stride + c] = from[x * image.x_stride + c * image.channel_stride];
     }
   }
+}
+
+void CopyPaddedPixels(const Context& context, const Image& image, int64_t line, Range pixels, Out to) {
+  if (image.channels == 3 && to.stride == 4 && image.x_stride == 1) {
+    const float* const first = image.Pixel(line / image.height, line % image.height, 0);
+    for (; Size(pixels) >= 4; pixels.begin += 4, to.data += 16)
+      TransposeFour<3>({first + pixels.begin, image.channel_stride}, to);
+  }
+  if (!Size(pixels)) return;
+  std::fill_n(to.data, Size(pixels) * to.stride, 0.f);
+  CopyPixels(context, image, line, pixels, to);
 }
 
 void CopyImage(const Context& context, const Image& image, Out to) {

@@ -1,7 +1,7 @@
 // Images, the windows that slide over them, and copies between layouts. Outputs are always channels-last.
 #pragma once
 
-#include "kernels/tasks.h"
+#include "kernels/narrow.h"
 
 namespace torchrun::kernels {
 
@@ -9,6 +9,7 @@ struct Image {
   const float* data;
   int64_t images, height, width, channels;
   int64_t image_stride, y_stride, x_stride, channel_stride = 1;
+  const Narrow* narrow = nullptr;  // in the place of `data`, for the few functions that say they take it
 
   static Image Dense(const float* data, int64_t images, int64_t height, int64_t width, int64_t channels) {
     return {data, images, height, width, channels, height * width * channels, width * channels, channels};
@@ -46,6 +47,8 @@ struct Window {
 void Transpose(In from, int64_t rows, int64_t columns, Out to);
 // Part of one line, into a row for each pixel.
 void CopyPixels(const Context& context, const Image& image, int64_t line, Range pixels, Out to);
+// The same, with zeros from the last channel to the next row.
+void CopyPaddedPixels(const Context& context, const Image& image, int64_t line, Range pixels, Out to);
 void CopyImage(const Context& context, const Image& image, Out to);
 // The image itself if its channels are adjacent, else a copy that `storage` keeps.
 Image WithAdjacentChannels(const Context& context, const Image& image, Floats& storage);

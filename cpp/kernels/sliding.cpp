@@ -5,9 +5,13 @@ namespace {
 
 constexpr int64_t kSlidingChannels = 16, kSlidingPixels = 4;
 
-// `whole` has the strip's kind, and its weights and bias for all channels.
-void SlideOver(const Context& context, const Image& given, const Window& window, const WindowStrip& whole,
-               int64_t counted_y, Out output, const Epilogue& epilogue) {
+}  // namespace
+
+void Slide(const Context& context, const Image& given, const Sliding& sliding, Out output) {
+  const Window& window = sliding.window;
+  const WindowStrip& whole = sliding.strip;
+  const Epilogue& epilogue = sliding.epilogue;
+  const int64_t counted_y = sliding.counted_y;
   Floats transposed;
   const Image input = WithAdjacentChannels(context, given, transposed);
   const Span &down = window.y, &across = window.x;
@@ -41,14 +45,9 @@ void SlideOver(const Context& context, const Image& given, const Window& window,
       strip.output = At(output, line * width, channels.begin);
       context.vectors->slide(strip);
 
-      const int64_t first = line * width + strip.pixels.begin, count = Size(strip.pixels);
-      const Out done = At(output, first, channels.begin);
-      if (epilogue.adds_early()) {
-        context.vectors->add(AsInput(done), At(epilogue.residual, first, channels.begin), done, count, strip.channels);
-        if (epilogue.clamps())
-          context.vectors->activate(AsInput(done), done, count, strip.channels, epilogue.activation);
-      }
-      Finish(context, epilogue, done, first, channels.begin, count, strip.channels);
+      const int64_t first = line * width + strip.pixels.begin;
+      FinishWindows(context, epilogue, At(output, first, channels.begin), first, channels.begin, Size(strip.pixels),
+                    strip.channels);
       if (++y == height) {
         y = 0;
         ++image;
@@ -61,32 +60,31 @@ void SlideOver(const Context& context, const Image& given, const Window& window,
                pixels * input.channels * (4 * window.taps() + kWorkPerNumber), run);
 }
 
-}  // namespace
-
-Depthwise::Depthwise(const Image& filters, const float* bias) : taps_(filters.pixels()), bias_(filters.images) {
-  if (bias) std::copy_n(bias, filters.images, bias_.begin());
-  float* to = taps_.data();
-  for (int64_t y = 0; y < filters.height; ++y) {
-    for (int64_t x = 0; x < filters.width; ++x) {
-      for (int64_t channel = 0; channel < filters.images; ++channel) *to++ = *filters.Pixel(channel, y, x);
-    }
+void FinishWindows(const Context& context, const Epilogue& epilogue, Out done, int64_t pixel, int64_t channel,
+                   int64_t pixels, int64_t channels) {
+  if (epilogue.adds_early()) {
+    context.vectors->add(AsInput(done), At(epilogue.residual, pixel, channel), done, pixels, channels);
+    if (epilogue.clamps()) context.vectors->activate(AsInput(done), done, pixels, channels, epilogue.activation);
   }
-}
-
-void Depthwise::Convolve(const Context& context, const Image& input, const Window& window, Out output,
-                         const Epilogue& epilogue) const {
-  WindowStrip strip{};
-  strip.kind = WindowStrip::kConvolve;
-  strip.weights = {taps_.data(), input.channels};
-  strip.bias = bias_.data();
-  SlideOver(context, input, window, strip, 0, output, epilogue);
+  Finish(context, epilogue, done, pixel, channel, pixels, channels);
 }
 
 void Pool(const Context& context, const Image& input, const Pooling& pooling, Out output) {
   WindowStrip strip{};
   strip.kind = pooling.averages ? WindowStrip::kAverage : WindowStrip::kMaximum;
   strip.counted = {-pooling.counted_x, input.width + pooling.counted_x};
-  SlideOver(context, input, pooling.window, strip, pooling.counted_y, output, {});
+  Slide(context, input, {pooling.window, strip, pooling.counted_y}, output);
+}
+
+bool PoolToNarrow(const Context& context, const Image& input, const Pooling& pooling, Narrow& output) {
+  // With dilation, a window may hold nothing but padding, whose maximum is minus infinity.
+  if (pooling.window.y.dilation > 1 || pooling.window.x.dilation > 1 || !output.MakeRoomFor(input.narrow->peak))
+    return false;
+  const auto pool = [&](const Image& band, const Window& window, int64_t, Out results) {
+    Pool(context.OnOneThread(), band, {pooling.averages, window, pooling.counted_y, pooling.counted_x}, results);
+  };
+  SlideInBands(context, input, pooling.window, pool, output);
+  return output.HasKeptDigits();
 }
 
 }  // namespace torchrun::kernels

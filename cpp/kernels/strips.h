@@ -63,6 +63,19 @@ struct Run {
   int64_t offset, length;
 };
 
+// How a strip ends whose output stays in the kernel's numbers. The strip's `start` is the bias, and its bounds are in
+// stored numbers. Before those, an output is
+//   (sum + left_offset * column_sum) * column_scale * sum_factor + bias * bias_factor + residual * residual_factor +
+//   addend
+struct NarrowEnding {
+  float left_offset, sum_factor, bias_factor, residual_factor, addend;
+  Strided<const char> residual;
+  Strided<char> output;
+  // Halves alone take the depth in slices. Later ones add to the output, and the last raises `peak` to its magnitudes.
+  bool is_first, is_last;
+  float peak;
+};
+
 // output = clamp(start + left x panel + residual), for some rows and part of the depth.
 struct GemmStrip {
   const char* const* rows;
@@ -80,6 +93,39 @@ struct GemmStrip {
   int64_t upcoming_quarter;
   const Scale* row_scales;
   const float *column_scales, *column_sums;
+  NarrowEnding* narrow;
+};
+
+// Weights of depthwise 3x3 windows lie in blocks of so many channels.
+constexpr int kTapChannels = 16;
+
+// Part of one line of a depthwise 3x3 convolution, for channels that fill whole vectors. Strides are in bytes.
+//
+// As floats or halves, a block of `taps` has each tap's weights in turn, and an output is start + sum.
+// As bytes, it has for each of the 3 columns a word for each channel, in the order of ChannelOfWord. A word holds the
+// weights of the first two lines, and that of the third in byte 2 for an even channel, or 3 for an odd one. An output
+// is start + sum * factor, with those two as floats in the same order.
+struct DepthwiseStrip {
+  Strided<const char> lines[3];  // pixel by pixel. One outside the image repeats `padding`
+  const char* padding;           // a pixel that stands for zeros
+  int64_t width, stride, before, channels;
+  Range pixels;
+  const void *taps, *starts;
+  const float* factors;
+  Strided<char> output;
+  bool clamps;
+  float low, high;
+};
+
+constexpr int ChannelOfWord(int word) { return word % 4 * 4 + word / 4; }
+
+// What a GEMM kernel may have for tensors that stay in its numbers. Without these, they pass through floats in the
+// cache.
+struct NarrowKernels {
+  void (*multiply)(const GemmStrip&);
+  float (*convolve_depthwise)(const DepthwiseStrip&);  // may be null. Of halves, it gives the largest magnitude
+  // In place, on whole vectors, for a scale that is a normal half. May be null.
+  void (*gelu)(Strided<char> numbers, int64_t rows, int64_t columns, float scale) = nullptr;
 };
 
 constexpr int64_t kPanelSlack = 64;
@@ -101,6 +147,7 @@ struct GemmKernel {
   Scaling scaling = Scaling::kNone;
   int lowest_left = 0, highest_left = 0, highest_weight = 0;
   bool pairs_in_16_bits = false;  // overflows if the two weights whose products it adds are both -128
+  NarrowKernels narrow = {};
 };
 
 // Weights with a scale for each block of a filter. A panel has kPanelColumns filters, block after block. A block has
@@ -152,9 +199,9 @@ struct WindowStrip {
   Range counted;
 };
 
-// One 6x6 patch of Winograd's input, or one 4x4 patch of its output. `points` has a row for each of the 36.
+// One patch of Winograd's input, or of its output: 6x6 and 4x4, or 4x4 and 2x2. `points` has a row for each input.
 struct InputPatch {
-  const float* const* pixels;  // the 36, then 4 more: every output's window has one of those
+  const float* const* pixels;  // those inputs. After 36 come 4 more: every output's window has one of those
   int64_t channels;
   Out points;
 };
@@ -173,6 +220,11 @@ struct OutputPatch {
   int64_t width;
   bool clamps;
   float low, high;
+};
+
+struct WinogradTransforms {
+  PatchEnergy (*input)(const InputPatch&);
+  void (*output)(const OutputPatch&);
 };
 
 struct SoftmaxRow {
@@ -226,11 +278,14 @@ struct VectorKernels {
   void (*softmax_row)(const SoftmaxRow&);
   void (*softmax_columns)(In x, Out y, int64_t rows, int64_t columns);
   void (*slide)(const WindowStrip&);
-  PatchEnergy (*transform_input)(const InputPatch&);
-  void (*transform_output)(const OutputPatch&);
+  float (*convolve_depthwise)(const DepthwiseStrip&);
+  WinogradTransforms two_by_two, four_by_four;
   Extremes (*extremes)(const float* x, int64_t count);
   Encode encode_bytes;
   void (*decode_bytes)(const uint8_t* from, int64_t count, int zero_point, float scale, float* to);
+  // The numbers of this architecture's int8 and fp16 kernels. x86 has none of the latter.
+  void (*decode_left_bytes)(const uint8_t* from, int64_t count, int zero_point, float scale, float* to);
+  void (*decode_halves)(const void* from, int64_t count, float scale, float* to);
 };
 
 }  // namespace torchrun::kernels

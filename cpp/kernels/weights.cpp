@@ -185,6 +185,12 @@ Floats Weights::UnpackBias(const Context& context) const {
   return bias;
 }
 
+Weights Weights::Repacked(const Context& context, const GemmKernel& kernel) const {
+  const Floats filters = Unpack(context), bias = UnpackBias(context);
+  const Image all = Image::Dense(filters.data(), outputs(), 1, panels_.depth / padded_channels_, channels_);
+  return Weights(context, kernel, all, bias.data(), panels_.groups);
+}
+
 bool Weights::WouldOverflow() const {
   const GemmKernel& k = kernel();
   for (int64_t group = 0; k.pairs_in_16_bits && group < panels_.groups; ++group) {

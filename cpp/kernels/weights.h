@@ -59,6 +59,8 @@ class Weights {
   // The same of one filter with one tap, without those signs.
   void UnpackFilter(const Context& context, int64_t filter, float* to) const;
   Floats UnpackBias(const Context& context) const;
+  // The same numbers, for a kernel of floats.
+  Weights Repacked(const Context& context, const GemmKernel& kernel) const;
 
  private:
   void PackPanel(const Context& context, const Image& filters, const float* scales, int64_t group, int64_t column,

@@ -3,12 +3,12 @@
 #include <pybind11/stl.h>
 
 #include "kernels/table.h"
-#include "kernels/winograd.h"
+#include "kernels/winograd_rule.h"
 
 namespace torchrun {
 
 void BindKernels(pybind11::module_& module) {
-  using kernels::Blocking, kernels::Kernel, kernels::Winograd;
+  using kernels::Blocking, kernels::Kernel, kernels::WinogradRule;
   const auto of_blocking = [](auto field) { return [field](const Kernel& kernel) { return kernel.blocking->*field; }; };
   pybind11::class_<Kernel>(module, "Kernel")
       .def_readonly("name", &Kernel::name)
@@ -32,13 +32,16 @@ void BindKernels(pybind11::module_& module) {
                        [&](const Kernel& each) { return each.name == name && each.precision != Precision::kFp32; });
   });
   module.def("is_worth_sharing", &kernels::IsWorthSharing);
-  module.def("uses_winograd", [](int64_t channels, int64_t filters, int64_t images, int64_t height, int64_t width) {
-    return Winograd::SuitsWidth(channels) && Winograd::SuitsWidth(filters) && Winograd::PaysFor(images, height, width);
+  module.def("winograd_side", [](const Kernel& kernel, int64_t channels, int64_t filters, int64_t images,
+                                 int64_t height, int64_t width) {
+    const kernels::WinogradMethod method =
+        WinogradRule{channels, filters, images, height, width}.InFp32(*kernel.blocking);
+    const bool suits = WinogradRule::SuitsWidth(channels) && WinogradRule::SuitsWidth(filters);
+    return suits && method != kernels::WinogradMethod::kNone ? SideOf(method) : 0;
   });
   pybind11::list precisions;
   for (const PrecisionFacts& each : kPrecisions) precisions.append(each.name);
   module.attr("PRECISIONS") = pybind11::tuple(precisions);
-  module.attr("WINOGRAD_POINTS") = Winograd::kPatchPoints;
   module.attr("WORK_PER_NUMBER") = kernels::kWorkPerNumber;
   module.attr("ROWS_PER_WEIGHT_LOAD") = kernels::kRowsPerWeightLoad;
   module.attr("LEAST_NARROW_GROUP") = kernels::kLeastNarrowGroup;

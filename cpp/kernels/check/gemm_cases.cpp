@@ -1,6 +1,8 @@
 #include <cmath>
 
 #include "kernels/attention.h"
+#include "kernels/check/narrow_cases.h"
+#include "kernels/check/plain_loops.h"
 #include "kernels/check/trial.h"
 #include "kernels/recurrent.h"
 #include "kernels/winograd.h"
@@ -12,42 +14,6 @@ namespace {
 double RoundingOf(const Kernel& kernel) {
   if (kernel.precision == Precision::kInt8) return 0.08;
   return kernel.precision == Precision::kBf16 ? 0.015 : kernel.precision == Precision::kFp16 ? 0.008 : 1e-5;
-}
-
-struct Sum {
-  double value = 0, squares = 0, terms = 0;
-};
-
-Sum SumAt(const Image& input, const Window& window, const Image& filters, int64_t groups, int64_t pixel,
-          int64_t filter) {
-  const int64_t height = window.y.Outputs(input.height), width = window.x.Outputs(input.width);
-  const int64_t first_channel = filter / (filters.images / groups) * filters.channels;
-  Sum sum;
-  for (int64_t i = 0; i < filters.height; ++i) {
-    for (int64_t j = 0; j < filters.width; ++j) {
-      const int64_t y = pixel / width % height * window.y.stride - window.y.before + i * window.y.dilation;
-      const int64_t x = pixel % width * window.x.stride - window.x.before + j * window.x.dilation;
-      if (y < 0 || y >= input.height || x < 0 || x >= input.width) continue;
-      const float *left = input.Pixel(pixel / width / height, y, x), *right = filters.Pixel(filter, i, j);
-      for (int64_t c = 0; c < filters.channels; ++c) {
-        const double term =
-            double{left[(first_channel + c) * input.channel_stride]} * right[c * filters.channel_stride];
-        sum.value += term;
-        sum.squares += term * term;
-      }
-      sum.terms += filters.channels;
-    }
-  }
-  return sum;
-}
-
-template <typename Change>
-void ChangeEach(const Image& image, const Change& change) {
-  for (int64_t pixel = 0; pixel < image.pixels(); ++pixel) {
-    const int64_t line = pixel / image.width, number = line / image.height;
-    auto* values = const_cast<float*>(image.Pixel(number, line % image.height, pixel % image.width));
-    for (int64_t c = 0; c < image.channels; ++c) change(values[c * image.channel_stride], number);
-  }
 }
 
 // Numbers that the kernel holds exactly leave rounding no room to hide a fault in.
@@ -97,6 +63,14 @@ void CheckMatrixVector(Trial& t) {
   Context context = t.context();
   context.threads = 4;
   CheckGemm(t, Image::OfRows({t.Numbers(depth), depth}, 1, depth), {}, 1, columns, context);
+}
+
+// Its depth has several slices in each line of the filter, so that those in the padding are skipped.
+void CheckSmallDeepImage(Trial& t) {
+  const Window window{{3, t.Between(1, 2), 1, t.Between(0, 1), t.Between(0, 1)}, {2, 1, 1, 1, 0}};
+  const Image input = t.AnyImage(1, t.Between(3, 4), t.Between(1, 3), t.kernel().gemm->slice_depth + t.Between(0, 40));
+  t.Describe("a convolution of a small, deep image", {input.height, input.width, input.channels});
+  CheckGemm(t, input, window, 1, t.Between(1, 18), t.context());
 }
 
 void CheckConvolution(Trial& t) {
@@ -321,7 +295,10 @@ void CheckWinograd(Trial& t) {
   t.Describe("Winograd's convolution", {input.images, input.height, input.width, channels, outputs});
   const float unusual[] = {0, 0, -9999, 1e30f, INFINITY, NAN};
   const float* spoilt = input.Pixel(0, t.Between(0, input.height - 1), t.Between(0, input.width - 1));
-  const_cast<float*>(spoilt)[t.Between(0, channels - 1) * input.channel_stride] = unusual[t.Between(0, 5)];
+  const bool is_narrow = t.kernel().precision != Precision::kFp32;
+  // Beside a huge number, one scale leaves the others no digits.
+  const float number = unusual[is_narrow ? 5 * t.Between(0, 1) : t.Between(0, 5)];
+  const_cast<float*>(spoilt)[t.Between(0, channels - 1) * input.channel_stride] = number;
   const Image filters = t.AnyImage(outputs, 3, 3, channels, 0.2f);
   const float* bias = t.Numbers(outputs);
   const Kernel& gemm = t.kernel().gemm ? t.kernel() : *Select(Operation::kGemm);
@@ -329,9 +306,10 @@ void CheckWinograd(Trial& t) {
   const int64_t pixels = input.images * window.y.Outputs(input.height) * window.x.Outputs(input.width);
   const Out output = t.AnyOutput(pixels, outputs);
   const Epilogue epilogue = t.AnyEpilogue(pixels, outputs);
-  Winograd(t.context(), direct).Convolve(t.context(), input, window, output, epilogue);
+  Winograd(t.context(), direct, is_narrow || t.OneIn(2) ? 2 : 4).Convolve(t.context(), input, window, output, epilogue);
   t.ExpectRows(output, pixels, outputs, epilogue, [&](int64_t pixel, int64_t filter) {
     const Sum sum = SumAt(input, window, filters, 1, pixel, filter);
+    if (is_narrow) return Trial::Expected{sum.value + bias[filter], RoundingOf(t.kernel()) * std::sqrt(channels) / 2};
     return Trial::Expected{sum.value + bias[filter],
                            5e-5 + (std::isfinite(sum.value) ? 3e-6 * std::sqrt(sum.squares) : 0)};
   });
@@ -339,9 +317,12 @@ void CheckWinograd(Trial& t) {
 
 std::vector<Case> GemmCases(const Kernel& kernel) {
   std::vector<Case> cases{CheckLinear,           CheckMatrixVector,         CheckConvolution, CheckLongRows,
-                          CheckNanStaysInItsRow, CheckInfinityKeepsItsSign, CheckRecurrence};
+                          CheckNanStaysInItsRow, CheckInfinityKeepsItsSign, CheckRecurrence,  CheckSmallDeepImage};
   if (kernel.precision == Precision::kFp32)
     cases.insert(cases.end(), {CheckAttention, CheckHeadProducts, CheckWinograd});
+  if (kernel.gemm->number_bytes == 2) cases.push_back(CheckWinograd);
+  const std::vector<Case> narrow = NarrowCases(kernel);
+  cases.insert(cases.end(), narrow.begin(), narrow.end());
   return cases;
 }
 

@@ -2,46 +2,26 @@
 #include <cmath>
 #include <numeric>
 
+#include "kernels/check/plain_loops.h"
 #include "kernels/check/trial.h"
+#include "kernels/depthwise.h"
 #include "kernels/rows.h"
-#include "kernels/sliding.h"
 
 namespace torchrun::kernels {
 namespace {
 
-// Calls visit(value, i, j) for each tap of a window that is inside the image, and returns those within the padding.
-template <typename Visit>
-int64_t VisitWindow(const Image& input, const Pooling& p, int64_t pixel, int64_t channel, const Visit& visit) {
-  const Window& w = p.window;
-  const int64_t height = w.y.Outputs(input.height), width = w.x.Outputs(input.width);
-  int64_t counted = 0;
-  for (int64_t i = 0; i < w.y.taps; ++i) {
-    for (int64_t j = 0; j < w.x.taps; ++j) {
-      const int64_t y = pixel / width % height * w.y.stride - w.y.before + i * w.y.dilation;
-      const int64_t x = pixel % width * w.x.stride - w.x.before + j * w.x.dilation;
-      counted +=
-          y >= -p.counted_y && y < input.height + p.counted_y && x >= -p.counted_x && x < input.width + p.counted_x;
-      if (y >= 0 && y < input.height && x >= 0 && x < input.width)
-        visit(double{input.Pixel(pixel / width / height, y, x)[channel * input.channel_stride]}, i, j);
-    }
-  }
-  return counted;
-}
-
-Image ImageFor(Trial& t, const char* operation, const Window& window) {
-  const Image input = t.AnyImage(t.Between(1, 2), window.y.reach() + t.Between(0, 2),
-                                 window.x.reach() + t.Between(0, 11), t.Between(1, t.OneIn(3) ? 150 : 40));
+Image ImageFor(Trial& t, const char* operation, const Window& window, int64_t channel_multiple = 1) {
+  const Image input =
+      t.AnyImage(t.Between(1, 2), window.y.reach() + t.Between(0, 2), window.x.reach() + t.Between(0, 11),
+                 RoundUp(t.Between(1, t.OneIn(3) ? 150 : 40), channel_multiple));
   t.Describe(operation, {input.images, input.height, input.width, input.channels});
   return input;
 }
 
-int64_t OutputPixels(const Image& input, const Window& window) {
-  return input.images * window.y.Outputs(input.height) * window.x.Outputs(input.width);
-}
-
 void CheckDepthwise(Trial& t) {
-  const Window window{t.AnySpan(3), t.AnySpan(5)};
-  const Image input = ImageFor(t, "a depthwise convolution", window);
+  const bool has_strips = t.OneIn(2);
+  const Window window = has_strips ? AnyThreeByThree(t) : Window{t.AnySpan(3), t.AnySpan(5)};
+  const Image input = ImageFor(t, "a depthwise convolution", window, has_strips ? t.context().vectors->lanes : 1);
   const int64_t pixels = OutputPixels(input, window), channels = input.channels;
   const Image filters = t.AnyImage(channels, window.y.taps, window.x.taps, 1);
   const float* bias = t.Numbers(channels);

@@ -1,7 +1,7 @@
 // The exponential, and the activations. Each passes NaN on, and is 0, 1 or x exactly where libtorch's is.
 #pragma once
 
-#include "kernels/isa/simd.h"
+#include "kernels/isa/gelu.h"
 
 namespace torchrun::kernels {
 namespace {
@@ -48,17 +48,6 @@ TORCHRUN_INLINE Vec ExpMinusOne(Vec x) {
   return (e.power - 1) + e.power * e.excess;
 }
 
-// By formula 7.1.26 of Abramowitz and Stegun for the normal distribution's tail.
-TORCHRUN_INLINE Vec Gelu(Vec x) {
-  const Vec t = Divide(Splat(1), 1 + 0.23164189f * Magnitude(x));
-  const Vec series =
-      t * (0.127414796f + t * (-0.142248368f + t * (0.710706871f + t * (-0.726576014f + t * 0.530702715f))));
-  const Exponential e = SplitExp(AtLeast(-0.5f * x * x, Splat(-50)));
-  // Rounded beside 0.5, as libtorch's 1 + erf is, so that far to the left it is 0.
-  const Vec inside = 0.5f - series * (e.power + e.power * e.excess);
-  return x * (0.5f + WithSignOf(x, inside));
-}
-
 TORCHRUN_INLINE Vec Sigmoid(Vec x) { return Divide(Splat(1), 1 + ExpOfMinus(x)); }
 
 // 1 + tanh(y) is 2 * sigmoid(2y). It is rounded in the same way.
@@ -98,7 +87,7 @@ inline void Activate(In input, Out output, int64_t rows, int64_t columns, const 
     case Activation::kElu:
       return map([=](Vec x) TORCHRUN_LAMBDA { return x > 0 ? x : ExpMinusOne(x) * slope; });
     case Activation::kGelu:
-      return map([](Vec x) TORCHRUN_LAMBDA { return Gelu(x); });
+      return GeluOfRows(input, output, rows, columns);
     case Activation::kGeluTanh:
       return map([](Vec x) TORCHRUN_LAMBDA { return GeluTanh(x); });
     case Activation::kSilu:

@@ -13,7 +13,7 @@ struct Blocking {
 // clang-format off
 inline constexpr Blocking
     kNeonFp32Blocking     {4, 4, 16,  384,   1, 1,  4,    4},
-    kNeonFp16Blocking     {2, 8, 16,  256,   1, 4,  8,    8},
+    kNeonFp16Blocking     {2, 8, 16,  384,   1, 4,  8,    8},
     kNeonBfmmlaBlocking   {2, 6, 16,  768,   4, 4,  4,   16},
     kNeonSmmlaBlocking    {1, 6, 16, 1536,   8, 8,  4,   32},
     kNeonSdotBlocking     {1, 4, 16, 1536,   4, 4,  4,   16},

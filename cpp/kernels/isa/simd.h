@@ -15,6 +15,7 @@
 #define TORCHRUN_INLINE inline __attribute__((always_inline))
 #define TORCHRUN_LAMBDA __attribute__((always_inline))
 #define TORCHRUN_UNROLL _Pragma("GCC unroll 16")
+#define TORCHRUN_FOR_VECTORS(count) TORCHRUN_UNROLL for (int j = 0; j < (count); ++j)
 // Over every row `i` and vector `j` of a tile.
 #define TORCHRUN_FOR_TILE(rows, vectors)           \
   TORCHRUN_UNROLL                                  \
@@ -73,6 +74,14 @@ TORCHRUN_INLINE Vec Load(const float* from, Whole = {}, Vec = Vec{}) {
   return *reinterpret_cast<const UnalignedVec*>(from);
 }
 TORCHRUN_INLINE void Store(float* to, Vec x, Whole = {}) { *reinterpret_cast<UnalignedVec*>(to) = x; }
+
+// For a vector that several sums start from. Copying a register would take a turn from the multiplications.
+template <typename Vector = Vec>
+TORCHRUN_INLINE Vector ReadAgain(const void* from) {
+  typedef float Any __attribute__((vector_size(kVectorBytes), aligned(1), may_alias));
+  const Vec numbers = *static_cast<const volatile Any*>(from);
+  return As<Vector>(numbers);
+}
 
 // AtLeast and AtMost pass on a NaN in `x`, and Larger one in either. A partial load takes its other lanes from `rest`.
 #if defined(__aarch64__)

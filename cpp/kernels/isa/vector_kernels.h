@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/isa/attention_strips.h"
+#include "kernels/isa/depthwise_strips.h"
 #include "kernels/isa/encodings.h"
 #include "kernels/isa/row_strips.h"
 #include "kernels/isa/window_strips.h"
@@ -10,10 +11,27 @@
 namespace torchrun::kernels {
 namespace {
 
-constexpr VectorKernels kVectorKernels = {kLanes,       Activate,         Combine<'+'>, Combine<'-'>,   Combine<'*'>,
-                                          Normalise,    NormaliseRms,     TurnHalves,   AddMultiple,    AttendToStrip<>,
-                                          SoftmaxOfRow, SoftmaxOfColumns, Slide,        TransformInput, TransformOutput,
-                                          FindExtremes, EncodeBytes,      DecodeBytes};
+constexpr VectorKernels kVectorKernels = {kLanes,
+                                          Activate,
+                                          Combine<'+'>,
+                                          Combine<'-'>,
+                                          Combine<'*'>,
+                                          Normalise,
+                                          NormaliseRms,
+                                          TurnHalves,
+                                          AddMultiple,
+                                          AttendToStrip<>,
+                                          SoftmaxOfRow,
+                                          SoftmaxOfColumns,
+                                          Slide,
+                                          ConvolveDepthwise<FloatLanes>,
+                                          {TransformInput<2>, TransformOutput<2>},
+                                          {TransformInput<4>, TransformOutput<4>},
+                                          FindExtremes,
+                                          EncodeBytes,
+                                          DecodeBytes<false>,
+                                          DecodeBytes<kLeftBytesHaveSigns>,
+                                          DecodeHalves};
 
 }  // namespace
 }  // namespace torchrun::kernels

@@ -3,7 +3,8 @@
 Which kernel a CPU gets, how it cuts a matrix and when it shares work come from the runner's own table and rules.
 """
 
-from collections.abc import Collection
+import math
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from torchpkg import _native
@@ -70,15 +71,17 @@ def product(by: Multiplier, rows: int, depth: int, columns: int, input_elements:
     return _shared(work, multiply_adds, _up(columns, kernel.panel_columns) * _up(rows, kernel.tile_rows))
 
 
-def winograd(by: Multiplier, patches: int, channels: int, filters: int) -> Work:
-    """A patch is 4 x 4 output pixels."""
-    points = _native.WINOGRAD_POINTS * patches
+def winograd(by: Multiplier, side: int, output: Sequence[int], channels: int) -> Work:
+    """A patch is `side` by `side` pixels of the output, whose sizes are [images,] filters, height and width."""
+    *images, filters, height, width = output
+    patches = math.prod(images) * -(-height // side) * -(-width // side)
+    points = (side + 2) ** 2 * patches
     work = Work(
         flops=2 * points * channels * filters,
         kernel=by.kernel.name,
         elements={"winograd": points * (channels + filters)},
-        weight_bytes=FLOAT_BYTES * _native.WINOGRAD_POINTS * channels * filters,
-        activation_bytes=FLOAT_BYTES * 16 * patches * (channels + filters),
+        weight_bytes=by.kernel.number_bytes * (side + 2) ** 2 * channels * filters,
+        activation_bytes=FLOAT_BYTES * side**2 * patches * (channels + filters),
     )
     return _shared(work, points * channels * filters)
 

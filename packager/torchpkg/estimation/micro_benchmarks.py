@@ -96,7 +96,7 @@ def micro_benchmarks(
             "a 3x3 convolution",
             on_image("torch.conv2d(IMAGE, self.w, None, [1, 1], [1, 1])"),
             [image],
-            kernels.winograd(by, pixels // 16, channels, channels),
+            kernels.winograd(by, 4, (channels, 40, 40), channels),
             [f"w={channels}x{channels}x3x3"],
         ),
         MicroBenchmark(

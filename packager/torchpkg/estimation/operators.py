@@ -145,8 +145,8 @@ class WorkFinder:
         may_transform = is_plain and window == [3, 3] and by.kernel.precision == "fp32"
         if groups == filters > 1 and group_inputs == 1:
             work = kernels.depthwise_convolution(result.elements, taps, source.elements, weight.elements)
-        elif may_transform and _native.uses_winograd(group_inputs, filters, images, *sides):
-            work = kernels.winograd(by, images * math.prod(-(-side // 4) for side in sides), group_inputs, filters)
+        elif may_transform and (side := _native.winograd_side(by.kernel, group_inputs, filters, images, *sides)):
+            work = kernels.winograd(by, side, result.sizes, group_inputs)
         else:
             work = kernels.product(by, rows, taps, filters, min(source.elements, rows * taps * groups))
             if any(node.attributes.get("pads", ())) and by.kernel.precision == "fp32":  # otherwise encoding pads it

@@ -112,10 +112,12 @@ def _dense(layer: Row, multipliers: Multipliers) -> Work:
     else:
         is_narrow = groups > 1 and depth // sizes["taps"] < _native.LEAST_NARROW_GROUP
         by, rows = multipliers.fp32 if is_narrow else _multiplier_of(layer, multipliers), count // columns
-        if operation == "packed_conv3x3" and by.kernel.precision == "fp32":
-            *outer, height, width = layer["shape"]
-            patches = math.prod(outer) // columns * -(-height // 4) * -(-width // 4)
-            work = kernels.winograd(by, patches, depth // sizes["taps"], columns)
+        channels, sides = depth // sizes["taps"], layer["shape"][-2:]
+        may_transform = sizes["may_transform"] and by.kernel.precision == "fp32"
+        if may_transform and (
+            side := _native.winograd_side(by.kernel, channels, columns, rows // math.prod(sides), *sides)
+        ):
+            work = kernels.winograd(by, side, layer["shape"], channels)
         else:
             work = kernels.product(by, rows, depth, columns, min(inputs, rows * depth * groups))
             if sizes["padded"] and by.kernel.precision == "fp32":  # otherwise encoding pads it

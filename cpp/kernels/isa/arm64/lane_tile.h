@@ -24,7 +24,7 @@ struct LaneTile {
     if constexpr (kFirst + 1 == V) {
       asm volatile("ldr %q0, [%1, %2]" : "=w"(to[kFirst]) : "r"(from), "i"(kAt));
     } else if constexpr (kFirst < V) {
-      asm volatile("ldp %q0, %q1, [%2, %3]" : "+w"(to[kFirst]), "+w"(to[kFirst + 1]) : "r"(from), "i"(kAt));
+      asm volatile("ldp %q0, %q1, [%2, %3]" : "=w"(to[kFirst]), "=w"(to[kFirst + 1]) : "r"(from), "i"(kAt));
       LoadWeights<kOffset, V, kFirst + 2>(to, from);
     }
   }
@@ -43,12 +43,13 @@ struct LaneTile {
     Sums sets[kSets][R][V];
     StartSets(sets, sums, kContinuesSums);
     const char* weights = s.panel;
-    Vec even[V], odd[V] = {}, left[R];
+    Vec even[V], odd[V], left[R];
     TORCHRUN_UNROLL
     for (int j = 0; j < V; ++j) even[j] = Read<Vec>(weights + j * kVectorBytes);
-    for (const Run* run = s.runs; run != s.runs + s.run_count; ++run) {
+    const Run* run = s.runs;
+    do {
       int64_t at = run->offset;
-      const int64_t end = at + run->length, whole_end = end - run->length % 16u;
+      const int64_t end = at + run->length, whole_end = end - (run->length & 15);
       const char* starts[R];
       StartRun(rows, {}, starts);
       for (; at != whole_end; at += 16, weights += 4 * kStepBytes) {
@@ -70,7 +71,7 @@ struct LaneTile {
           even[j] = Read<Vec>(weights + kStepBytes + j * kVectorBytes);
         }
       }
-    }
+    } while (++run != s.runs + s.run_count);
     JoinSets(sets, sums);
   }
 };

@@ -2,6 +2,7 @@
 // What every ARM64 CPU has.
 #include "kernels/isa/arm64/lane_tile.h"
 #include "kernels/isa/block_tile.h"
+#include "kernels/isa/byte_strips.h"
 #include "kernels/isa/vector_kernels.h"
 
 namespace torchrun::kernels {
@@ -94,8 +95,13 @@ extern const VectorKernels kNeonVectors = kVectorKernels;
 extern const GemmKernel kNeonFp32 = kFp32;
 extern const GemmKernel kNeonRoundedFp16 = WithEncoding(kFp32, EncodeRounded<10>);
 extern const GemmKernel kNeonRoundedBf16 = WithEncoding(kFp32, EncodeRounded<7>);
-extern const GemmKernel kNeonWidening = KernelOf<WideningTile, kNeonWideningBlocking>(
-    {EncodeBytes, /*lowest_left=*/-128, /*highest_left=*/127, kHighestByte, /*pairs_in_16_bits=*/true});
+extern const GemmKernel kNeonWidening =
+    KernelOf<WideningTile, kNeonWideningBlocking>({EncodeBytes,
+                                                   /*lowest_left=*/-128,
+                                                   /*highest_left=*/127,
+                                                   kHighestByte,
+                                                   /*pairs_in_16_bits=*/true,
+                                                   {kMultiplyToBytes<WideningTile>, nullptr}});
 extern const BlockKernel kWideningInt8Blocks = BlockKernelOf<WideningBlocks, 8>();
 extern const BlockKernel kWideningInt4Blocks = BlockKernelOf<WideningBlocks, 4>();
 

@@ -1,7 +1,7 @@
 // Flags: -march=armv8.2-a+dotprod
 #include "kernels/isa/arm64/dot_blocks.h"
+#include "kernels/isa/arm64/dot_depthwise.h"
 #include "kernels/isa/arm64/lane_tile.h"
-#include "kernels/isa/encodings.h"
 
 namespace torchrun::kernels {
 namespace {
@@ -20,7 +20,11 @@ struct Sdot {
 
 extern const GemmKernel kNeonSdot =
     KernelOf<LaneTile<Sdot>, kNeonSdotBlocking>({EncodeBytes,
-                                                 /*lowest_left=*/-128, /*highest_left=*/127, kHighestByte});
+                                                 /*lowest_left=*/-128,
+                                                 /*highest_left=*/127,
+                                                 kHighestByte,
+                                                 /*pairs_in_16_bits=*/false,
+                                                 {kMultiplyToBytes<LaneTile<Sdot>>, ConvolveDepthwise<DotLanes>}});
 extern const BlockKernel kSdotInt8Blocks = BlockKernelOf<SdotBlocks, 8>();
 extern const BlockKernel kSdotInt4Blocks = BlockKernelOf<SdotBlocks, 4>();
 

@@ -1,14 +1,23 @@
 // Flags: -march=armv8.2-a+fp16
-// fp16 has 11 bits and ends at 65,504. Against drift, a sum of 32 products joins a second sum, which after 256 goes on
-// in fp32. Against overflow, rows are scaled to 16 and columns to 8, so that 256 products stay within 32,768.
+// fp16 has 11 bits and ends at 65,504. Against drift, a short sum joins a second one, which ends with its slice of the
+// depth. Against overflow, rows are scaled to 16 and columns to 8, so that a slice's products stay within range.
+#include "kernels/isa/depthwise_strips.h"
 #include "kernels/isa/encodings.h"
 #include "kernels/isa/gemm_strips.h"
 
 namespace torchrun::kernels {
 namespace {
 
+using Halves = float16x8_t;
+
 constexpr int kHighestLeft = 16;
-constexpr int64_t kShortSumBytes = 2 * 32;
+constexpr int64_t kShortSumBytes = 2 * 128;
+// With a tenth to spare, for a row that the layer before has rounded up.
+static_assert(kNeonFp16Blocking.slice_depth * kHighestLeft * kHighestHalf * 1.1 < 65504);
+
+TORCHRUN_INLINE Halves SplatHalves(float value) { return vdupq_n_f16(value); }
+TORCHRUN_INLINE Halves ToHalves(Vec low, Vec high) { return vcvt_high_f16_f32(vcvt_f16_f32(low), high); }
+TORCHRUN_INLINE void StoreHalves(char* to, Halves x) { vst1q_f16(reinterpret_cast<float16_t*>(to), x); }
 
 struct HalfTile {
   static constexpr int kRows = 8, kVectors = 4, kVectorMultiple = 2;
@@ -16,27 +25,58 @@ struct HalfTile {
   static constexpr bool kContinuesSums = false;
 
   template <int kLane, int R, int H>
-  static TORCHRUN_INLINE void Step(float16x8_t (&sums)[R][H], const float16x4_t (&left)[R], const char* weights) {
+  static TORCHRUN_INLINE void Step(Halves (&sums)[R][H], const float16x4_t (&left)[R], const char* weights) {
     TORCHRUN_UNROLL
     for (int j = 0; j < H; ++j) {
-      const auto columns = Read<float16x8_t>(weights + (kLane * H + j) * kVectorBytes);
+      const auto columns = Read<Halves>(weights + (kLane * H + j) * kVectorBytes);
       TORCHRUN_UNROLL
       for (int i = 0; i < R; ++i)
         asm volatile("fmla %0.8h, %1.8h, %2.h[%3]" : "+w"(sums[i][j]) : "w"(columns), "x"(left[i]), "i"(kLane));
     }
   }
 
-  template <int R, int V>
-  static TORCHRUN_INLINE void Sum(const GemmStrip& s, const char* const* rows, const char* upcoming,
-                                  Vec (&sums)[R][V]) {
-    constexpr int H = V / 2, kSets = SetsOfSums(R * H), kStepBytes = 4 * H * kVectorBytes;
-    float16x8_t long_sums[R][H] = {};
+  template <int kSets, int R, int H>
+  static TORCHRUN_INLINE void Clear(Halves (&sets)[kSets][R][H]) {
+    TORCHRUN_UNROLL
+    for (int set = 0; set < kSets; ++set) {
+      TORCHRUN_FOR_TILE(R, H) asm volatile("movi %0.2d, 0" : "=w"(sets[set][i][j]));  // GCC would copy a register
+    }
+  }
+
+  // Into the first set.
+  template <int kSets, int R, int H>
+  static TORCHRUN_INLINE void Join(Halves (&sets)[kSets][R][H], const Halves* earlier) {
+    TORCHRUN_UNROLL
+    for (int set = 1; set < kSets; ++set) {
+      TORCHRUN_FOR_TILE(R, H) sets[0][i][j] = vaddq_f16(sets[0][i][j], sets[set][i][j]);
+    }
+    if (!earlier) return;
+    TORCHRUN_FOR_TILE(R, H) sets[0][i][j] = vaddq_f16(sets[0][i][j], earlier[i * H + j]);
+  }
+
+  template <int R, int H>
+  static TORCHRUN_INLINE void SumHalves(const GemmStrip& s, const char* const* rows, const char* upcoming,
+                                        Halves (&sums)[R][H]) {
+    constexpr int kSets = SetsOfSums(R * H), kStepBytes = 4 * H * kVectorBytes;
+    Halves sets[kSets][R][H], long_sums[R * H];
+    const Halves* earlier = nullptr;
+    Clear(sets);
+    int64_t room = kShortSumBytes;
     const char *weights = s.panel, *starts[R];
     StartRun(rows, {}, starts);
     for (const Run* run = s.runs; run != s.runs + s.run_count; ++run) {
-      for (int64_t at = run->offset, end = at + run->length; at != end;) {
-        float16x8_t sets[kSets][R][H] = {};
-        const int64_t stop = Lesser(end, at + kSets * kShortSumBytes);
+      int64_t at = run->offset;
+      for (const int64_t end = at + run->length; at != end;) {
+        if (!room) {
+          Join(sets, earlier);
+          TORCHRUN_FOR_TILE(R, H) long_sums[i * H + j] = sets[0][i][j];
+          Clear(sets);
+          earlier = long_sums;
+          asm volatile("" : "+r"(earlier) : : "memory");  // the registers are for the short sums
+          room = kShortSumBytes;
+        }
+        const int64_t stop = Lesser(end, at + room);
+        room -= stop - at;
         do {
           float16x4_t left[R];
           TORCHRUN_UNROLL
@@ -48,18 +88,152 @@ struct HalfTile {
           Step<3>(sets[3 % kSets], left, weights);
           weights += kStepBytes;
         } while ((at += 8) != stop);
-        TORCHRUN_UNROLL
-        for (int set = 0; set < kSets; ++set) {
-          TORCHRUN_FOR_TILE(R, H) long_sums[i][j] = vaddq_f16(long_sums[i][j], sets[set][i][j]);
-        }
-        if constexpr (R * H > 8) asm volatile("" : "+m"(long_sums));  // the registers are for the short sums
       }
     }
-    TORCHRUN_FOR_TILE(R, H) {
-      sums[i][2 * j] = vcvt_f32_f16(vget_low_f16(long_sums[i][j]));
-      sums[i][2 * j + 1] = vcvt_high_f32_f16(long_sums[i][j]);
+    Join(sets, earlier);
+    TORCHRUN_FOR_TILE(R, H) sums[i][j] = sets[0][i][j];
+  }
+
+  template <int R, int V>
+  static TORCHRUN_INLINE void Sum(const GemmStrip& s, const char* const* rows, const char* upcoming,
+                                  Vec (&sums)[R][V]) {
+    Halves halves[R][V / 2];
+    SumHalves(s, rows, upcoming, halves);
+    TORCHRUN_FOR_TILE(R, V / 2) {
+      sums[i][2 * j] = vcvt_f32_f16(vget_low_f16(halves[i][j]));
+      sums[i][2 * j + 1] = vcvt_high_f32_f16(halves[i][j]);
     }
   }
+};
+
+// Stores finished outputs, and keeps their largest magnitude.
+class HalfWriter {
+ public:
+  HalfWriter(float low, float high) : low_(SplatHalves(low)), high_(SplatHalves(high)) {}
+
+  template <bool kClamps, bool kMayBeNegative = true>
+  TORCHRUN_INLINE void Write(Halves x, char* to) {
+    if constexpr (kClamps) x = vminq_f16(vmaxq_f16(x, low_), high_);
+    peak_ = vmaxq_f16(peak_, kMayBeNegative ? vabsq_f16(x) : x);
+    StoreHalves(to, x);
+  }
+
+  float peak() const { return vmaxvq_f16(peak_); }
+
+ private:
+  const Halves low_, high_;
+  Halves peak_ = {};
+};
+
+template <int R, int V>
+__attribute__((noinline)) void MultiplyToHalves(const GemmStrip& given, int64_t row, int64_t end) {
+  const GemmStrip s = given;
+  constexpr int H = V / 2;
+  const NarrowEnding e = *s.narrow;
+  HalfWriter writer(s.low, s.high);
+  const Halves residual_factor = SplatHalves(e.residual_factor);
+  Halves factors[H], biases[H];
+  TORCHRUN_UNROLL
+  for (int j = 0; j < H; ++j) {
+    const auto scaled = [&](const float* numbers, float factor) TORCHRUN_LAMBDA {
+      return ToHalves(Load(numbers + 2 * j * kLanes) * factor, Load(numbers + (2 * j + 1) * kLanes) * factor);
+    };
+    factors[j] = scaled(s.column_scales, e.sum_factor);
+    biases[j] = scaled(s.start.data, e.bias_factor);
+  }
+  const char* const starts = e.is_first ? reinterpret_cast<const char*>(biases) : e.output.data;
+  const int64_t start_stride = e.is_first ? 0 : e.output.stride;
+  const bool is_rectified = e.is_last && s.clamps && s.low >= 0 && s.high >= 0;
+  for (int64_t number = 0; row < end; row += R, ++number) {
+    Halves sums[R][H];
+    HalfTile::SumHalves(s, s.rows + row, s.upcoming + (number & 3) * s.upcoming_quarter, sums);
+    char* const output = e.output.data + row * e.output.stride;
+    const auto finish = [&](auto adds, const auto& write) TORCHRUN_LAMBDA {
+      const char *start = starts + row * start_stride,
+                 *residual = adds ? e.residual.data + row * e.residual.stride : start;
+      char* to = output;
+      TORCHRUN_UNROLL
+      for (int i = 0; i < R;
+           ++i, start += start_stride, residual += adds ? e.residual.stride : 0, to += e.output.stride) {
+        TORCHRUN_UNROLL
+        for (int j = 0; j < H; ++j) {
+          Halves sum = vfmaq_f16(Read<Halves>(start + j * kVectorBytes), sums[i][j], factors[j]);
+          if (adds) sum = vfmaq_f16(sum, Read<Halves>(residual + j * kVectorBytes), residual_factor);
+          write(sum, to + j * kVectorBytes);
+        }
+      }
+    };
+    const auto finish_last = [&](const auto& write)
+                                 TORCHRUN_LAMBDA { e.residual.data ? finish(true, write) : finish(false, write); };
+    if (!e.is_last) {
+      finish(false, [](Halves x, char* to) TORCHRUN_LAMBDA { StoreHalves(to, x); });
+    } else if (is_rectified) {
+      finish_last([&](Halves x, char* to) TORCHRUN_LAMBDA { writer.Write<true, false>(x, to); });
+    } else {
+      finish_last([&](Halves x, char* to) TORCHRUN_LAMBDA { writer.Write<true>(x, to); });
+    }
+  }
+  if (writer.peak() > e.peak) s.narrow->peak = writer.peak();
+}
+
+// As in gelu.h, but only as exact as halves are: the tail to 1e-4, and 0 where it would not be a normal number.
+constexpr Halves Repeated(float16_t x) { return Halves{x, x, x, x, x, x, x, x}; }
+constexpr Halves kHalfLogOfTail[] = {Repeated(-0.029184537), Repeated(-0.483815849), Repeated(-1.14339578),
+                                     Repeated(-1)},
+                 kHalfPowerOfTwo[] = {Repeated(0.0551717952), Repeated(0.242611498), Repeated(0.693261027),
+                                      Repeated(1)};
+
+template <int N>
+TORCHRUN_INLINE void GeluOfHalves(char* numbers, Halves scale) {
+  const auto polynomial = [](const Halves* terms, const Halves(&x)[N], Halves(&y)[N]) TORCHRUN_LAMBDA {
+    TORCHRUN_FOR_TILE(3, N) y[j] = vfmaq_f16(ReadAgain<Halves>(terms + i + 1), i ? y[j] : terms[0], x[j]);
+  };
+  const Halves biased = SplatHalves(1024 + 15);
+  Halves magnitudes[N], x[N], logs[N], powers[N];
+  TORCHRUN_FOR_VECTORS(N) magnitudes[j] = vabsq_f16(Read<Halves>(numbers + j * kVectorBytes));
+  TORCHRUN_FOR_VECTORS(N) x[j] = vmulq_f16(magnitudes[j], scale);
+  polynomial(kHalfLogOfTail, x, logs);
+  TORCHRUN_FOR_VECTORS(N) logs[j] = vmaxq_f16(logs[j], SplatHalves(-15));
+  TORCHRUN_FOR_VECTORS(N) powers[j] = vaddq_f16(logs[j], biased);
+  TORCHRUN_FOR_VECTORS(N) x[j] = vsubq_f16(logs[j], vsubq_f16(powers[j], biased));
+  polynomial(kHalfPowerOfTwo, x, logs);
+  TORCHRUN_FOR_VECTORS(N) x[j] = vmulq_f16(logs[j], As<Halves>(vshlq_n_u16(As<uint16x8_t>(powers[j]), 10)));
+  TORCHRUN_FOR_VECTORS(N) powers[j] = vmaxq_f16(ReadAgain<Halves>(numbers + j * kVectorBytes), Halves{});
+  TORCHRUN_FOR_VECTORS(N) StoreHalves(numbers + j * kVectorBytes, vfmsq_f16(powers[j], magnitudes[j], x[j]));
+}
+
+void GeluOfHalfRows(Strided<char> numbers, int64_t rows, int64_t columns, float scale) {
+  constexpr int kVectors = 6;
+  const Halves factor = SplatHalves(scale);
+  for (; rows > 0; --rows, numbers.data += numbers.stride) {
+    char *at = numbers.data, *const end = at + 2 * columns;
+    for (; at + kVectors * kVectorBytes <= end; at += kVectors * kVectorBytes) GeluOfHalves<kVectors>(at, factor);
+    for (; at + 2 * kVectorBytes <= end; at += 2 * kVectorBytes) GeluOfHalves<2>(at, factor);
+    if (at < end) GeluOfHalves<1>(at, factor);
+  }
+}
+
+struct ToHalfRows {
+  template <int kRows, int kVectors>
+  static constexpr auto kMultiply = MultiplyToHalves<kRows, kVectors>;
+};
+
+struct HalfLanes : RealLanes<Halves, float16_t> {
+  explicit HalfLanes(const DepthwiseStrip& s) : writer(s.low, s.high) {}
+
+  static TORCHRUN_INLINE void MultiplyAdd(Halves& sums, const Column& column, const Taps& taps) {
+    TORCHRUN_UNROLL
+    for (int i = 0; i < 3; ++i) sums = vfmaq_f16(sums, column.lines[i], taps.lines[i]);
+  }
+
+  template <bool kClamps>
+  TORCHRUN_INLINE void Finish(const DepthwiseStrip&, uint64_t, Halves sums, char* to) {
+    writer.Write<kClamps>(sums, to);
+  }
+
+  float peak() const { return writer.peak(); }
+
+  HalfWriter writer;
 };
 
 void EncodeFp16(const float* from, int64_t count, const Encoding& encoding, void* to) {
@@ -69,6 +243,11 @@ void EncodeFp16(const float* from, int64_t count, const Encoding& encoding, void
 }  // namespace
 
 extern const GemmKernel kNeonFp16 = KernelOf<HalfTile, kNeonFp16Blocking>(
-    {EncodeFp16, /*lowest_left=*/-kHighestLeft, /*highest_left=*/kHighestLeft, kHighestHalf});
+    {EncodeFp16,
+     /*lowest_left=*/-kHighestLeft,
+     /*highest_left=*/kHighestLeft,
+     kHighestHalf,
+     /*pairs_in_16_bits=*/false,
+     {MultiplyStrip<HalfTile, ToHalfRows>, ConvolveDepthwise<HalfLanes>, GeluOfHalfRows}});
 
 }  // namespace torchrun::kernels

@@ -1,7 +1,7 @@
 // Flags: -march=armv8.2-a+dotprod+i8mm
 #include "kernels/isa/arm64/dot_blocks.h"
+#include "kernels/isa/arm64/dot_depthwise.h"
 #include "kernels/isa/arm64/matrix_tile.h"
-#include "kernels/isa/encodings.h"
 
 namespace torchrun::kernels {
 namespace {
@@ -52,7 +52,12 @@ struct SmmlaBlocks {
 }  // namespace
 
 extern const GemmKernel kNeonSmmla = KernelOf<MatrixTile<Smmla>, kNeonSmmlaBlocking>(
-    {EncodeBytes, /*lowest_left=*/-128, /*highest_left=*/127, kHighestByte});
+    {EncodeBytes,
+     /*lowest_left=*/-128,
+     /*highest_left=*/127,
+     kHighestByte,
+     /*pairs_in_16_bits=*/false,
+     {kMultiplyToBytes<MatrixTile<Smmla>>, ConvolveDepthwise<DotLanes>}});
 extern const BlockKernel kSmmlaInt8Blocks = BlockKernelOf<SmmlaBlocks, 8>();
 extern const BlockKernel kSmmlaInt4Blocks = BlockKernelOf<SmmlaBlocks, 4>();
 

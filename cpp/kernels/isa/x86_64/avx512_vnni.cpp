@@ -1,5 +1,5 @@
 // Flags: -mavx512f -mavx512bw -mavx512dq -mavx512vl -mfma -mavx512vnni
-#include "kernels/isa/encodings.h"
+#include "kernels/isa/byte_strips.h"
 #include "kernels/isa/x86_64/broadcast_blocks.h"
 #include "kernels/isa/x86_64/broadcast_tile.h"
 
@@ -31,8 +31,13 @@ struct VnniBlocks : BroadcastBlocks {
 
 }  // namespace
 
-extern const GemmKernel kAvx512Vnni = KernelOf<BroadcastTile<Vnni>, kAvx512VnniBlocking>(
-    {EncodeBytes, /*lowest_left=*/0, /*highest_left=*/255, kHighestByte});
+extern const GemmKernel kAvx512Vnni =
+    KernelOf<BroadcastTile<Vnni>, kAvx512VnniBlocking>({EncodeBytes,
+                                                        /*lowest_left=*/0,
+                                                        /*highest_left=*/255,
+                                                        kHighestByte,
+                                                        /*pairs_in_16_bits=*/false,
+                                                        {kMultiplyToBytes<BroadcastTile<Vnni>>, nullptr}});
 extern const BlockKernel kVnniInt8Blocks = BlockKernelOf<VnniBlocks, 8>();
 extern const BlockKernel kVnniInt4Blocks = BlockKernelOf<VnniBlocks, 4>();
 
