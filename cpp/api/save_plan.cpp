@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "api/calibrate.h"
 #include "api/environment.h"
 #include "api/plan_on_libtorch.h"
 #include "api/plan_trials.h"
@@ -31,7 +32,8 @@ bool Applies(const plan::SavedModel& model, const std::string& rewrite) {
 class PlanSaver {
  public:
   PlanSaver(Session& session, const Settings& settings)
-      : model_(session.model()),
+      : session_(session),
+        model_(session.model()),
         settings_(settings),
         trials_(session, settings),
         recipe_{RewritesToSave(settings), Precision::kFp32, {}} {}
@@ -101,12 +103,16 @@ class PlanSaver {
   }
 
   void SaveInLowerPrecision(bool uses_libtorch) {
-    LoweredModel lowered = LowerForFile(
-        model_, {recipe_.rewrites, PrecisionNamed(settings_.precision).value(), settings_.keep_fp32}, uses_libtorch);
+    Calibration calibration(settings_.method);
+    const Recipe recipe{recipe_.rewrites, PrecisionNamed(settings_.precision).value(), settings_.keep_fp32,
+                        settings_.calibrate ? &calibration : nullptr};
+    if (settings_.calibrate) Calibrate(session_, settings_, recipe);
+    LoweredModel lowered = LowerForFile(model_, recipe, uses_libtorch);
     RequireKept(settings_.keep_fp32, lowered.kept_in_fp32);
     if (!Applies(lowered.saved, settings_.precision)) throw PrecisionNotApplied(settings_.precision, kServesNoLayer);
     if (const PlanTrials::Outcome outcome = WriteAndTry(lowered.saved); !outcome.has_run)
       throw PrecisionNotApplied(settings_.precision, outcome.fault);
+    if (settings_.calibrate) report_["calibration"] = calibration.Describe();
     const auto changes = [](const plan::SavedMethod& method) {
       return method.example && std::isinf(method.example->relative_error);
     };
@@ -115,6 +121,9 @@ class PlanSaver {
   }
 
   void CarryModel() {
+    if (settings_.calibrate)
+      throw BadInput("--calibrate needs a plan with steps of its own, and none can be made: " + fault_ + ".",
+                     "Leave it out.", code::kUnsupportedModel);
     if (settings_.model.empty())
       throw BadInput("No plan can be made: " + fault_ + ".", "Save it as a model first.", code::kUnsupportedModel);
     std::ostringstream content;
@@ -144,6 +153,7 @@ class PlanSaver {
     }
   }
 
+  Session& session_;
   const Model& model_;
   const Settings& settings_;
   const PlanTrials trials_;
@@ -161,6 +171,8 @@ Json SavePlan(Session& session, const Settings& settings) {
     throw BadInput("No file was named for the plan.", "Give the option plan.", code::kBadOption);
   if (session.device() || settings.optimize == "none")
     throw BadInput("A plan runs on the CPU's kernels.", "Leave out --device and --optimize none.", code::kBadOption);
+  if (settings.calibrate && settings.precision != "int8")
+    throw BadInput("--calibrate finds the scales of int8.", "Add --precision int8, or leave it out.", code::kBadOption);
   OpenPlan::ContextFor(1);
   UseThreads(1);  // so that no sum's order, and so no byte of the file, depends on the machine's cores
   const WithoutGradients no_gradients(session.model());

@@ -44,6 +44,7 @@ const std::vector<Section>& Sections() {
       {"first-of", "DIR", &S::first_of, kRequest, nullptr, nullptr},
       {"plan", "OUTPUT", &S::plan, kRequest, nullptr, nullptr},
       {"features", "A,B,...", &S::features, kRequest, nullptr, nullptr},
+      {"calibrate", "DIR", &S::calibrate, kRequest, nullptr, nullptr},
       {"standalone", nullptr, &S::standalone, kRequest, nullptr, nullptr},
       {"sdk", "DIR", &S::sdk, kCommand, nullptr, "The SDK to use. Default: TORCHPKG_SDK, else the one last built."},
       {"host", "[USER@]BOARD", &S::host, kCommand, nullptr, "Run on that machine, through ssh."},

@@ -57,6 +57,7 @@ struct Settings {
   std::string plan;
   std::vector<std::string> features;  // of the CPU that it is laid out for; when empty, this one's
   bool standalone = false;
+  std::optional<std::string> calibrate;  // a data set
 
   std::optional<std::string> config;
   std::optional<Tuned> tuned;

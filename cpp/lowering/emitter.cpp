@@ -100,7 +100,7 @@ plan::Step Emitter::EmitStateAccess(Node* node) {
 plan::Step Emitter::EmitMatch(const Match& match) {
   const Nodes nodes = match.chain.nodes;
   plan::Step step = StepFor(nodes.back(), match.chain.inputs, match.kind);
-  step.name = LayerName(Is(nodes[0], {"aten::pad", "aten::constant_pad_nd"}) ? nodes[1] : nodes[0]);
+  step.name = LayerName(match.chain);
   step.weights = match.weights;
   step.is_lasting = matcher_.IsLasting(nodes.back());
   plan::Block otherwise{{}, step.outputs};

@@ -73,8 +73,10 @@ struct Call {
   kernels::Allocate allocate_output;
   Observer* observer;
   State* state = nullptr;  // null where libtorch's module holds it
-  bool has_begun = false;
+  bool has_begun = false, has_narrow_output = false;
 };
+
+struct Narrowing;
 
 // Any number of threads may use one at once.
 class Kind {
@@ -85,6 +87,11 @@ class Kind {
   virtual bool Apply(Call& call) const = 0;
   // The rule in words, after "It expects". For a step that has no block for other inputs.
   virtual std::string Takes() const { return "other inputs"; }
+
+  // Whether it can be given narrow tensors. For any other kind, the executor widens them first.
+  virtual bool takes_narrow() const { return false; }
+  // Of such a kind: the same, with its output kept so.
+  virtual std::shared_ptr<const Kind> With(const Narrowing&) const { return nullptr; }
 
   // In a file. Null if it cannot be saved.
   virtual const char* name() const { return nullptr; }

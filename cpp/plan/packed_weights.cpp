@@ -14,7 +14,7 @@ void PackedWeights::Pack() {
 
 void PackedWeights::Unpack() {
   if (!source_) return;
-  winograd_.reset();
+  derived_.Free();
   matrix_.reset();
   blocks_.reset();
 }
@@ -22,7 +22,7 @@ void PackedWeights::Unpack() {
 void PackedWeights::Seal() {
   if (!source_) return;
   Pack();
-  if (was_transformed_) Transformed(context_.threads);
+  if (matrix_) derived_.Restore(context_, *matrix_);
   source_ = nullptr;
 }
 
@@ -42,14 +42,7 @@ bool PackedWeights::FitLinear(int64_t inputs, int64_t outputs) const {
 
 size_t PackedWeights::UnsealedBytes() const {
   if (source_ && blocks_) return blocks_->panels().bytes();
-  return source_ && matrix_ ? matrix_->panels().bytes() * (winograd_ ? 5 : 1) : 0;
-}
-
-const kernels::Winograd& PackedWeights::Transformed(int threads) const {
-  const std::lock_guard lock(transforming_);
-  if (!winograd_) winograd_.emplace(kernels::Context{context_.vectors, threads, context_.allocate}, *matrix_);
-  was_transformed_ = true;
-  return *winograd_;
+  return source_ && matrix_ ? matrix_->panels().bytes() + derived_.bytes() : 0;
 }
 
 }  // namespace torchrun::plan

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <functional>
-#include <mutex>
 #include <optional>
 
 #include "kernels/block_weights.h"
-#include "kernels/sliding.h"
+#include "kernels/depthwise.h"
 #include "kernels/table.h"
-#include "kernels/winograd.h"
+#include "plan/derived_weights.h"
 
 namespace torchrun::plan {
 
@@ -60,10 +59,17 @@ class PackedWeights {
     blocks_ ? blocks_->UnpackFilter(filter, to) : matrix_->UnpackFilter(context, filter, to);
   }
   const kernels::Depthwise& depthwise() const { return *depthwise_; }
-  // Made when it is first asked for, since it is four times the size.
-  const kernels::Winograd& Transformed(int threads) const;
+  bool WouldOverflow() const {
+    return matrix_ && matrix_->kernel().pairs_in_16_bits && derived_.WouldOverflow(*matrix_);
+  }
+  const kernels::Weights& InFp32(int threads) const { return derived_.InFp32(Lasting(threads), *matrix_); }
+  const kernels::Winograd& Transformed(int threads, kernels::WinogradMethod method) const {
+    return derived_.Transformed(Lasting(threads), *matrix_, method);
+  }
 
  private:
+  kernels::Context Lasting(int threads) const { return {context_.vectors, threads, context_.allocate}; }
+
   const kernels::Context context_;
   FilterSource source_;
   const kernels::Kernel* const kernel_;
@@ -71,9 +77,7 @@ class PackedWeights {
   std::optional<kernels::Weights> matrix_;
   std::optional<kernels::BlockWeights> blocks_;
   std::optional<kernels::Depthwise> depthwise_;
-  mutable std::mutex transforming_;
-  mutable std::optional<kernels::Winograd> winograd_;
-  mutable bool was_transformed_ = false;
+  mutable DerivedWeights derived_;
 };
 
 }  // namespace torchrun::plan

@@ -25,6 +25,8 @@ class Object {
   virtual Value Item(int64_t index) const;
   virtual Container* AsContainer() { return nullptr; }
   virtual const std::string* AsString() const { return nullptr; }
+  // Of a tensor that is between two layers in fewer bits. AsTensor then describes floats that are not there.
+  virtual const kernels::Narrow* AsNarrow() const { return nullptr; }
   // Of a view: what keeps its memory alive.
   virtual const Value* owner() const { return nullptr; }
   virtual std::string Text() const = 0;
@@ -54,6 +56,7 @@ class Value {
   std::optional<Tensor> AsTensor() const { return object() ? object()->AsTensor() : std::nullopt; }
   Container* AsContainer() const { return object() ? object()->AsContainer() : nullptr; }
   const std::string* AsString() const { return object() ? object()->AsString() : nullptr; }
+  const kernels::Narrow* AsNarrow() const { return object() ? object()->AsNarrow() : nullptr; }
   // A tensor of fp32 that is not empty.
   std::optional<Tensor> AsFloats() const {
     std::optional<Tensor> tensor = AsTensor();

@@ -1,6 +1,7 @@
 #include "session/executor.h"
 
 #include "base/text.h"
+#include "plan/narrowing.h"
 
 namespace torchrun {
 namespace {
@@ -47,8 +48,16 @@ class Walk {
     for (const plan::Slot slot : slots) slots_[slot].Clear();
   }
 
+  void Widen(const plan::Slots& slots, kernels::Allocate allocate) {
+    if (!has_made_narrow_) return;
+    for (const plan::Slot slot : slots) {
+      if (slots_[slot].AsNarrow()) slots_[slot] = Widened(context_, slots_[slot], allocate);
+    }
+  }
+
  private:
   void Compute(const plan::Step& step) {
+    if (has_made_narrow_ && !(step.kind && step.kind->takes_narrow())) Widen(step.inputs, context_.allocate);
     kernels::Split split;
     plan::Call call{step,
                     {slots_, step.inputs},
@@ -59,6 +68,7 @@ class Walk {
                     state_};
     if (observer_) call.context.split = &split;
     if (step.kind && step.kind->Apply(call)) {
+      has_made_narrow_ |= call.has_narrow_output;
       if (observer_ && call.has_begun)
         observer_->End(step, step.outputs.empty() ? plan::Value() : call.outputs[0], split);
       return;
@@ -103,6 +113,7 @@ class Walk {
   const kernels::Context context_;
   plan::Observer* const observer_;
   plan::State* const state_;
+  bool has_made_narrow_ = false;
 };
 
 }  // namespace
@@ -122,6 +133,7 @@ plan::Value Executor::Run(plan::Value* arguments, int threads, plan::Observer* o
               {vectors ? vectors->vectors : nullptr, threads, reuses_memory_ ? AllocateFromArena : AllocateFromHeap},
               observer, state);
     walk.RunSteps(body);
+    walk.Widen(body.outputs, AllocateFromHeap);
     result = frame.slots[body.outputs[0]];
     walk.Clear(body.frees);
     arena.Learn();

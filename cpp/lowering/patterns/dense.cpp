@@ -1,83 +1,16 @@
 // Finds linear layers and convolutions, and picks the kernel of each.
+#include "lowering/calibration.h"
 #include "lowering/passes/exactness.h"
 #include "lowering/patterns/block_rule.h"
 #include "lowering/patterns/embedding.h"
+#include "lowering/patterns/grids.h"
 #include "lowering/patterns/onednn.h"
 #include "lowering/patterns/patterns.h"
+#include "lowering/patterns/read_dense.h"
 #include "plan/steps/transposed_convolution.h"
 
 namespace torchrun {
 namespace {
-
-struct Dense {
-  Weight weight;  // a filter for each output channel
-  at::Tensor bias;
-  plan::DenseLayer layer = {};
-  bool is_transposed = false;
-  std::array<int64_t, 2> output_padding = {};
-};
-
-// A convolution's argument, for the height and the width.
-bool ReadAxes(const Node* node, const char* name, int64_t rank, int64_t least, std::array<int64_t, 2>& axes) {
-  const auto values = IntegersConstant(node->namedInput(name));
-  if (!values || (values->size() != 1 && static_cast<int64_t>(values->size()) != rank - 2)) return false;
-  axes = {rank == 3 ? least : values->front(), values->back()};
-  return std::min(axes[0], axes[1]) >= least;
-}
-
-bool ReadWindow(const Node* node, const std::vector<int64_t>& sizes, Dense& dense) {
-  plan::DenseLayer& layer = dense.layer;
-  std::array<int64_t, 2> stride, dilation, padding{};
-  const Value* given_padding = node->namedInput("padding");
-  const bool is_same = IsConstant(given_padding, "same");
-  if (!ReadAxes(node, "stride", layer.rank, 1, stride) || !ReadAxes(node, "dilation", layer.rank, 1, dilation) ||
-      !(is_same || IsConstant(given_padding, "valid") || ReadAxes(node, "padding", layer.rank, 0, padding)) ||
-      (dense.is_transposed && !ReadAxes(node, "output_padding", layer.rank, 0, dense.output_padding)))
-    return false;
-  for (int axis : {0, 1}) {
-    kernels::Span& span = axis ? layer.window.x : layer.window.y;
-    const int64_t taps = axis ? sizes.back() : layer.rank == 4 ? sizes[2] : 1;
-    span = {taps, stride[axis], dilation[axis], padding[axis], padding[axis]};
-    if (is_same) {
-      span.before = (span.reach() - 1) / 2;
-      span.after = span.reach() / 2;
-    }
-    if ((is_same && span.stride != 1) ||
-        (dense.is_transposed && (span.dilation != 1 || dense.output_padding[axis] >= span.stride)))
-      return false;
-  }
-  return true;
-}
-
-bool ReadConvolution(const Node* node, Dense& dense) {
-  plan::DenseLayer& layer = dense.layer;
-  const std::vector<int64_t> sizes = dense.weight.sizes();
-  layer.rank = sizes.size();
-  const bool is_1d = Is(node, {"aten::conv1d", "aten::conv_transpose1d"});
-  const bool is_2d = Is(node, {"aten::conv2d", "aten::conv_transpose2d"});
-  if (!(layer.rank == 3 && !is_2d) && !(layer.rank == 4 && !is_1d)) return false;
-  const std::optional<bool> is_transposed = IsTransposed(node);
-  layer.groups = NumberConstant(node->namedInput("groups")).value_or(0);
-  dense.is_transposed = is_transposed.value_or(false);
-  if (!is_transposed || layer.groups < 1 || sizes[0] % layer.groups || (dense.is_transposed && layer.groups > 1))
-    return false;
-  if (dense.is_transposed)
-    dense.weight = dense.weight.Viewed([](const at::Tensor& each) { return each.transpose(0, 1); });
-  return ReadWindow(node, sizes, dense);
-}
-
-std::optional<Dense> ReadDense(const Node* node) {
-  const std::optional<Weight> weight = Weight::Of(node->input(1));
-  if (!weight) return std::nullopt;
-  Dense dense{*weight, FloatConstant(node->input(2))};
-  if (node->kind() == c10::aten::linear ? weight->sizes().size() != 2 : !ReadConvolution(node, dense))
-    return std::nullopt;
-  const std::vector<int64_t> sizes = dense.weight.sizes();
-  dense.layer.outputs = sizes[0];
-  dense.layer.inputs = sizes[1] * dense.layer.groups;
-  const bool fits = dense.bias.defined() ? dense.bias.sizes().equals({sizes[0]}) : node->input(2)->mustBeNone();
-  return fits ? std::optional(dense) : std::nullopt;
-}
 
 // Zeros that are put around the input just before, as causal and TensorFlow-style convolutions have them.
 void TakePadding(const Matcher& matcher, Chain& chain, plan::DenseLayer& layer) {
@@ -110,25 +43,49 @@ bool TakeResidual(const Matcher& matcher, Chain& chain) {
 struct Pick {
   const char* rewrite = nullptr;
   const kernels::Kernel* kernel = nullptr;  // none: oneDNN
+  Precision precision = Precision::kFp32;   // of its activations. A depthwise layer has no kernel of the table
+  std::optional<kernels::ByteGrid> input_grid = {};
 };
+
+bool HasNarrowGroups(const plan::DenseLayer& layer) {
+  return layer.groups > 1 && layer.inputs / layer.groups < kernels::kLeastNarrowGroup;
+}
+
+bool SuitsWinograd(const Matcher& matcher, const Dense& dense) {
+  const plan::DenseLayer& layer = dense.layer;
+  return matcher.WantsOurs(rewrite::kWinograd) && !dense.is_transposed && layer.groups == 1 &&
+         kernels::WinogradRule::Suits(layer.window, layer.inputs, layer.outputs) &&
+         (dense.weight.is_quantised() || !NeedsDirectSums(dense.weight.parts[0]));
+}
+
+// A layer of a model that was quantised statically multiplies its own bytes.
+std::optional<Pick> PickForGrid(const Matcher& matcher, Node* node, const Dense& dense) {
+  const char* const ours = dense.layer.rank ? rewrite::kPackedConv : rewrite::kPackedLinear;
+  const std::optional<kernels::ByteGrid> grid = GridOf(matcher, node->input(0));
+  if (!grid || !matcher.WantsOurs(ours) || dense.is_transposed || !dense.weight.Scales().defined() ||
+      (HasNarrowGroups(dense.layer) && !dense.layer.is_depthwise()))
+    return std::nullopt;
+  return Pick{ours, Select(kernels::Operation::kGemm, Precision::kInt8), Precision::kInt8, grid};
+}
 
 // The rule. It looks at the weights' shape and the CPU's features, and at no clock.
 Pick PickKernel(Matcher& matcher, Node* node, const Dense& dense, const BlockRule& blocks) {
+  if (const std::optional<Pick> on_grid = PickForGrid(matcher, node, dense)) return *on_grid;
   const Precision asked = matcher.PrecisionOf(node);
   const plan::DenseLayer& layer = dense.layer;
   const kernels::Kernel* exact = kernels::Select(kernels::Operation::kGemm);
   if (const kernels::Kernel* kernel = layer.rank ? nullptr : blocks.KernelFor(node, dense.weight, asked))
-    return {NameOf(asked), kernel};
+    return {NameOf(asked), kernel, asked};
   const Precision precision = FactsOf(asked).without_blocks;
   const bool is_int8_convolution = precision == Precision::kInt8 && layer.rank;
   if (exact && precision != Precision::kFp32 && (!is_int8_convolution || matcher.Wants(rewrite::kInt8Conv))) {
     matcher.Note(NameOf(asked));
-    if (layer.groups == 1 || layer.inputs / layer.groups >= kernels::kLeastNarrowGroup)
-      return {is_int8_convolution ? rewrite::kInt8Conv : NameOf(asked), Select(kernels::Operation::kGemm, precision)};
+    if (!HasNarrowGroups(layer))
+      return {is_int8_convolution ? rewrite::kInt8Conv : NameOf(asked), Select(kernels::Operation::kGemm, precision),
+              precision};
+    if (layer.is_depthwise() && matcher.Wants(rewrite::kPackedConv)) return {rewrite::kPackedConv, exact, precision};
   }
-  if (matcher.WantsOurs(rewrite::kWinograd) && !dense.is_transposed && layer.groups == 1 &&
-      kernels::Winograd::Suits(layer.window, layer.inputs, layer.outputs) && !NeedsDirectSums(dense.weight.parts[0]))
-    return {rewrite::kWinograd, exact};
+  if (SuitsWinograd(matcher, dense)) return {rewrite::kWinograd, exact};
   const char* ours = layer.rank ? rewrite::kPackedConv : rewrite::kPackedLinear;
   const char* theirs = layer.rank ? rewrite::kOneDnnConv : rewrite::kOneDnnLinear;
   const bool has_onednn = matcher.Wants(theirs) && !dense.is_transposed && OneDnnServes(layer);
@@ -158,12 +115,37 @@ Match Transposed(const Matcher& matcher, Chain chain, Dense dense, const kernels
   return {chain, plan::TransposedConvolution(dense.layer, dense.output_padding, weights), {weights}};
 }
 
+// Nothing if a weight is not finite.
+std::optional<kernels::Gain> GainOf(const Dense& dense) {
+  const float weights = dense.weight.Compute().abs().flatten(1).sum(1).max().item<float>();
+  const float bias = dense.bias.defined() ? dense.bias.abs().max().item<float>() : 0;
+  return std::isfinite(weights + bias) ? std::optional(kernels::Gain{weights, bias}) : std::nullopt;
+}
+
+// The kernels never change a depthwise layer's weights. They multiply bytes if those hold them.
+Weight RoundedToBytes(const Weight& weight) {
+  const at::Tensor whole = weight.Compute();
+  const at::Tensor scales = whole.abs().amax({1, 2, 3}, /*keepdim=*/true).clamp_min(1e-30).div(kernels::kHighestByte);
+  return {{whole.div(scales).round().mul(scales)}};
+}
+
 Match OnOurKernels(const Matcher& matcher, Chain chain, Dense dense, const Pick& pick) {
   plan::DenseLayer& layer = dense.layer;
-  layer.allows_winograd = pick.rewrite == std::string_view(rewrite::kWinograd);
+  layer.allows_winograd = SuitsWinograd(matcher, dense);
+  layer.input_grid = pick.input_grid;
+  const Calibration* const calibration = pick.input_grid ? nullptr : matcher.recipe().calibration;
+  // In int8, a linear layer does better with a scale for each row.
+  const bool may_chain =
+      pick.precision == Precision::kFp16 || (layer.rank && calibration && pick.precision == Precision::kInt8);
+  const std::optional<kernels::Gain> gain = may_chain ? GainOf(dense) : std::nullopt;
+  layer.gain = gain.value_or(kernels::Gain{});
+  const auto packed = [&](const Weight& weight, const kernels::Kernel* kernel) {
+    return matcher.store().Get({weight, dense.bias}, layer.is_depthwise() ? nullptr : kernel, layer.groups);
+  };
+  const bool rounds_taps = calibration && gain && layer.is_depthwise() && layer.rank == 4 && layer.window.taps() == 9;
+  const auto weights = packed(rounds_taps ? RoundedToBytes(dense.weight) : dense.weight, pick.kernel);
+
   if (layer.rank) TakePadding(matcher, chain, layer);
-  const auto weights =
-      matcher.store().Get({dense.weight, dense.bias}, layer.is_depthwise() ? nullptr : pick.kernel, layer.groups);
   plan::DenseLayer head = layer;
   size_t head_nodes = chain.nodes.size();
   const bool adds_first = TakeResidual(matcher, chain);
@@ -173,11 +155,18 @@ Match OnOurKernels(const Matcher& matcher, Chain chain, Dense dense, const Pick&
     head_nodes = chain.nodes.size();
     layer.residual_is_last = TakeResidual(matcher, chain);
   }
-  return {chain,
-          plan::Dense(layer, weights),
-          {weights},
-          chain.inputs.size() > 1 ? plan::Dense(head, weights) : nullptr,
-          head_nodes};
+  Match match{chain,
+              plan::Dense(layer, weights),
+              {weights},
+              chain.inputs.size() > 1 ? plan::Dense(head, weights) : nullptr,
+              head_nodes};
+  if (gain || pick.input_grid) match.link.role = layer.is_depthwise() ? Link::kPassesOn : Link::kMultiplies;
+  match.link.grid = TakeGrid(matcher, match.chain);
+  if (calibration && !calibration->is_done() && pick.precision != Precision::kFp32) {
+    match.weights.push_back(packed(dense.weight, kernels::Select(kernels::Operation::kGemm)));
+    match.link.in_fp32 = plan::Dense(layer, match.weights.back());
+  }
+  return match;
 }
 
 }  // namespace

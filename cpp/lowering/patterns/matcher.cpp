@@ -15,6 +15,10 @@ std::string LayerName(Node* node) {
   return parts.empty() ? node->kind().toUnqualString() : Join(parts, ".");
 }
 
+std::string LayerName(const Chain& chain) {
+  return LayerName(chain.nodes[Is(chain.nodes[0], {"aten::pad", "aten::constant_pad_nd"})]);
+}
+
 Precision Matcher::PrecisionOf(Node* node) {
   if (!Has(recipe_.keep_fp32, LayerName(node))) return recipe_.precision;
   kept_.push_back(LayerName(node));
@@ -57,6 +61,14 @@ void Matcher::Add(const char* rewrite, Match match) {
 
 void Matcher::Note(const char* applied) {
   if (!Has(applied_, applied)) applied_.push_back(applied);
+}
+
+std::vector<Match*> Matcher::AllMatches() {
+  std::vector<Match*> all;
+  ForEachNode(graph_->block(), [&](Node* node) {
+    if (const auto found = matches_.find(node); found != matches_.end()) all.push_back(&found->second);
+  });
+  return all;
 }
 
 // A step's convolution is channels-last. libtorch lays its own out as its input is, and that may now be channels-last

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "lowering/passes/analysis.h"
 #include "lowering/weight_store.h"
-#include "plan/kind.h"
+#include "plan/narrowing.h"
 
 namespace torchrun {
 
@@ -17,6 +17,19 @@ struct Chain {
   std::vector<Value*> inputs;
 };
 
+// A match's part in a chain of layers whose tensors stay in fp16 or int8.
+struct Link {
+  enum Role {
+    kNone,
+    kMultiplies,  // its first input, in those numbers
+    kPassesOn,    // depthwise convolutions, pooling and sums, which give narrow numbers only if they are given them
+  };
+
+  Role role = kNone;
+  std::optional<kernels::ByteGrid> grid = {};  // to which a model that was quantised rounds its output
+  plan::KindPtr in_fp32 = {};                  // of a layer in a lower precision, while it is calibrated
+};
+
 struct Match {
   Chain chain;
   plan::KindPtr kind;
@@ -24,13 +37,17 @@ struct Match {
   // Where `kind` may refuse a residual: a kind for the nodes before the sum, which takes only the first input.
   plan::KindPtr head = {};
   size_t head_nodes = 0;
+  Link link = {};
 };
+
+class Calibration;
 
 // What a method is to be lowered with.
 struct Recipe {
   Names rewrites;
   Precision precision;
   Names keep_fp32;
+  Calibration* calibration = nullptr;
 };
 
 // The storage that each of some reads of the state gives, on every call.
@@ -48,6 +65,7 @@ class Matcher : public Analysis {
   bool Wants(const char* rewrite) const { return Has(recipe_.rewrites, rewrite); }
   // Whether the rewrite was asked for and this CPU can run torchpkg's kernels, which it needs.
   bool WantsOurs(const char* rewrite) const { return Wants(rewrite) && Select(kernels::Operation::kVectors); }
+  const Recipe& recipe() const { return recipe_; }
   const GraphPtr& graph() const { return graph_; }
   WeightStore& store() const { return store_; }
   const StateStorages& storages() const { return storages_; }
@@ -64,6 +82,8 @@ class Matcher : public Analysis {
   void Add(const char* rewrite, Match match);
   void Note(const char* applied);
   const Names& applied() const { return applied_; }
+  // In program order.
+  std::vector<Match*> AllMatches();
 
   // After the last pattern. It puts a copy behind each convolution whose layout must stay the standard one.
   void Finish();
@@ -86,5 +106,6 @@ class Matcher : public Analysis {
 
 // The path of the module that the node came from.
 std::string LayerName(Node* node);
+std::string LayerName(const Chain& chain);
 
 }  // namespace torchrun

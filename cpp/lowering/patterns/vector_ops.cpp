@@ -1,4 +1,5 @@
 // The operators that run on the vector kernels, where no other pattern has taken them in.
+#include "lowering/patterns/grids.h"
 #include "lowering/patterns/patterns.h"
 #include "plan/steps/concatenation.h"
 #include "plan/steps/elementwise.h"
@@ -50,9 +51,19 @@ void MatchArithmetic(Matcher& matcher, Node* node) {
   if (!(norm ? matcher.AreStable(node->inputs().slice(1)) : is_arithmetic)) return;
   Chain chain{{node}, node->inputs().slice(0, norm ? 1 : 2).vec()};
   const kernels::Activation activation = matcher.TakeActivation(chain);
-  matcher.Add(rewrite::kVectorOps,
-              {chain, norm ? plan::BatchNorm(NumbersOf(norm->factor), NumbersOf(norm->addend), activation)
-                           : plan::Arithmetic({multiplies, /*keeps_sizes=*/!node->kind().is_aten(), activation})});
+  if (norm)
+    return matcher.Add(rewrite::kVectorOps,
+                       {chain, plan::BatchNorm(NumbersOf(norm->factor), NumbersOf(norm->addend), activation)});
+  Match match{chain, plan::Arithmetic({multiplies, /*keeps_sizes=*/!node->kind().is_aten(), activation})};
+  match.link = {multiplies ? Link::kNone : Link::kPassesOn, TakeGrid(matcher, match.chain)};
+  matcher.Add(rewrite::kVectorOps, match);
+}
+
+void MatchWithOwnInputs(Matcher& matcher, Node* node) {
+  Match match{{{node}, node->inputs().vec()}, KindWithInputsOf(node)};
+  if (!match.kind || !matcher.MayChangeLayout(node)) return;
+  if (match.kind->takes_narrow()) match.link = {Link::kPassesOn, TakeGrid(matcher, match.chain)};
+  matcher.Add(rewrite::kVectorOps, match);
 }
 
 }  // namespace
@@ -62,10 +73,8 @@ void MatchVectorOperators(Matcher& matcher) {
   for (Node* node : matcher.Find({"aten::max_pool1d", "aten::max_pool2d", "aten::avg_pool1d", "aten::avg_pool2d",
                                   "aten::adaptive_avg_pool1d", "aten::adaptive_avg_pool2d", "aten::mean",
                                   "aten::layer_norm", "aten::softmax", "aten::cat", "aten::concat",
-                                  "aten::upsample_nearest1d", "aten::upsample_nearest2d"})) {
-    if (const plan::KindPtr kind = KindWithInputsOf(node); kind && matcher.MayChangeLayout(node))
-      matcher.Add(rewrite::kVectorOps, {{{node}, node->inputs().vec()}, kind});
-  }
+                                  "aten::upsample_nearest1d", "aten::upsample_nearest2d"}))
+    MatchWithOwnInputs(matcher, node);
   for (Node* node : matcher.Find({"aten::batch_norm", "aten::add", "aten::mul", "torchrun::add", "torchrun::mul"})) {
     if (matcher.MayChangeLayout(node)) MatchArithmetic(matcher, node);
   }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/convolution.h"
-#include "plan/kind.h"
+#include "plan/narrowing.h"
 
 namespace torchrun::plan {
 
@@ -14,8 +14,10 @@ struct DenseLayer {
   int64_t groups = 1;
   kernels::Activation activation = {};
   bool residual_is_last = false;
-  kernels::Quantisation quantisation = {};  // a fixed one takes its scale from the input
-  bool allows_winograd = false;             // for the inputs that it pays for
+  kernels::Quantisation quantisation = {};           // a fixed one takes its scale from the input
+  std::optional<kernels::ByteGrid> input_grid = {};  // on which its input is known to lie
+  kernels::Gain gain = {};                           // read only where it gives halves
+  bool allows_winograd = false;                      // for the inputs that it pays for
 
   bool is_depthwise() const { return rank && groups > 1 && groups == outputs && groups == inputs; }
   // Nothing if a tensor of these sizes does not fit. A convolution's have a batch axis.

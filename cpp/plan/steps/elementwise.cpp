@@ -1,5 +1,6 @@
 #include "plan/steps/elementwise.h"
 
+#include "plan/narrowing.h"
 #include "plan/views.h"
 
 namespace torchrun::plan {
@@ -28,7 +29,7 @@ class ActivationKind final : public Ruled<ActivationKind> {
   kernels::Activation activation_;
 };
 
-class ArithmeticKind final : public Ruled<ArithmeticKind> {
+class ArithmeticKind final : public Narrowable<ArithmeticKind> {
  public:
   explicit ArithmeticKind(const Combination& combination) : combination_(combination) {}
 
@@ -37,29 +38,51 @@ class ArithmeticKind final : public Ruled<ArithmeticKind> {
     fields.Flag("multiplies", combination_.multiplies);
     fields.Flag("keeps_sizes", combination_.keeps_sizes);
     fields.Activation(combination_.activation);
+    narrowing_.Spell(fields);
   }
 
   struct Work {
-    Tensor larger, other;  // the first has the output's sizes
+    Tensor operands[2];
+    Axes sizes;
   };
 
   std::optional<Work> Admit(Inputs inputs) const {
     const std::optional<Tensor> first = inputs[0].AsFloats(), second = inputs[1].AsFloats();
     if (!first || !second) return std::nullopt;
-    if (BroadcastsTo(second->sizes, first->sizes)) return Work{*first, *second};
+    if (BroadcastsTo(second->sizes, first->sizes)) return Work{{*first, *second}, first->sizes};
     Axes sizes = first->rank() > second->rank() ? first->sizes : second->sizes;
     for (int axis = -std::min(first->rank(), second->rank()); axis < 0; ++axis)
       sizes[axis] = std::max(first->sizes[axis], second->sizes[axis]);
     if (combination_.keeps_sizes || !BroadcastsTo(first->sizes, sizes) || !BroadcastsTo(second->sizes, sizes))
       return std::nullopt;
-    if (second->sizes == sizes) return Work{*second, *first};
-    return Work{first->Expanded(sizes), *second};
+    return Work{{*first, *second}, sizes};
   }
 
+  // The output is laid out as the first operand that has its sizes.
   void Run(const Work& work, Call& call) const {
+    const kernels::Context& context = call.context;
     const bool multiplies = combination_.multiplies;
-    MapInputs(call, multiplies ? "multiply" : "add", work.larger, multiplies ? &work.other : nullptr,
-              multiplies ? nullptr : &work.other, combination_.activation);
+    call.Begin(multiplies ? "multiply" : "add", {{"activation", IsTranscendental(combination_.activation)},
+                                                 {"input_bytes", InputBytes(call.inputs[0])}});
+    const int larger = work.operands[0].sizes != work.sizes && work.operands[1].sizes == work.sizes;
+    Input one(call.inputs[larger], work.operands[larger]), other(call.inputs[!larger], work.operands[!larger]);
+    const auto expanded = [&](const Tensor& operand) {
+      return operand.sizes == work.sizes ? operand : operand.Expanded(work.sizes);
+    };
+    Tensor output = expanded(work.operands[larger]).DenseAlike();
+    const kernels::Narrow *const a = one.NarrowAs(output, narrowing_.Kernel()), *const b = other.NarrowAs(
+                                                                                    output, narrowing_.Kernel());
+    const auto add = [&](kernels::Narrow& sums) {
+      return AddNarrow(context, *a, *b, output.count(), combination_.activation, sums);
+    };
+    if (a && b && !multiplies && GiveNarrow(call, narrowing_, output, add)) return;
+    GiveFloats(call, narrowing_, output, [&](float* data) {
+      Tensor floats = output;
+      floats.data = data;
+      const Tensor& second = other.Floats(context);
+      MapTo(context, floats, expanded(one.Floats(context)), multiplies ? &second : nullptr,
+            multiplies ? nullptr : &second, combination_.activation);
+    });
   }
 
  private:

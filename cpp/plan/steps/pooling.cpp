@@ -1,5 +1,6 @@
 #include "plan/steps/pooling.h"
 
+#include "plan/narrowing.h"
 #include "plan/views.h"
 
 namespace torchrun::plan {
@@ -33,17 +34,30 @@ std::optional<PoolingWork> PoolEvenly(const Tensor& input, int64_t height, int64
 }
 
 template <typename Self>
-class PoolingKind : public Ruled<Self> {
+class PoolingKind : public Narrowable<Self> {
  public:
   void Run(const PoolingWork& work, Call& call) const {
-    call.Begin(work.pooling.averages ? "average_pool" : "max_pool",
-               {{"inputs", work.input.count()}, {"taps", work.pooling.window.taps()}});
-    const kernels::Image image = ImageOf(work.input);
+    call.Begin(work.pooling.averages ? "average_pool" : "max_pool", {{"inputs", work.input.count()},
+                                                                     {"taps", work.pooling.window.taps()},
+                                                                     {"input_bytes", InputBytes(call.inputs[0])}});
+    kernels::Image image = ImageOf(Tensor::ChannelsLast(work.input.sizes));
     Axes sizes = work.input.sizes.With(-1, work.pooling.window.x.Outputs(image.width));
     if (sizes.size() == 4) sizes[2] = work.pooling.window.y.Outputs(image.height);
-    float* const output =
-        call.NewOutput(0, work.drops_pixels ? Tensor::Dense(sizes.First(2)) : Tensor::ChannelsLast(sizes));
-    Pool(call.context, image, work.pooling, {output, image.channels});
+    const Tensor layout = work.drops_pixels ? Tensor::Dense(sizes.First(2)) : Tensor::ChannelsLast(sizes);
+    const Narrowing& narrowing = this->narrowing_;
+    Input input(call.inputs[0], work.input);
+    image.narrow = input.NarrowAs(Tensor::ChannelsLast(work.input.sizes), narrowing.Kernel());
+    const auto write_narrow = [&](kernels::Narrow& output) {
+      if (output.is_bytes() && !work.pooling.averages && !narrowing.always_rounds) {  // no second rounding
+        output.scale = image.narrow->scale;
+        output.encoding = image.narrow->encoding;
+      }
+      return PoolToNarrow(call.context, image, work.pooling, output);
+    };
+    if (image.narrow && GiveNarrow(call, narrowing, layout, write_narrow)) return;
+    GiveFloats(call, narrowing, layout, [&](float* output) {
+      Pool(call.context, ImageOf(input.Floats(call.context)), work.pooling, {output, image.channels});
+    });
   }
 };
 
@@ -55,6 +69,7 @@ class WindowPoolingKind final : public PoolingKind<WindowPoolingKind> {
   void Spell(Fields& fields) override {
     fields.Integer("rank", rank_, 3, 4);
     fields.Flag("averages", averages_);
+    narrowing_.Spell(fields);
   }
 
   std::optional<PoolingWork> Admit(Inputs inputs) const {
@@ -98,7 +113,10 @@ class AdaptivePoolingKind final : public PoolingKind<AdaptivePoolingKind> {
   explicit AdaptivePoolingKind(int rank) : rank_(rank) {}
 
   const char* name() const override { return "even_pooling"; }
-  void Spell(Fields& fields) override { fields.Integer("rank", rank_, 3, 4); }
+  void Spell(Fields& fields) override {
+    fields.Integer("rank", rank_, 3, 4);
+    narrowing_.Spell(fields);
+  }
 
   std::optional<PoolingWork> Admit(Inputs inputs) const {
     const std::optional<Tensor> input = ImageToPool(inputs[0], rank_);
@@ -114,6 +132,7 @@ class AdaptivePoolingKind final : public PoolingKind<AdaptivePoolingKind> {
 class MeanOverPixelsKind final : public PoolingKind<MeanOverPixelsKind> {
  public:
   const char* name() const override { return "mean_over_pixels"; }
+  void Spell(Fields& fields) override { narrowing_.Spell(fields); }
 
   std::optional<PoolingWork> Admit(Inputs inputs) const {
     std::optional<Axes> axes = inputs[1].AsIntegers();

@@ -6,9 +6,21 @@ from typing import Any
 import click
 
 from torchpkg._native import PRECISIONS
-from torchpkg.cli.common import EXISTING_FILE, NEW_FILE, PATH, input_option, json_option, sdk_option, show, table
+from torchpkg.cli.common import (
+    EXISTING_FILE,
+    EXISTING_FOLDER,
+    NEW_FILE,
+    PATH,
+    input_option,
+    json_option,
+    sdk_option,
+    show,
+    table,
+)
 from torchpkg.cli.mode_option import mode_option
 from torchpkg.system.progress import log
+
+_SHOWN_LAYERS = 5
 
 
 @click.command("optimize")
@@ -18,6 +30,7 @@ from torchpkg.system.progress import log
 @input_option
 @click.option("--method", metavar="NAME", help="The one that --input is for. All are saved. [default: forward]")
 @click.option("--precision", type=click.Choice(PRECISIONS), help="[default: fp32]")
+@click.option("--calibrate", type=EXISTING_FOLDER, metavar="DIR", help="Samples, from which int8 takes its scales.")
 @click.option("--keep-fp32", default="", metavar="A,B,...", help="Layers that stay in fp32.")
 @click.option("--config", type=EXISTING_FILE, help="Take the precision and the rewrites that `torchpkg tune` found.")
 @click.option("--cpu", metavar="NAME", help="Lay the weights out for this CPU, such as pi4. The plan runs on any.")
@@ -47,10 +60,24 @@ def _describe(report: dict[str, Any]) -> str:
         ("Other steps", ", ".join(f"{count} {name}" for name, count in between.most_common()) or "none"),
         ("Precision", optimization["precision"]),
         ("Error", f"{relative:.3g} relative to plain libtorch, and at most {largest:.3g} in one element"),
+        *(_calibration(report["calibration"]) if "calibration" in report else ()),
         ("Standalone", _verdict(report)),
     ]
     rows = [(layer["name"], layer["operation"], "x".join(map(str, layer["shape"]))) for layer in layers]
     return f"{table([('Layer', 'Step', 'Output'), *rows])}\n\n{table(facts)}" if rows else table(facts)
+
+
+def _calibration(calibration: dict[str, Any]) -> list[tuple[str, str]]:
+    dataset, layers = calibration["dataset"], calibration["layers"][:_SHOWN_LAYERS]
+    worst = math.inf if dataset["max_relative_error"] is None else dataset["max_relative_error"]
+    return [
+        ("Calibrated", f"{calibration['int8_tensors']} tensors stay in int8, by {dataset['samples']} samples"),
+        (
+            "On those",
+            f"{dataset['metric']} {dataset['value']:.6f} against fp32, and a relative error of at most {worst:.3g}",
+        ),
+        ("Losing most", ", ".join(f"{layer['name']} {layer['relative_error']:.2g}" for layer in layers) or "none"),
+    ]
 
 
 def _verdict(report: dict[str, Any]) -> str:

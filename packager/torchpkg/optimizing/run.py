@@ -27,6 +27,7 @@ def optimize(
     inputs: Sequence[str] = (),
     method: str | None = None,
     precision: str | None = None,
+    calibrate: StrPath | None = None,
     keep_fp32: Sequence[str] = (),
     config: StrPath | None = None,
     cpu: str | None = None,
@@ -52,14 +53,21 @@ def optimize(
         "input": list(inputs),
         "features": ",".join(["asimd", *sorted(named_cpu.extensions)]) if named_cpu else None,
         "standalone": standalone or None,
+        "calibrate": calibrate,
+        "first-of": calibrate,
     }
     launcher = launcher_for(opened, offline=is_offline())
     # Written in place, a plan would be spoilt for every process that has it open.
     with step(f"Optimising {Path(model).name}"), staged_output(output, breaks_links=True) as staged:
         with RunnerProcess(opened, launcher, exact=True) as runner:
             report = runner.open(opening).request("save-plan", {**saving, "plan": staged}).report
+            if calibrate:
+                judging = {"model": staged, "reference": model, "dataset": calibrate}
+                judging |= {name: opening[name] for name in ("method", "mode", "load-library")}
+                report["calibration"]["dataset"] = runner.open(judging).request("dataset").report
         with staged.open("rb") as written:
             os.fsync(written.fileno())
         size = staged.stat().st_size
     laid_out_for = named_cpu.name if named_cpu else launcher.cpu or report["cpu"]["name"]
-    return {"plan": str(output), "bytes": size, "cpu": laid_out_for, **{key: report[key] for key in _REPORTED}}
+    reported = {key: report[key] for key in (*_REPORTED, *(["calibration"] if calibrate else []))}
+    return {"plan": str(output), "bytes": size, "cpu": laid_out_for, **reported}
