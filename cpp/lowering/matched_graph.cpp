@@ -1,6 +1,7 @@
 #include "lowering/matched_graph.h"
 
 #include "lowering/passes/passes.h"
+#include "lowering/passes/quantised.h"
 #include "lowering/patterns/block_rule.h"
 #include "lowering/patterns/patterns.h"
 
@@ -73,6 +74,8 @@ MatchedGraph::MatchedGraph(const Method& method, const GraphPtr& graph, const Re
   for (const auto match : {MatchAttention, MatchCacheWrites, MatchDecoderSteps, MatchRecurrentLayers, MatchDenseLayers,
                            MatchQuantisedLayers, MatchVectorOperators})
     match(*matcher);
+  // The checks then allow for roundings that the kernels tip.
+  if (!matcher->applied().empty() && RoundsActivations(graph)) matcher->Note(rewrite::kPackedQuantized);
   matcher->Finish();
   applied.insert(applied.end(), matcher->applied().begin(), matcher->applied().end());
 }

@@ -41,14 +41,14 @@ std::string BytesOf(const at::Tensor& small) {
 }  // namespace
 
 LazyFilters::LazyFilters(const Weight& weight, const at::Tensor& bias)
-    : source_(SourceOf([=] { return TorchFilters{weight.Compute(), bias}; })) {
+    : source_(SourceOf([=] { return TorchFilters{weight.Compute(), bias, weight.Scales()}; })) {
   for (const at::Tensor& part : weight.parts) {
     identity_ +=
         c10::str(part.storage().unsafeGetStorageImpl(), "+", part.storage_offset(), part.sizes(), part.strides());
     pins_.push_back(std::make_shared<c10::weak_intrusive_ptr<c10::StorageImpl>>(part.storage().getWeakStorageImpl()));
   }
   // Folding computes these anew for each method.
-  identity_ += BytesOf(weight.factor) + BytesOf(bias);
+  identity_ += BytesOf(weight.factor) + BytesOf(bias) + BytesOf(weight.scale) + BytesOf(weight.zero_point);
 }
 
 LazyFilters::LazyFilters(const c10::IValue& object, std::function<TorchFilters()> make)

@@ -52,8 +52,10 @@ class Reader {
     std::map<std::string, Weight> weights;
     for (const auto& [name, entry] : document.at("config").items()) {
       if (entry.at("use_pickle")) {
-        throw Unsupported(path_, "holds " + name + " as a Python object, such as a tensor subclass or a custom class",
-                          "Export it with plain tensors in their place.");
+        throw Unsupported(
+            path_, "holds " + name + " as a Python object, such as a tensor subclass or a custom class",
+            "If torchao quantised it, call torchao.utils.unwrap_tensor_subclass(model) before the export, "
+            "or save program.run_decompositions(). Otherwise export it with plain tensors in their place.");
       }
       weights[name] = {entry.at("path_name"), ReadType(entry.at("tensor_meta")), entry.value("is_param", false)};
     }

@@ -41,6 +41,7 @@ struct Size {
   std::string expression;
   std::optional<int64_t> value;
 
+  bool IsAlways(int64_t number) const { return expression.empty() && value == number; }
   bool operator==(const Size& other) const {
     return expression == other.expression && (!expression.empty() || value == other.value);
   }

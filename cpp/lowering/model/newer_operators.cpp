@@ -7,6 +7,8 @@
 
 #include <mutex>
 
+#include "lowering/model/grid_operators.h"
+
 namespace torchrun {
 namespace {
 
@@ -94,7 +96,7 @@ at::Tensor Dequantise(Arguments in, bool has_axis) {
   return (zero.isNone() ? x : x.sub(zero.toTensor())).mul(scale.toTensor()).to(type);
 }
 
-// PyTorch defines those of quantized_decomposed in Python, so no libtorch has them.
+// Plans of earlier releases call these for the operators of quantized_decomposed, which the importer spells out.
 void DefineQuantising() {
   const std::string limits = "int quant_min, int quant_max, int dtype";
   for (const std::string form : {"tensor(Tensor input, float scale, int zero_point, ",
@@ -129,6 +131,7 @@ void RegisterSubstitutes() {
   std::call_once(once, [] {
     DefineForScripts();
     DefineQuantising();
+    RegisterGridOperators();
     Define("torchrun::_grouped_mm(Tensor self, Tensor mat2, Tensor? offs=None, Tensor? bias=None) -> Tensor",
            MultiplyGroups);
     Define("torchrun::grouped_mm_fallback(Tensor input, Tensor weight, Tensor offs) -> Tensor",
@@ -154,6 +157,10 @@ Error UnknownOperator(const std::string& path, const std::string& name, const st
     const std::string first = FirstReleaseWith(name);
     return OfNewerPyTorch(path + " uses " + name + ", which PyTorch " TORCH_VERSION " lacks.",
                           first.empty() ? saved_by : first);
+  }
+  if (space == "pt2e_quant" || space == "quant") {
+    return BadInput(path + " uses torchao's " + name + ", which is written in Python.",
+                    "Save program.run_decompositions() in its place.", code::kUnknownOperator);
   }
   const std::string official = space == "torchvision"  ? "torchvision/_C.so"
                                : space == "torchaudio" ? "torchaudio/lib/libtorchaudio.so"

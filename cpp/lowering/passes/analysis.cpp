@@ -1,5 +1,6 @@
 #include "lowering/passes/analysis.h"
 
+#include "lowering/model/grid_operators.h"
 #include "lowering/passes/weight.h"
 
 namespace torchrun {
@@ -19,9 +20,9 @@ bool KeepsStandardLayout(const Node* node) {
   }
   return IsConvolution(node) || MatchActivation(node) || IsArithmetic(node, "add") || IsArithmetic(node, "mul") ||
          IsArithmetic(node, "div") ||
-         Is(node,
-            {"aten::batch_norm", "aten::max_pool2d", "aten::avg_pool2d", "aten::adaptive_avg_pool2d", "aten::cat",
-             "aten::upsample_nearest2d", "aten::upsample_bilinear2d", "aten::pad", "aten::sub", "prim::ListConstruct"});
+         Is(node, {"aten::batch_norm", "aten::max_pool2d", "aten::avg_pool2d", "aten::adaptive_avg_pool2d", "aten::cat",
+                   "aten::upsample_nearest2d", "aten::upsample_bilinear2d", "aten::pad", "aten::sub",
+                   "prim::ListConstruct", kOnGrid, kOnOwnGrid});
 }
 
 bool IsViewOrCopy(const Node* node) {
@@ -58,7 +59,7 @@ Analysis::Analysis(const GraphPtr& graph) : aliases_(graph) {
       standard_.insert(node->output());
     const bool makes_reals = IsConvolution(node) || MatchActivation(node) || node->kind() == c10::prim::If ||
                              Is(node, {"aten::linear", "aten::embedding", "aten::layer_norm", "aten::batch_norm",
-                                       "aten::lstm", "aten::gru"});
+                                       "aten::lstm", "aten::gru", kOnGrid, kOnOwnGrid});
     const auto inputs = node->inputs();
     if (!makes_reals && std::none_of(inputs.begin(), inputs.end(), [&](Value* input) { return LooksReal(input); }))
       return;

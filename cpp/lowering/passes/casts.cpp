@@ -1,4 +1,5 @@
 // transformers casts to float32 around every norm and softmax, whatever the model's type is.
+#include "lowering/model/grid_operators.h"
 #include "lowering/passes/match.h"
 #include "lowering/passes/passes.h"
 #include "lowering/passes/weight.h"
@@ -26,6 +27,7 @@ class KnownFloats {
   bool MakesFloats(const Node* node) const {
     const auto inputs = node->inputs();
     if (Is(node, {"aten::to"})) return NamesFloats(node);
+    if (Is(node, {kOnGrid, kOnOwnGrid})) return true;
     if (Is(node, {"aten::linear", "aten::conv1d", "aten::conv2d"})) return Has(inputs[1]);
     if (Is(node, {"aten::softmax", "aten::mean"}) && !inputs.back()->mustBeNone()) return IsFloatType(inputs.back());
     if (Is(node, {"prim::ListConstruct"})) {

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "lowering/model/aliases.h"
+#include "lowering/model/grid_operators.h"
 #include "lowering/passes/passes.h"
 
 namespace torchrun {
@@ -33,7 +34,8 @@ class DuplicateFinder {
   }
 
   bool MayMerge(const Node* node) const {
-    const c10::FunctionSchema* schema = node->kind().is_aten() ? node->maybeSchema() : nullptr;
+    const c10::FunctionSchema* schema =
+        node->kind().is_aten() || Is(node, {kOnGrid, kOnOwnGrid}) ? node->maybeSchema() : nullptr;
     if (node->kind() != c10::prim::ListConstruct && (!schema || schema->is_mutable() || node->hasAttributes() ||
                                                      node->hasSideEffects() || node->isNondeterministic()))
       return false;

@@ -35,7 +35,7 @@ bool AreSparseOrNotFinite(const float* first, const float* last) {
 }
 
 bool AnyFilter(const at::Tensor& weight, bool (*test)(const float*, const float*)) {
-  const at::Tensor dense = weight.contiguous();
+  const at::Tensor dense = weight.to(at::kFloat).contiguous();
   const float* const data = dense.const_data_ptr<float>();
   for (int64_t at = 0, size = dense.numel() / dense.size(0); at < dense.numel(); at += size) {
     if (test(data + at, data + at + size)) return true;

@@ -8,6 +8,7 @@
 
 #include "lowering/model/model.h"
 #include "lowering/passes/passes.h"
+#include "lowering/passes/quantised.h"
 
 namespace torchrun {
 namespace {
@@ -66,6 +67,7 @@ void Simplify(GraphPtr graph) {
     torch::jit::PeepholeOptimize(graph, /*disable_shape_peepholes=*/true);
     torch::jit::ConstantPropagation(graph, /*ignore_custom_classes=*/true);
   };
+  QuantisedWeights quantised(graph);
   GuardAssignments(graph);
   propagate();
   if (!NodesOf(graph, {"prim::Loop", "prim::If", "aten::append", "aten::insert", "aten::_set_item"}).empty()) {
@@ -74,6 +76,7 @@ void Simplify(GraphPtr graph) {
     propagate();
   }
   for (Node* guard : NodesOf(graph, {"torchrun::guard"})) guard->destroy();
+  quantised.Restore();
   MergeDuplicates(graph);
 }
 

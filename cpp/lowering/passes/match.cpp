@@ -113,6 +113,26 @@ bool IsArithmetic(const Node* node, std::string_view name) {
          !Is(node, {"quantized::add", "quantized::mul"}) && node->inputs().size() == (name == "add" ? 3 : 2);
 }
 
+std::optional<at::ScalarType> CastType(const Node* node) {
+  if (!Is(node, {"aten::to", "aten::_to_copy"}) || !node->hasNamedInput("dtype")) return std::nullopt;
+  if (node->hasNamedInput("device") && !node->namedInput("device")->mustBeNone()) {
+    const auto device = torch::jit::toIValue(node->namedInput("device"));
+    if (!device || !device->isDevice() || !device->toDevice().is_cpu()) return std::nullopt;
+  }
+  const auto type = torch::jit::toIValue(node->namedInput("dtype"));
+  return type && type->isInt() ? std::optional(type->toScalarType()) : std::nullopt;
+}
+
+bool IsReshape(const Node* node) {
+  if (Is(node, {"aten::view"})) return node->input(1)->type()->kind() != c10::TypeKind::IntType;
+  return Is(node, {"aten::reshape", "aten::_unsafe_view", "aten::flatten", "aten::unflatten"});
+}
+
+bool IsTransposition(const Node* node) {
+  return Is(node, {"aten::t"}) ||
+         (Is(node, {"aten::permute"}) && IntegersConstant(node->input(1)) == std::vector<int64_t>{1, 0});
+}
+
 Node* OnlyUser(const Value* value) { return value->uses().size() == 1 ? value->uses()[0].user : nullptr; }
 
 Value* OtherOperand(const Node* node, const Value* known) {

@@ -30,6 +30,13 @@ std::optional<ChannelMap> MatchBatchNorm(const Node* node);
 bool IsArithmetic(const Node* node, std::string_view name);
 // Of a dtype argument.
 bool IsFloatType(const Value* type);
+// What aten::to or _to_copy converts to, where it names a type and no other device. Nothing for null.
+std::optional<at::ScalarType> CastType(const Node* node);
+inline bool IsByte(std::optional<at::ScalarType> type) { return type == at::kChar || type == at::kByte; }
+// Whether it gives its first input's items in their order, in another shape.
+bool IsReshape(const Node* node);
+// Of a matrix.
+bool IsTransposition(const Node* node);
 // Null unless exactly one node reads it, once.
 Node* OnlyUser(const Value* value);
 // Of a node's first two inputs, the one that is not `known`. Null if neither is that.

@@ -3,6 +3,7 @@
 #include "lowering/model/adapt.h"
 #include "lowering/passes/analysis.h"
 #include "lowering/passes/passes.h"
+#include "lowering/passes/quantised.h"
 
 namespace torchrun {
 namespace {
@@ -12,15 +13,16 @@ void SpellProductsAsLinear(const GraphPtr& graph) {
   for (Node* node : NodesOf(graph, {"aten::addmm", "aten::matmul", "aten::mm"})) {
     const bool has_bias = node->kind() == c10::aten::addmm;
     if (node->inputs().size() != (has_bias ? 5 : 2)) continue;
-    const at::Tensor weight = FloatConstant(node->input(has_bias ? 2 : 1));
-    if (!weight.defined() || weight.dim() != 2) continue;
+    const std::optional<Weight> weight = Weight::Of(node->input(has_bias ? 2 : 1));
+    if (!weight || weight->sizes().size() != 2) continue;
     if (has_bias) {
       const at::Tensor bias = FloatConstant(node->input(0));
-      if (!bias.defined() || !bias.sizes().equals({weight.size(1)}) || !IsConstant(node->input(3), 1) ||
+      if (!bias.defined() || !bias.sizes().equals({weight->sizes()[1]}) || !IsConstant(node->input(3), 1) ||
           !IsConstant(node->input(4), 1))
         continue;
     }
-    Value* transposed = ConstantBefore(node, weight.t());
+    const Weight turned = weight->Viewed([](const at::Tensor& each) { return each.t(); });
+    Value* transposed = turned.is_quantised() ? turned.InsertBefore(node) : ConstantBefore(node, turned.Compute());
     Respell(node, "aten::linear",
             {node->input(has_bias ? 1 : 0), transposed, has_bias ? node->input(0) : ConstantBefore(node, {})});
   }
@@ -78,6 +80,7 @@ void UnwrapTracedNumbers(const GraphPtr& graph) {
 void PrepareForRewrites(const GraphPtr& graph) {
   SpellProductsAsLinear(graph);
   DropIdleCasts(graph);
+  TidyRoundings(graph);
   LetViewsTakeAnyLayout(graph);
   std::vector<std::pair<Node*, int>> gated;
   std::vector<Node*> gelus;

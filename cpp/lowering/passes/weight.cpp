@@ -8,31 +8,48 @@
 namespace torchrun {
 namespace {
 
-Weight WeightFrom(const c10::IValue& parts, const c10::IValue& factor) {
-  return {parts.toTensorVector(), factor.isNone() ? at::Tensor() : factor.toTensor()};
+constexpr size_t kWeightFields = 4;
+
+Weight WeightFrom(at::ArrayRef<c10::IValue> fields) {
+  const auto tensor = [&](size_t field) { return fields[field].isNone() ? at::Tensor() : fields[field].toTensor(); };
+  return {fields[0].toTensorVector(), tensor(1), tensor(2), tensor(3)};
+}
+
+// Views of a tensor and of a number for each of its blocks, which broadcast together.
+std::pair<at::Tensor, at::Tensor> InBlocks(at::Tensor whole, at::Tensor numbers) {
+  for (int64_t axis = whole.dim() - 1; axis >= 0; --axis) {
+    if (numbers.size(axis) == 1 || numbers.size(axis) == whole.size(axis)) continue;
+    whole = whole.unflatten(axis, {numbers.size(axis), -1});
+    numbers = numbers.unsqueeze(axis + 1);
+  }
+  return {whole, numbers};
 }
 
 void ComputeWeight(torch::jit::Stack& stack) {
-  const c10::IValue factor = torch::jit::pop(stack);
-  stack.back() = WeightFrom(stack.back(), factor).Compute();
+  const Weight weight = WeightFrom(torch::jit::last(stack, kWeightFields));
+  torch::jit::drop(stack, kWeightFields);
+  stack.emplace_back(weight.Compute());
 }
 
 }  // namespace
 
 std::optional<Weight> Weight::Of(const Value* value) {
   if (const Node* node = value->node(); IsDeferred(node))
-    return WeightFrom(*torch::jit::toIValue(node->input(0)), *torch::jit::toIValue(node->input(1)));
+    return WeightFrom(c10::fmap(node->inputs(), [](const Value* field) { return *torch::jit::toIValue(field); }));
   const at::Tensor constant = FloatConstant(value);
   return constant.defined() ? std::optional(Weight{{constant}}) : std::nullopt;
 }
 
 Value* Weight::InsertBefore(Node* user) const {
-  static const torch::jit::RegisterOperators registered(
-      {torch::jit::Operator("torchrun::weight(Tensor[] parts, Tensor? factor) -> Tensor",
-                            torch::jit::Operation(ComputeWeight), c10::AliasAnalysisKind::FROM_SCHEMA)});
+  static const torch::jit::RegisterOperators registered({torch::jit::Operator(
+      "torchrun::weight(Tensor[] parts, Tensor? factor, Tensor? scale, Tensor? zero_point) -> Tensor",
+      torch::jit::Operation(ComputeWeight), c10::AliasAnalysisKind::FROM_SCHEMA)});
+  const auto optional = [&](const at::Tensor& field) {
+    return ConstantBefore(user, field.defined() ? c10::IValue(field) : c10::IValue());
+  };
   Node* node = user->owningGraph()->create(
       c10::Symbol::fromQualString("torchrun::weight"),
-      {ConstantBefore(user, parts), ConstantBefore(user, factor.defined() ? c10::IValue(factor) : c10::IValue())});
+      {ConstantBefore(user, parts), optional(factor), optional(scale), optional(zero_point)});
   return node->insertBefore(user)->output()->setType(c10::TensorType::get());
 }
 
@@ -43,14 +60,33 @@ std::vector<int64_t> Weight::sizes() const {
 }
 
 at::Tensor Weight::Compute() const {
-  const at::Tensor whole = parts.size() == 1 ? parts[0] : at::cat(parts);
+  at::Tensor whole = parts.size() == 1 ? parts[0] : at::cat(parts);
+  if (is_quantised()) {
+    whole = whole.to(at::kFloat);
+    if (zero_point.defined()) {
+      const auto [blocks, zero_points] = InBlocks(whole, zero_point);
+      blocks.sub_(zero_points);
+    }
+    const auto [blocks, scales] = InBlocks(whole, scale);
+    blocks.mul_(scales);
+  }
   return factor.defined() ? whole.mul(factor) : whole;
+}
+
+at::Tensor Weight::Scales() const {
+  if (!is_quantised() || zero_point.defined() || factor.defined() || scale.numel() != scale.size(0)) return {};
+  // Packing divides by them.
+  if (!scale.ge(1e-30).logical_and(scale.le(1e30)).all().item<bool>()) return {};
+  const int64_t count = scale.size(0);
+  return scale.reshape({count, 1}).expand({count, parts[0].size(0) / count}).flatten().contiguous();
 }
 
 Weight Weight::Viewed(const std::function<at::Tensor(const at::Tensor&)>& view) const {
   Weight viewed = *this;
   for (at::Tensor& part : viewed.parts) part = view(part);
-  if (factor.defined()) viewed.factor = view(factor);
+  for (at::Tensor* field : {&viewed.factor, &viewed.scale, &viewed.zero_point}) {
+    if (field->defined()) *field = view(*field);
+  }
   return viewed;
 }
 

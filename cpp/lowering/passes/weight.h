@@ -7,8 +7,11 @@
 namespace torchrun {
 
 struct Weight {
-  std::vector<at::Tensor> parts;  // fp32; joined along the first axis
+  std::vector<at::Tensor> parts;  // fp32, joined along the first axis; or one of int8, if it is quantised
   at::Tensor factor = {};         // broadcasts to the whole; may be undefined
+  // A quantised one is (part - zero_point) * scale. These are fp32, with the part's axes and a number for each block
+  // of it. Zero points that are all 0 are undefined.
+  at::Tensor scale = {}, zero_point = {};
 
   // Of a constant, or of a node from InsertBefore.
   static std::optional<Weight> Of(const Value* value);
@@ -17,8 +20,12 @@ struct Weight {
   // A node that computes it.
   Value* InsertBefore(Node* user) const;
   std::vector<int64_t> sizes() const;
+  bool is_quantised() const { return scale.defined(); }
+  // In fp32.
   at::Tensor Compute() const;
-  // With the same view taken of each part, and of the factor.
+  // Each filter's, if it is int8 times that. Otherwise undefined.
+  at::Tensor Scales() const;
+  // With the same view taken of each of its tensors.
   Weight Viewed(const std::function<at::Tensor(const at::Tensor&)>& view) const;
 };
 

@@ -6,7 +6,8 @@
 namespace torchrun {
 namespace {
 
-bool HasOutliers(const at::Tensor& part) {
+bool HasOutliers(const at::Tensor& given) {
+  const at::Tensor part = given.to(at::kFloat);
   return kernels::HaveOutliers(
       {part.const_data_ptr<float>(), part.size(0), 1, 1, part.size(1), part.stride(0), 0, 0, part.stride(1)});
 }

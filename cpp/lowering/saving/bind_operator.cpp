@@ -1,6 +1,7 @@
 #include "lowering/saving/bind_operator.h"
 
 #include "base/text.h"
+#include "lowering/model/grid_operators.h"
 #include "lowering/model/reach.h"
 #include "plan/operators/table.h"
 
@@ -129,8 +130,8 @@ std::optional<BoundOperator> BindOperator(Node* node) {
   const bool is_ours =
       IsAmong(qualified, "torchrun::add torchrun::mul torchrun::div torchrun::number torchrun::scalar");
   const c10::FunctionSchema* const schema = node->maybeSchema();
-  if (!StartsWith(qualified, "prim::") && !(schema && (is_ours || StartsWith(qualified, "aten::"))))
-    return std::nullopt;
+  const bool is_known = is_ours || StartsWith(qualified, "aten::") || Is(node, {kOnGrid, kOnOwnGrid});
+  if (!StartsWith(qualified, "prim::") && !(schema && is_known)) return std::nullopt;
   if (schema && schema->overload_name() == "int_to_int") return std::nullopt;  // a power that stays an integer
   const bool has_mark = EndsWith(name, "_") && !StartsWith(name, "__");
   if (has_mark) name.pop_back();

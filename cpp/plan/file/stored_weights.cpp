@@ -15,7 +15,7 @@ void EncodeAnywhere(const float* from, int64_t count, const kernels::Encoding& e
 }
 
 // A filter with a NaN has NaN as its scale, so its bytes do not matter.
-int8_t ToByte(float number) { return std::abs(number) < 128 ? std::lrint(number) : 0; }
+int8_t ToByte(float number) { return number > -128.5f && number < 127.5f ? std::lrint(number) : 0; }
 
 // It multiplies nothing: it only describes the numbers and their layout.
 GemmKernel StoredFormat(Precision precision, const kernels::Blocking& layout) {
@@ -103,7 +103,8 @@ Json WriteWeights(const kernels::Context& context, const PackedWeights& weights,
     return spelling;
   }
   const GemmKernel format = StoredFormat(precision, kernels::BlockingToSave(precision, features));
-  const kernels::Weights packed(context, format, image, filters.bias, weights.groups());
+  const float* const own_scales = precision == Precision::kInt8 ? filters.scales : nullptr;
+  const kernels::Weights packed(context, format, image, filters.bias, weights.groups(), own_scales);
   const kernels::Panels& panels = packed.panels();
   spelling.update({{"panel_columns", format.panel_columns},
                    {"column_multiple", format.column_multiple},

@@ -46,7 +46,7 @@ const Operators& All() {
   static const Operators all = [] {
     Operators joined;
     for (const auto family : {Arithmetic, Functions, Views, Making, Joining, Indexing, Reductions, Ordering,
-                              Normalising, Resampling, Products, Numbers, Containers}) {
+                              Normalising, Resampling, Products, Numbers, Containers, Quantising}) {
       const Operators own = family();
       joined.insert(joined.end(), own.begin(), own.end());
     }

@@ -35,6 +35,6 @@ KindPtr KindOf(const Operator& which, Writing writing = Writing::kNew);
 
 // One function for each file of this folder.
 Operators Arithmetic(), Functions(), Views(), Making(), Joining(), Indexing(), Reductions(), Ordering(), Normalising(),
-    Resampling(), Products(), Numbers(), Containers();
+    Resampling(), Products(), Numbers(), Containers(), Quantising();
 
 }  // namespace torchrun::plan::operators

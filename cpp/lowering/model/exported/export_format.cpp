@@ -79,6 +79,7 @@ void AddProgram(Loaded& loaded, const LoadRequest& request, const std::string& n
     return InsertProgram(program, source, weights, body, arguments);
   });
   const GraphPtr graph = loaded.module.get_method(method).graph();
+  RecomposeQuantised(graph, source.types, source.quantising);
   Recompose(graph, std::move(source.types));
   LetViewsTakeAnyLayout(graph);  // the example, or another release's operators, may have had other strides
   if (const auto example = loaded.examples.find(method); example != loaded.examples.end()) {

@@ -3,7 +3,7 @@
 
 #include "lowering/model/changed_operators.h"
 #include "lowering/model/exported/nesting.h"
-#include "lowering/passes/recompose.h"
+#include "lowering/passes/recompose_quantised.h"
 
 namespace torchrun::exported {
 
@@ -17,6 +17,7 @@ struct Source {
   std::optional<at::ScalarType> default_type = {};  // of the process that exported it, once the first graph is inserted
   bool named_a_gpu = false;
   RecordedTypes types = {};
+  QuantisingFacts quantising = {};
 };
 
 at::ScalarType ScalarTypeOf(int64_t number, const std::string& path);
@@ -55,6 +56,10 @@ class Importer {
   bool InsertSpecial(const Step& step);
   bool NeedsCast(const Step& step, const c10::FunctionSchema& schema, const Values& arguments) const;
   void InsertOperator(const Step& step);
+
+  // quantising.cpp
+  class QuantisingCall;
+  bool InsertQuantising(const Step& step);
 
   // recorded_types.cpp
   std::vector<at::ScalarType> TypesIn(const Argument& argument) const;

@@ -45,7 +45,7 @@ bool TakesNumber(const c10::FunctionSchema& schema, size_t input, std::optional<
 const c10::FunctionSchema& Importer::SchemaOf(const std::string& target) const {
   const c10::OperatorName name = NameOfTarget(target);
   auto found = IsOnlyDeclared(name.name) ? nullptr : torch::jit::findOperatorFor(name);
-  if (!found && IsOneOf(Split(target, '.')[2], {"aten", "quantized_decomposed", "transformers"}))
+  if (!found && IsOneOf(Split(target, '.')[2], {"aten", "transformers"}))
     found = torch::jit::findOperatorFor({"torchrun::" + Split(target, '.')[3], name.overload_name});
   if (!found || StartsWith(name.name, "torchrun::"))
     throw UnknownOperator(source_.path, c10::toString(name).substr(0, 200), source_.torch_version);
@@ -153,7 +153,7 @@ bool Importer::NeedsCast(const Step& step, const c10::FunctionSchema& schema, co
 }
 
 void Importer::InsertOperator(const Step& given) {
-  if (InsertSpecial(given)) return;
+  if (InsertSpecial(given) || InsertQuantising(given)) return;
   const std::optional<Step> spelled_out = WithTypesSpelledOut(given, SchemaOf(given.target));
   const Step& step = spelled_out ? *spelled_out : given;
   const c10::FunctionSchema& schema = SchemaOf(step.target);
