@@ -11,6 +11,7 @@ pybind11_add_module(_native NO_EXTRAS
   cpp/python/remote.cpp
   cpp/session/answers/comparison.cpp
   cpp/client/library.cpp
+  cpp/base/machine/cpu_features.cpp
   cpp/base/options.cpp
   cpp/base/sample_files.cpp
   cpp/base/text.cpp

@@ -80,8 +80,9 @@ foreach(source IN LISTS sources)
 endforeach()
 
 if(TORCHRUN_DEVELOP)
-  add_executable(check_kernels kernels/check/command/main.cpp)
-  target_link_libraries(check_kernels PRIVATE torchrun_kernels torchrun_base)
+  torchrun_part(tester kernels/check/command)
+  add_executable(check_kernels)
+  target_link_libraries(check_kernels PRIVATE torchrun_tester torchrun_kernels torchrun_base)
 endif()
 
 set(without_libtorch torchrun_saved torchrun_operators torchrun_reader torchrun_measuring torchrun_engine torchrun_kernels torchrun_base)

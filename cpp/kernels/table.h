@@ -24,7 +24,7 @@ struct Kernel {
   const char* name;
   Operation operation;
   Precision precision;
-  const char* needs;         // a CPU feature, as /proc/cpuinfo names it
+  const char* needs;         // CPU features, with commas between
   const Blocking* blocking;  // of a GEMM
   const GemmKernel* gemm = nullptr;
   const VectorKernels* vectors = nullptr;
@@ -36,7 +36,9 @@ struct Kernel {
 
 // Of both architectures, whether or not their code is in this library.
 std::vector<Kernel> AllKernels();
-// Those that this CPU can run, the best first.
+// Those that this CPU can run, with SVE's at any length.
+std::vector<Kernel> RunnableKernels();
+// Those that are worth running here, the best first. The first caller's length of SVE decides for all threads.
 const std::vector<Kernel>& UsableKernels();
 // The layout in which weights are saved for a CPU with these features: that of its best kernel which reads numbers of
 // that precision. Where it has none, the CPU repacks any layout.

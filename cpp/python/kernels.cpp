@@ -2,6 +2,7 @@
 
 #include <pybind11/stl.h>
 
+#include "base/text.h"
 #include "kernels/table.h"
 #include "kernels/winograd.h"
 
@@ -12,7 +13,7 @@ void BindKernels(pybind11::module_& module) {
   const auto of_blocking = [](auto field) { return [field](const Kernel& kernel) { return kernel.blocking->*field; }; };
   pybind11::class_<Kernel>(module, "Kernel")
       .def_readonly("name", &Kernel::name)
-      .def_readonly("needs", &Kernel::needs)
+      .def_property_readonly("needs", [](const Kernel& kernel) { return Split(kernel.needs, ','); })
       .def_property_readonly("precision", [](const Kernel& kernel) { return NameOf(kernel.precision); })
       .def_property_readonly("number_bytes", of_blocking(&Blocking::number_bytes))
       .def_property_readonly("tile_rows", of_blocking(&Blocking::tile_rows))

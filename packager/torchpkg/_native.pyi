@@ -41,7 +41,7 @@ class Connection:
 class Kernel:
     name: str
     precision: str
-    needs: str
+    needs: list[str]
     number_bytes: int
     tile_rows: int
     panel_columns: int

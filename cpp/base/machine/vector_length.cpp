@@ -1,21 +1,10 @@
 #include "base/machine/vector_length.h"
 
-#include <sys/prctl.h>
-
 #include "base/error.h"
 #include "base/sdk.h"
 #include "base/text.h"
 
 namespace torchrun {
-
-VectorLengths VectorLengths::OfThisThread() {
-  constexpr int kGetSve = 51, kGetSme = 64, kBytes = 0xffff;  // older systems' headers lack their names
-  const auto bits = [](int request) {
-    const int answer = prctl(request, 0, 0, 0, 0);
-    return answer < 0 ? 0 : (answer & kBytes) * 8;
-  };
-  return {bits(kGetSve), bits(kGetSme)};
-}
 
 std::string ObjectionTo(const VectorLengths& lengths, const std::string& unit) {
   if (unit.empty() || unit == "neon") return "";

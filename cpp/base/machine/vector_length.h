@@ -3,15 +3,9 @@
 
 #include <string>
 
+#include "base/machine/cpu_features.h"
+
 namespace torchrun {
-
-// In bits. 0 where the CPU has no such unit.
-struct VectorLengths {
-  int sve = 0, sme = 0;
-
-  // Linux keeps them for each thread.
-  static VectorLengths OfThisThread();
-};
 
 constexpr char kVectorLengthCure[] =
     "Build with --blas-variant neon, which is right at any length, or set that length, in bytes, in "

@@ -16,7 +16,8 @@ from torchpkg.sdk.folder import Sdk
 from torchpkg.sdk.launch import HERE, Launcher
 from torchpkg.system.arch import Arch
 from torchpkg.system.cache import scratch
-from torchpkg.system.machine import cpu_folder, fastest_core, host_cpu_features, host_cpu_name
+from torchpkg.system.cpus import WIDE_SVE
+from torchpkg.system.machine import cpu_folder, default_sve_bytes, fastest_core, host_cpu_features, host_cpu_name
 from torchpkg.system.progress import step
 
 _BENCH_SECONDS = 0.2
@@ -53,7 +54,8 @@ def chip_as_reported(name: str, cores: int, root: Path, arch: Arch) -> ChipModel
         ghz = Figure(int(fastest.read_text()) / 1e6, said)
     elif "cpu MHz" in fields:
         ghz = Figure(float(fields["cpu MHz"]) / 1000, said)
-    vector = 32 if arch is Arch.X86_64 else 16
+    has_wide_sve = default_sve_bytes(root) >= 64
+    vector = default_sve_bytes(root) if has_wide_sve else 32 if arch is Arch.X86_64 else 16
     figures = {
         "cores": Figure(cores, "usable by the runner"),
         "ghz": ghz,
@@ -65,7 +67,7 @@ def chip_as_reported(name: str, cores: int, root: Path, arch: Arch) -> ChipModel
         "peak_memory_gbps": Figure(1e4, "not measured on one core"),
         "memory_efficiency": Figure(1, "the bandwidth is a measured one"),
     }
-    listed = host_cpu_features(root)
+    listed = host_cpu_features(root) | ({WIDE_SVE} if has_wide_sve else set())
     features = tuple(name for name in FEATURES if name in listed) or None
     return ChipModel(name, f"{host_cpu_name(root)}, {cores} cores", "calibrated", figures, features)
 

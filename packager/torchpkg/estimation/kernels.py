@@ -10,7 +10,7 @@ from torchpkg import _native
 from torchpkg.estimation.engine import Work
 
 PRECISIONS = tuple(dict.fromkeys(kernel.precision for kernel in _native.product_kernels()))
-FEATURES = tuple(dict.fromkeys(kernel.needs for kernel in _native.product_kernels()))
+FEATURES = tuple(dict.fromkeys(name for kernel in _native.product_kernels() for name in kernel.needs))
 
 FLOAT_BYTES = 4
 _BLAS_GRAIN = 1 << 18  # operations, for each thread of libtorch's product
@@ -29,7 +29,7 @@ def multiplier_for(features: Collection[str] | None, precision: str = "fp32") ->
     """A chip whose features are not known is taken to have plain NEON."""
 
     def best(wanted: str) -> _native.Kernel:
-        usable = (each for each in _native.product_kernels() if each.needs in (features or ["asimd"]))
+        usable = (each for each in _native.product_kernels() if set(each.needs) <= set(features or ["asimd"]))
         return next(each for each in usable if each.precision == wanted)
 
     return Multiplier(best(precision), best(precision).multiply_adds / best("fp32").multiply_adds)

@@ -50,7 +50,7 @@ def optimize(
     }
     saving = {
         "input": list(inputs),
-        "features": ",".join(["asimd", *sorted(named_cpu.extensions)]) if named_cpu else None,
+        "features": ",".join(named_cpu.kernel_features) if named_cpu else None,
         "standalone": standalone or None,
     }
     launcher = launcher_for(opened, offline=is_offline())

@@ -19,6 +19,8 @@ say file /proc/cpuinfo && cat /proc/cpuinfo 2>/dev/null
 send() { for file; do read -r line 2>/dev/null <"$file" && say file "$file" && echo "$line"; done; }
 pages=/sys/kernel/mm/transparent_hugepage
 send $pages/enabled $pages/hpage_pmd_size $pages/hugepages-2048kB/enabled /sys/devices/system/node/node*/cpulist
+sve=/proc/sys/abi/sve_default_vector_length # `read` takes a byte at a time, and would get only the first
+[ -r $sve ] && say file $sve && cat $sve
 kinds=
 for cpu in /sys/devices/system/cpu/cpu[0-9] /sys/devices/system/cpu/cpu[0-9][0-9]*; do
   capacity= model=

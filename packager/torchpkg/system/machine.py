@@ -56,6 +56,11 @@ def host_cpu_features(root: Path = ROOT) -> frozenset[str]:
     return frozenset(fields.get("Features", fields.get("flags", "")).split())
 
 
+def default_sve_bytes(root: Path = ROOT) -> int:
+    """The length of vector that a new process gets. 0 without SVE."""
+    return int(_text(root / "proc/sys/abi/sve_default_vector_length") or 0)
+
+
 def host_cpu_name(root: Path = ROOT) -> str:
     known = host_cpu(root)
     return known.name if known else fastest_core(root)[1].get("model name") or "unknown"
