@@ -12,7 +12,7 @@ from functools import partial
 
 import numpy as np
 import onnxruntime
-from workloads import SIZES, Workload, workload
+from workloads import FULL_SIZE_ONLY, SIZES, Workload, workload
 
 import torchpkg
 from torchpkg.comparison.ratios import speedup
@@ -59,7 +59,7 @@ def main() -> None:
     print(f"libtorch {torchpkg.Sdk.open(sys.argv[1]).manifest.torch_version}, ONNX Runtime {onnxruntime.__version__}\n")
     print("| Model | Ours, ms | Over plain libtorch | Over ONNX Runtime | int8 over our fp32 | int8's relative error |")
     print("|---" * 6 + "|")
-    for name in sys.argv[2:] or SIZES:
+    for name in sys.argv[2:] or [*SIZES, *FULL_SIZE_ONLY]:
         model = workload(name, full_size=True)
         calls = contenders(sys.argv[1], model)
         answers = {who: [call() for _ in range(4)][-1] for who, call in calls.items()}

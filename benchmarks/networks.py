@@ -113,6 +113,13 @@ def settle_batch_norms(model: nn.Module, side: int) -> None:
     model.eval()
 
 
+def open_layer_scales(model: nn.Module) -> None:
+    """ConvNeXt's start at 1e-6, which would hide a wrong answer from any of its blocks."""
+    for name, parameter in model.named_parameters():
+        if "layer_scale" in name:
+            nn.init.constant_(parameter, 0.5)
+
+
 @contextmanager
 def counting_multiply_adds(model: nn.Module) -> Iterator[list[int]]:
     """Of the layers that have weights, computed directly."""
