@@ -10,6 +10,7 @@ class Core:
     title: str
     llvm: str
     in_order: bool = False
+    sve_bits: int = 0  # where SVE is wider than NEON and no fewer are issued, so that it sets the peak
 
     @property
     def emulated(self) -> Cpu:
@@ -23,4 +24,5 @@ CORES = {
     "neoverse-v2": Core("Neoverse V2", "neoverse-v2"),
     "cortex-a53": Core("Cortex-A53", "cortex-a53", in_order=True),
     "cortex-a72": Core("Cortex-A72", "cortex-a72"),
+    "a64fx": Core("A64FX", "a64fx", sve_bits=512),
 }

@@ -34,7 +34,7 @@ def price(trace: Trace, core: Core) -> list[Cost]:
         instructions[block.words] += block.runs * len(block.words)
     hot = [words for words, _ in instructions.most_common(_MODELLED_BLOCKS)]
     text = _disassemble({word for words in hot for word in words})
-    listings = {words: [text.get(word, "nop") for word in words] for words in hot}
+    listings = {words: listing_of(words, text) for words in hot}
     issued = _simulate(core, listings.values())
     # Some models make an address's write-back wait for the loaded or stored value, which no core does.
     waited = _simulate(core, ([_WRITE_BACK.sub(r"\1", line) for line in lines] for lines in listings.values()))
@@ -65,8 +65,9 @@ def _is_branch(word: int) -> bool:
 
 def multiply_adds_per_cycle(core: Core) -> float:
     """In fp32, with nothing to wait for."""
-    listing = [f"fmla v{register}.4s, v30.4s, v31.s[0]" for register in range(24)]
-    return 4 * len(listing) / _simulate(core, [listing])[0]["BlockRThroughput"]
+    form = "fmla z{}.s, p0/m, z30.s, z31.s" if core.sve_bits else "fmla v{}.4s, v30.4s, v31.s[0]"
+    listing, lanes = [form.format(register) for register in range(24)], (core.sve_bits or 128) // 32
+    return lanes * len(listing) / _simulate(core, [listing])[0]["BlockRThroughput"]
 
 
 def _is_loop(words: Sequence[int]) -> bool:
@@ -87,10 +88,17 @@ def _disassemble(words: Iterable[int]) -> dict[int, str]:
     listing = _run_on(encoded, "llvm-mc", "-triple=aarch64", "-mattr=+all", "-disassemble", "-show-encoding")
     text = {}
     for line, encoding in re.findall(r"^\s*(\S.*?)\s*// encoding: \[(.*)\]", listing, re.MULTILINE):
-        # llvm-mca charges 100 cycles for a call, and refuses a prefix whose instruction is in the next block.
-        stand_in = {"bl": "b #0", "blr": "b #0", "br": "b #0", "ret": "b #0", "movprfx": "nop"}.get(line.split()[0])
+        # llvm-mca charges 100 cycles for a call.
+        stand_in = "b #0" if line.split()[0] in ("bl", "blr", "br", "ret") else None
         text[int.from_bytes(bytes.fromhex(encoding.replace("0x", "").replace(",", "")), "little")] = stand_in or line
     return text
+
+
+def listing_of(words: Sequence[int], text: dict[int, str]) -> list[str]:
+    """A movprfx stays, since it ends a chain of waits. But llvm-mca refuses one without its instruction."""
+    lines = [text.get(word, "nop") for word in words]
+    pairs = zip(lines, [*lines[1:], "nop"], strict=True)
+    return ["nop" if line.startswith("movprfx") and following == "nop" else line for line, following in pairs]
 
 
 def _simulate(core: Core, listings: Iterable[Sequence[str]]) -> list[dict[str, float]]:

@@ -2,9 +2,11 @@
 
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+
+from peers.catalog import PEERS
 
 from torchpkg.system import conda, emulator, process
 from torchpkg.system.arch import Arch, host_arch
@@ -14,7 +16,7 @@ from torchpkg.system.resources import CPP
 from torchpkg.system.toolchain import get_toolchain
 
 HERE = Path(__file__).parent
-ONNX_RUNTIME = "onnxruntime==1.32.0"
+NUMPY = "numpy==2.4.6"
 
 
 def kept(name: str, key: object, make: Callable[[Path], object]) -> Path:
@@ -64,10 +66,20 @@ def python_for(arch: Arch) -> Path:
     return python.install(offline=False) / "bin/python3.11"
 
 
-def packages_for(arch: Arch) -> Path:
-    def install(path: Path) -> None:
-        wheels = ["--only-binary=:all:", "--no-deps", "--python-version=3.11"]
-        wheels += [f"--platform=manylinux_2_{minor}_{arch.machine}" for minor in (27, 28)]
-        process.run([sys.executable, "-m", "pip", "install", "--target", path, *wheels, ONNX_RUNTIME, "numpy"])
+def packages_for(arch: Arch, wheels: Sequence[str] = (PEERS["onnxruntime"].wheel,)) -> Path:
+    """For the Python of `python_for`."""
+    platforms = [f"--platform=manylinux_2_{minor}_{arch.machine}" for minor in (17, 27, 28, 35)]
+    return _installed(f"packages-{arch}", [*wheels, NUMPY], ["--python-version=3.11", *platforms])
 
-    return kept(f"packages-{arch}", ONNX_RUNTIME, install)
+
+def packages_here(wheels: Sequence[str]) -> Path:
+    """For this Python, to be put on its path beside the packages that it has."""
+    return _installed(f"packages-{sys.implementation.cache_tag}", wheels, [])
+
+
+def _installed(name: str, wheels: Sequence[str], options: Sequence[str]) -> Path:
+    def install(path: Path) -> None:
+        pip = [sys.executable, "-m", "pip", "install", "--only-binary=:all:", "--no-deps"]
+        process.run([*pip, "--target", path, *options, *wheels])
+
+    return kept(name, list(wheels), install)

@@ -8,6 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from peers.catalog import PEERS, Peer
+from peers.installing import installed
+
 from arm_model import tools
 from torchpkg import Sdk
 from torchpkg.sdk.folder import LIBTORCH, PLAN_RUNTIME, RUNNER_LIBRARY
@@ -33,6 +37,7 @@ class Trace:
     report: dict[str, Any]
     memory_map: list[str]
     resident_bytes: int  # after the call, without QEMU's own
+    answer: np.ndarray  # of the counted call, flat. Empty unless it is one float32 tensor
 
 
 def trace_runner(sdk: Sdk, cpu: Cpu, model: Path, inputs: Sequence[Path], *options: str, cold: bool = False) -> Trace:
@@ -43,38 +48,48 @@ def trace_runner(sdk: Sdk, cpu: Cpu, model: Path, inputs: Sequence[Path], *optio
     command = [tools.runner_caller(), sdk.path / RUNNER_LIBRARY, str(warmups), *settings]
     # The runner has next to no part in a plain call.
     libraries = [sdk.path / LIBTORCH, *([] if is_plain else [sdk.path / RUNNER_LIBRARY])]
-    key = [sdk.manifest.blas, options, warmups]
-    return _trace(cpu, command, {}, key, [model, *inputs, *libraries], sdk.manifest.glibc_floor)
+    key = [sdk.manifest.blas, options, warmups, tools.runner_caller().name]
+    return _trace(cpu, command, key, [model, *inputs, *libraries], sdk.manifest.glibc_floor)
 
 
-def trace_plan(sdk: Sdk, cpu: Cpu, plan: Path, inputs: Sequence[Path], *, cold: bool) -> Trace:
+def trace_plan(sdk: Sdk, cpu: Cpu, plan: Path, inputs: Sequence[Path], *, cold: bool, named: bool = False) -> Trace:
+    """The plan runtime is stripped. `named` runs the same code in the runner's library, which has its names."""
+    library = sdk.path / (RUNNER_LIBRARY if named else PLAN_RUNTIME)
     warmups = 0 if cold else 2  # its second call is the first in its own memory
     settings = [f"model={plan}", *(f"input={path}" for path in inputs), "threads=1"]
-    command = [tools.runner_caller(), sdk.path / PLAN_RUNTIME, str(warmups), *settings]
-    return _trace(cpu, command, {}, warmups, [plan, *inputs, sdk.path / PLAN_RUNTIME], _GLIBC)
+    command = [tools.runner_caller(), library, str(warmups), *settings]
+    key = [warmups, tools.runner_caller().name]
+    return _trace(cpu, command, key, [plan, *inputs, library], sdk.manifest.glibc_floor if named else _GLIBC)
+
+
+def trace_peer(
+    peer: Peer, cpu: Cpu, files: Sequence[Path], inputs: Sequence[Path], precision: str, *, cold: bool = False
+) -> Trace:
+    warmups = 0 if cold else 2  # ONNX Runtime plans its memory in the first call, and allocates by that in the second
+    own = installed(peer, Arch.ARM64)
+    command = [own.python, "-I", own.scripts[0], own.packages, peer.name, precision, f"--warmups={warmups}"]
+    command += ["--files", *files, *own.libraries, "--inputs", *inputs]
+    key = [own.packages.name, precision, warmups]
+    return _trace(cpu, command, key, [*files, *inputs, *own.scripts, *own.libraries], own.glibc)
 
 
 def trace_onnxruntime(cpu: Cpu, model: Path, inputs: Sequence[Path], *, cold: bool = False) -> Trace:
-    warmups = 0 if cold else 2  # it plans its memory in the first call, and allocates by that plan in the second
-    command = [tools.python_for(Arch.ARM64), tools.HERE / "call_onnxruntime.py", str(warmups), model, *inputs]
-    variables = {"PYTHONPATH": str(tools.packages_for(Arch.ARM64))}
-    return _trace(cpu, command, variables, [tools.ONNX_RUNTIME, warmups], [model, *inputs], _GLIBC)
+    return trace_peer(PEERS["onnxruntime"], cpu, [model], inputs, "fp32", cold=cold)
 
 
 def trace_program(cpu: Cpu, command: process.Command, files: list[Path]) -> Trace:
     """Of one that marks what is to be counted, and prints a JSON report."""
-    return _trace(cpu, command, {}, [str(part) for part in command], files, _GLIBC)
+    return _trace(cpu, command, [str(part) for part in command], files, _GLIBC)
 
 
-def _trace(
-    cpu: Cpu, command: process.Command, variables: dict[str, str], key: object, files: list[Path], glibc: str
-) -> Trace:
+def _trace(cpu: Cpu, command: process.Command, key: object, files: list[Path], glibc: str) -> Trace:
     def record(folder: Path) -> None:
         root = _root_for(cpu, folder.with_name("root"), max(glibc, _GLIBC, key=parse_version))
         folder.mkdir()
         plugin = f"{tools.plugin()},to={folder / 'blocks'}"
         prefix = [tools.qemu(), "-L", root, "-cpu", cpu.emulation, "-plugin", plugin]
-        printed = process.run([*prefix, *command], env={**variables, "OMP_NUM_THREADS": "1"}).stdout
+        variables = {"OMP_NUM_THREADS": "1", "ANSWER_FILE": str(folder / "answer")}
+        printed = process.run([*prefix, *command], env=variables).stdout
         (folder / "printed").write_text(printed[printed.index("{") :])
 
     folder = tools.kept("trace", [cpu.emulation, key, [sha256(path) for path in files]], record)
@@ -82,7 +97,9 @@ def _trace(
     printed, _, of_host = (folder / "printed").read_text().partition("\n\n")
     report, *memory_map = printed.splitlines()
     blocks = [Block(runs, address, tuple(words)) for runs, address, *words in rows]
-    return Trace(blocks, json.loads(report), memory_map, _resident_bytes(memory_map, of_host))
+    reported, saved = json.loads(report), folder / "answer"
+    answer = np.fromfile(saved, np.float32) if saved.exists() else np.array(reported.pop("answer", []), np.float32)
+    return Trace(blocks, reported, memory_map, _resident_bytes(memory_map, of_host), answer)
 
 
 def _resident_bytes(memory_map: list[str], of_host: str) -> int:

@@ -283,6 +283,7 @@ def test_the_claims_are_checked_there_beside_onnx_runtime(board, native_sdk):
     run(SCRIPTS / "python", ROOT / "benchmarks/claims.py", "--host=board", "--sdk", native_sdk, "--model=LSTM")
     report = json.loads(Path("claims.json").read_text())
     assert report["passed"] and report["sdks"][0]["gemm"][0]["gflops"] > 0
-    assert set(report["models"]["LSTM"]) == {"plain", "onnxruntime", "fp32", "fp16", "bf16", "int8"}
+    assert set(report["models"]["LSTM"]) >= {"plain", "onnxruntime", "fp32", "fp16", "bf16", "int8"}
     assert sum(claim["in_readme"] for claim in report["claims"]) == 8
     assert "8 modelled figures" in Path("claims.html").read_text()
+    assert len(report["targets"]) == 10 and "onnxruntime" in report["peers"]

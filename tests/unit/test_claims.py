@@ -46,3 +46,41 @@ def test_the_readmes_measured_figures_are_those_of_the_performance_page():
 )
 def test_a_figure_is_confirmed_only_on_its_core_and_beyond_the_noise(figures, core, measured, verdict):
     assert figures.Claim("Neoverse N1", "LSTM", "fp32", "plain", 2).verdict(core, measured) == verdict
+
+
+@pytest.fixture
+def judging(figures):
+    return import_module("claim_check.judging")
+
+
+def timed(milliseconds, error=0.0):
+    return {"p50_ms": milliseconds, "rounds_ms": [milliseconds] * 9, "relative_error": error}
+
+
+@pytest.mark.parametrize(
+    ("precision", "ran", "against", "verdict"),
+    [
+        ("fp32", {"fp32": timed(10), "ncnn": timed(11), "mnn": timed(20), "plain": timed(1)}, "ncnn", "met"),
+        ("fp32", {"fp32": timed(10), "ncnn": timed(11), "mnn": timed(10.4)}, "mnn", "missed"),
+        ("fp32", {"fp32": timed(10), "mnn fp16": timed(20)}, None, "not measured"),
+        ("fp16", {"fp16": timed(5, 0.01), "mnn fp16": timed(6, 0.02), "mnn": timed(1)}, "mnn", "met"),
+        ("fp16", {"fp16": timed(5, 0.03), "mnn fp16": timed(6, 0.02)}, "mnn", "missed by its error"),
+        ("fp16", {"fp16": timed(5, 0.01), "ncnn fp16": timed(6, 0.02)}, "ncnn", "error not compared"),
+        ("int8", {"int8": timed(4), "executorch int8": timed(6), "onnxruntime int8": timed(1)}, "executorch", "met"),
+    ],
+)
+def test_a_target_is_judged_against_the_fastest_peer_of_its_precision(judging, precision, ran, against, verdict):
+    judged = {(each["model"], each["precision"]): each for each in judging.judge_targets({"MiniLM": ran}, is_arm=True)}
+    assert (judged["MiniLM", precision]["against"], judged["MiniLM", precision]["verdict"]) == (against, verdict)
+    assert {each["verdict"] for each in judging.judge_targets({"MiniLM": ran}, is_arm=False)} == {"another CPU"}
+
+
+def test_a_target_within_the_noise_is_undecided(judging):
+    assert judging.TARGETS[0].verdict(Speedup(1.1, 1.0, 1.2), 0.0, None) == "undecided"
+
+
+def test_only_the_peers_that_a_verdict_needs_are_raced(figures, judging):
+    over_peer = figures.Claim("Kunpeng 920", "LSTM", "fp32", "onnxruntime", 1.4)
+    assert judging.rivals("LSTM", [over_peer]) == [("onnxruntime", "fp32")]
+    assert judging.rivals("Detector", [over_peer]) == [(name, "fp32") for name in judging.PEERS]
+    assert [each for each in judging.rivals("MiniLM", []) if each[1] == "int8"] == [("executorch", "int8")]

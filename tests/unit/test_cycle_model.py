@@ -18,3 +18,11 @@ def test_a_loop_is_one_block_wherever_a_page_ends(monkeypatch):
         branched,
         following,
     ]
+
+
+def test_a_prefix_is_priced_only_with_its_instruction(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    listing = import_module("arm_model.pricing").listing_of
+    prefix, product, unknown = 1, 2, 3
+    text = {prefix: "movprfx z0, z1", product: "fmul z0.s, p0/m, z0.s, z2.s"}
+    assert listing([prefix, product, prefix, unknown, prefix], text) == [*text.values(), "nop", "nop", "nop"]
