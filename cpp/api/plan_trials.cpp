@@ -80,12 +80,14 @@ PlanTrials::Outcome PlanTrials::Try(plan::SavedModel& model) const {
         AddOutput(OpenPlan::ContextFor(1), answer, expected);
         Comparison comparison;
         comparison.Add(actual.values, actual.count, expected.values, expected.count);
-        if (!comparison.agrees() && outcome.fault.empty())
+        const bool may_tip = Has(MethodCalled(trial.method, model).rewrites, rewrite::kPackedQuantized);
+        const bool is_near = comparison.same_structure() && comparison.relative() <= kMostQuantisedError;
+        if (!(may_tip ? is_near : comparison.agrees()) && outcome.fault.empty())
           outcome.fault = "the answers of " + trial.method + " differ from the plain model's: " + comparison.Detail();
         if (&answer != &trial.answers[0]) continue;
         example.max_abs_error = comparison.max_abs();
         example.relative_error = comparison.relative();
-        example.is_exact = comparison.agrees() && model.precision == "fp32";
+        example.is_exact = comparison.agrees() && model.precision == "fp32" && !may_tip;
       }
       opening.method = trial.method;
       Json report = opened->Describe(opening);

@@ -53,7 +53,7 @@ std::optional<kernels::ByteGrid> Histogram::BestGrid() const {
       const double low = double{peaks_[0]} * below / kShares,
                    step = (low + double{peaks_[1]} * above / kShares) / kLevels;
       const double error = count * step * step / 12 + clipping[0][below] + clipping[1][above];
-      if (error < least_error) std::tie(least_error, best_step, best_low) = {error, step, low};
+      if (error < least_error) std::tie(least_error, best_step, best_low) = std::tuple(error, step, low);
     }
   }
   if (!std::isnormal(static_cast<float>(best_step))) return std::nullopt;

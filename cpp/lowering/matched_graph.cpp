@@ -3,6 +3,8 @@
 #include "lowering/passes/passes.h"
 #include "lowering/passes/quantised.h"
 #include "lowering/patterns/block_rule.h"
+#include "lowering/patterns/grids.h"
+#include "lowering/patterns/narrow_chains.h"
 #include "lowering/patterns/patterns.h"
 
 namespace torchrun {
@@ -72,10 +74,11 @@ MatchedGraph::MatchedGraph(const Method& method, const GraphPtr& graph, const Re
   matcher->PinState(pinned);
   // Those that take in more operators come first.
   for (const auto match : {MatchAttention, MatchCacheWrites, MatchDecoderSteps, MatchRecurrentLayers, MatchDenseLayers,
-                           MatchQuantisedLayers, MatchVectorOperators})
+                           MatchQuantisedLayers, MatchVectorOperators, MatchGrids})
     match(*matcher);
   // The checks then allow for roundings that the kernels tip.
   if (!matcher->applied().empty() && RoundsActivations(graph)) matcher->Note(rewrite::kPackedQuantized);
+  KeepChainsNarrow(*matcher, method.name());
   matcher->Finish();
   applied.insert(applied.end(), matcher->applied().begin(), matcher->applied().end());
 }

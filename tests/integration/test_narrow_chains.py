@@ -8,6 +8,7 @@ from torch import nn
 from support import chains, layers, models
 from support.commands import torchpkg
 from support.plans import PlanFile
+from support.quantised import on_grid
 from torchpkg import InputError, optimize
 from torchpkg.runner.answers import relative_error
 
@@ -177,13 +178,9 @@ def test_a_statically_quantised_model_multiplies_its_own_bytes(served, tmp_path)
 
 
 def test_bytes_that_would_overflow_16_bits_are_multiplied_in_fp32(arm_as, tmp_path):
-    def rounded(x):
-        grid = (1 / 64, 0, -128, 127, torch.int8)
-        return chains.GRIDS.dequantize_per_tensor(chains.GRIDS.quantize_per_tensor(x, *grid), *grid)
-
     layer = chains.QuantisedLayer(nn.Conv2d(8, 16, 1).requires_grad_(False))
     layer.bytes.fill_(-128)
-    model, example = layers.Function(lambda x, layer: layer(rounded(x)), layer).eval(), torch.full((1, 8, 4, 4), -2.0)
+    model, example = layers.Function(lambda x, layer: layer(on_grid(x, 1 / 64, 0)), layer).eval(), torch.full((1, 8, 4, 4), -2.0)
     served = arm_as("cortex-a53")
     served.open(models.save(model, tmp_path / "m.pt2", example))
     assert relative_error(served.run(example.numpy()), model(example)) < 1e-6
@@ -208,3 +205,18 @@ def test_a_3x3_layer_takes_the_method_with_the_fewest_instructions(
     assert relative_error(arm.run(example.numpy()), model(example)) < most_error
     (layer,) = arm.optimization()["layers"]
     assert (layer["sizes"]["patch"], layer["kernel"]) == (patch, kernel)
+
+
+def test_a_nan_lands_on_the_grid_where_pytorch_puts_it(served, tmp_path):
+    model, example = layers.Function(lambda x: on_grid(x, 0.5, 20)), torch.tensor([1.2, np.nan, np.inf, -np.inf] * 9)
+    served.open(models.save(model, tmp_path / "m.pt2", example))
+    assert served.run(example.numpy()).tolist() == [1, -10, 53.5, -74] * 9 == model(example).tolist()
+    assert [layer["operation"] for layer in served.optimization()["layers"]] == ["quantise"]
+
+
+def test_a_perceptron_keeps_fp16_through_its_gelu(arm, tmp_path):
+    model, example = nn.Sequential(nn.Linear(32, 104), nn.GELU(), nn.Linear(104, 8)).eval(), torch.randn(2, 9, 32)
+    arm.open(models.traced(model, example, tmp_path / "m.pt"), precision="fp16")
+    for factor in (1, 30, 1e7):
+        assert relative_error(arm.run(example.numpy() * factor), model(example * factor)) < 0.003
+    assert layers_given(arm, 2) == ["fp16_linear"]

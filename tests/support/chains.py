@@ -1,14 +1,14 @@
 """A network with every layer that can take and give fp16 or int8, and the same as PT2E leaves it."""
 
 import copy
+import itertools
 
 import numpy as np
 import torch
-import torch.ao.quantization.fx._decomposed  # noqa: F401 - it defines the operators
 from torch import nn
 from torch.nn import functional as F
 
-GRIDS = torch.ops.quantized_decomposed
+from support.quantised import INT8, on_grid, ops
 
 
 class Chain(nn.Module):
@@ -60,13 +60,13 @@ class QuantisedLayer(nn.Module):
         self.layer = layer
         self.register_buffer("scales", layer.weight.flatten(1).abs().amax(1) / 127)
         self.register_buffer("zeros", torch.zeros(len(self.scales), dtype=torch.int64))
-        self.register_buffer("bytes", GRIDS.quantize_per_channel(layer.weight, *self.grid()))
+        self.register_buffer("bytes", ops.quantize_per_channel(layer.weight, *self.grid()))
 
     def grid(self):
-        return self.scales, self.zeros, 0, -128, 127, torch.int8
+        return self.scales, self.zeros, 0, *INT8
 
     def forward(self, x):
-        weight = GRIDS.dequantize_per_channel(self.bytes, *self.grid())
+        weight = ops.dequantize_per_channel(self.bytes, *self.grid())
         if isinstance(self.layer, nn.Linear):
             return F.linear(x, weight, self.layer.bias)
         return self.layer._conv_forward(x, weight, self.layer.bias)
@@ -74,17 +74,16 @@ class QuantisedLayer(nn.Module):
 
 def statically_quantised(model, example):
     """Each of its `rounded` gets the grid that the example fills."""
-    model, grids, uses = copy.deepcopy(model), [], iter(range(10**6))
+    model, grids, uses = copy.deepcopy(model), [], itertools.count()
 
     def observe(x):
         low, high = min(x.min().item(), 0), max(x.max().item(), 0)
         scale = float(np.float32((high - low) / 255))
-        grids.append((scale, round(-low / scale) - 128, -128, 127, torch.int8))
+        grids.append((scale, round(-low / scale) - 128))
         return x
 
     def apply(x):
-        grid = grids[next(uses) % len(grids)]
-        return GRIDS.dequantize_per_tensor(GRIDS.quantize_per_tensor(x, *grid), *grid)
+        return on_grid(x, *grids[next(uses) % len(grids)])
 
     model.rounded = observe
     model(example)

@@ -178,7 +178,8 @@ void CheckNarrowPooling(Trial& t) {
     return Span{taps, t.Between(1, 2), 1, padding, padding};
   };
   Pooling pooling{t.OneIn(2), {span(), span()}};
-  if (t.OneIn(2)) std::tie(pooling.counted_y, pooling.counted_x) = {pooling.window.y.before, pooling.window.x.before};
+  if (t.OneIn(2))
+    std::tie(pooling.counted_y, pooling.counted_x) = std::pair(pooling.window.y.before, pooling.window.x.before);
   const bool has_bands = t.OneIn(8);
   const int64_t channels = t.Between(1, 20);
   const float size = AnySize(t);

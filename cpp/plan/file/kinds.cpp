@@ -10,6 +10,7 @@
 #include "plan/steps/elementwise.h"
 #include "plan/steps/embedding.h"
 #include "plan/steps/gate.h"
+#include "plan/steps/grid.h"
 #include "plan/steps/layer_norm.h"
 #include "plan/steps/pooling.h"
 #include "plan/steps/recurrent.h"
@@ -40,6 +41,7 @@ const MakeBlank kLayerKinds[] = {
     [] { return Activation({}); },
     [] { return Arithmetic({}); },
     [] { return BatchNorm({}, {}, {}); },
+    [] { return OnGrid(false); },
     LayerNorm,
     Softmax,
     Concatenation,
