@@ -64,6 +64,9 @@ torchrun_part(reader reader)
 target_link_libraries(torchrun_reader PUBLIC torchrun_zlib)
 torchrun_part(kernels kernels kernels/check ${instruction_sets})
 target_compile_options(torchrun_kernels PRIVATE -ffp-contract=fast -fno-math-errno)
+# From GCC 14, that pass copies vectors inside the loops of small tiles.
+check_cxx_compiler_flag(-mearly-ra=none TORCHRUN_HAS_EARLY_RA)
+target_compile_options(torchrun_kernels PRIVATE $<$<BOOL:${TORCHRUN_HAS_EARLY_RA}>:-mearly-ra=none>)
 
 # The file of an instruction set gives its flags in its first line. It is left out where the compiler lacks them.
 get_target_property(sources torchrun_kernels SOURCES)

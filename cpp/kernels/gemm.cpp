@@ -91,15 +91,15 @@ void MultiplyBlock(const Context& context, const Gemm& gemm, int64_t group, Rang
                                ? columns.end
                                : std::min(columns.end, right.columns / kernel.panel_columns * kernel.panel_columns);
   for (Slices slices(gemm); slices.Advance();) {
-    const Range depth = slices.range(), own = slices.RowsWithWork(rows);
-    const bool is_first = depth.begin == gemm.depth.begin, is_last = slices.is_last();
+    const Range own = slices.RowsWithWork(rows);
+    const bool is_first = slices.is_first(), has_constants = is_first && !gemm.depth.begin, is_last = slices.is_last();
     const int64_t skipped = own.begin - rows.begin, place = group * right.padded_columns + columns.begin;
     if (Size(own) <= 0) continue;
     strip.rows = starts + skipped;
     strip.row_count = Size(own);
     strip.row_scales = scales + skipped;
     strip.clamps = is_last && epilogue.clamps();
-    const float* const bias = right.bias && !depth.begin ? right.bias + place : nullptr;
+    const float* const bias = right.bias && has_constants ? right.bias + place : nullptr;
     const In residual = is_last && epilogue.adds_early() ? epilogue.residual : In{};
     const Out output = At(block, skipped, 0);
     slices.ForEachPanel(strip, right, group, columns, [&](int64_t at) {
@@ -110,7 +110,7 @@ void MultiplyBlock(const Context& context, const Gemm& gemm, int64_t group, Rang
       strip.residual = is_ragged ? In{} : At(residual, 0, at);
       if (right.scales) {
         strip.column_scales = right.scales + place + at;
-        strip.column_sums = depth.begin ? kZeros : right.sums + place + at;
+        strip.column_sums = has_constants ? right.sums + place + at : kZeros;
       }
       if (is_ragged) strip.clamps = false;  // no other panel follows
       kernel.multiply(strip);

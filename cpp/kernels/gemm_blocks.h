@@ -10,26 +10,32 @@ constexpr int kMostRuns = 32;
 constexpr int64_t kDepthUnit = 16;  // a multiple of every kernel's depth_multiple
 constexpr int64_t kMostBlockRows = kBlockRows + kDepthUnit;
 
-// Walks the depth in slices of even size, each a list of runs.
+// Walks the depth in slices of even size, each a list of runs. The first slice starts all sums, and the last finishes
+// them. So where padding lets rows skip the two ends of the depth, it goes round from the middle.
 class Slices {
  public:
   explicit Slices(const Gemm& gemm)
       : left_(gemm.left),
         number_bytes_(gemm.right.kernel->number_bytes),
         run_length_(left_.run_length ? left_.run_length : gemm.right.depth),
-        first_(gemm.depth.begin),
-        last_(gemm.depth.end),
-        even_(Size(gemm.depth)),
-        range_{gemm.depth.begin, gemm.depth.begin},
-        within_(gemm.depth.begin) {
+        depth_(gemm.depth),
+        even_(Size(depth_)),
+        unseen_(even_),
+        start_(depth_.begin) {
     const int64_t most = gemm.right.kernel->slice_depth;
-    if (even_ > most) even_ = RoundUp(DivideUp(even_, DivideUp(even_, most)), kDepthUnit);
-    while (within_ >= run_length_) NextRun();
+    if (even_ > most) {
+      const int64_t count = DivideUp(even_, most);
+      even_ = RoundUp(DivideUp(even_, count), kDepthUnit);
+      if (left_.top.depth || left_.bottom.depth < depth_.end) start_ += count / 2 * even_;
+    }
+    GoTo(start_);
   }
 
   bool Advance() {
+    if (!unseen_) return false;
+    if (range_.end == depth_.end) GoTo(depth_.begin);
     range_.begin = range_.end;
-    const int64_t limit = std::min(last_, range_.begin + even_);
+    const int64_t limit = std::min(depth_.end, range_.begin + std::min(even_, unseen_));
     for (count_ = 0; range_.end < limit && count_ < kMostRuns; ++count_) {
       const int64_t length = std::min(run_length_ - within_, limit - range_.end);
       runs_[count_] = {down_ * left_.down_stride + across_ * left_.across_stride + within_ * number_bytes_,
@@ -37,15 +43,16 @@ class Slices {
       range_.end += length;
       if ((within_ += length) == run_length_) NextRun();
     }
-    return count_ > 0;
+    unseen_ -= Size(range_);
+    return true;
   }
 
-  Range range() const { return range_; }
-  bool is_last() const { return range_.end == last_; }
+  bool is_first() const { return range_.begin == start_; }
+  bool is_last() const { return !unseen_; }
 
-  // Those of a block to which this slice adds anything. The first slice starts all sums, and the last finishes them.
+  // Those of a block to which this slice adds anything.
   Range RowsWithWork(Range rows) const {
-    if (range_.begin == first_ || is_last()) return rows;
+    if (is_first() || is_last()) return rows;
     return {range_.end <= left_.top.depth ? std::max(rows.begin, left_.top.row) : rows.begin,
             range_.begin >= left_.bottom.depth ? std::min(rows.end, left_.bottom.row) : rows.end};
   }
@@ -74,6 +81,12 @@ class Slices {
   }
 
  private:
+  void GoTo(int64_t depth) {
+    range_ = {depth, depth};
+    across_ = down_ = 0;
+    for (within_ = depth; within_ >= run_length_;) NextRun();
+  }
+
   void NextRun() {
     within_ -= run_length_;
     if (++across_ == left_.runs_across) {
@@ -83,10 +96,11 @@ class Slices {
   }
 
   const Rows& left_;
-  const int64_t number_bytes_, run_length_, first_, last_;
-  int64_t even_;
+  const int64_t number_bytes_, run_length_;
+  const Range depth_;
+  int64_t even_, unseen_, start_;
   Range range_;
-  int64_t within_, across_ = 0, down_ = 0;
+  int64_t within_, across_, down_;
   Run runs_[kMostRuns];
   int count_ = 0;
 };

@@ -45,7 +45,7 @@ class NarrowGemm {
     strip.high = bounds.high;
     strip.narrow = &ending;
     for (Slices slices(gemm_); slices.Advance();) {
-      ending.is_first = slices.range().begin == 0;
+      ending.is_first = slices.is_first();
       ending.is_last = slices.is_last();
       const Range own = slices.RowsWithWork(rows);
       if (Size(own) <= 0) continue;

@@ -274,6 +274,8 @@ struct VectorKernels {
   void (*turn_halves)(const float* x, const float* cosines, const float* sines, float* y, int64_t half);
   // y += x * factor
   void (*add_multiple)(const float* x, float factor, float* y, int64_t count);
+  // y = a * (1 - share) + b * share
+  void (*blend)(const float* a, const float* b, float share, float* y, int64_t count);
   void (*attend)(const AttentionStrip&);
   void (*softmax_row)(const SoftmaxRow&);
   void (*softmax_columns)(In x, Out y, int64_t rows, int64_t columns);

@@ -180,7 +180,10 @@ def test_a_statically_quantised_model_multiplies_its_own_bytes(served, tmp_path)
 def test_bytes_that_would_overflow_16_bits_are_multiplied_in_fp32(arm_as, tmp_path):
     layer = chains.QuantisedLayer(nn.Conv2d(8, 16, 1).requires_grad_(False))
     layer.bytes.fill_(-128)
-    model, example = layers.Function(lambda x, layer: layer(on_grid(x, 1 / 64, 0)), layer).eval(), torch.full((1, 8, 4, 4), -2.0)
+    model, example = (
+        layers.Function(lambda x, layer: layer(on_grid(x, 1 / 64, 0)), layer).eval(),
+        torch.full((1, 8, 4, 4), -2.0),
+    )
     served = arm_as("cortex-a53")
     served.open(models.save(model, tmp_path / "m.pt2", example))
     assert relative_error(served.run(example.numpy()), model(example)) < 1e-6

@@ -121,6 +121,7 @@ def pooling(d):
             f"F.adaptive_avg_pool{axes}d({x}, {d.one_of(1, 2)})",
             f"{x}.mean({[2, 3][:axes]}, keepdim={d.one_of(True, False)})",
             f"F.interpolate({x}, scale_factor={d.one_of(2.0, 1.5)})",
+            f"F.interpolate({x}, scale_factor={d.one_of(2.0, 1.5)}, mode={('linear', 'bilinear')[axes - 1]!r})",
             f"F.pad({x}, {[d.one_of(0, 1, 2) for _ in range(2 * axes)]}, value={d.one_of(0.0, 0.0, 1.0)})",
         )
     )

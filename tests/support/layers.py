@@ -76,6 +76,14 @@ def with_pyramid():
     return Function(pyramid, *parts, nn.Conv2d(16, 16, 3, padding=1), nn.Conv2d(64, 5, 1))
 
 
+def resized(x, stem):
+    x = stem(x)
+    larger = F.interpolate(x, scale_factor=3, mode="bilinear")
+    return F.interpolate(larger, (11, 7), mode="bilinear", align_corners=True), F.interpolate(
+        x, (9, 50), mode="bilinear"
+    )
+
+
 def heads(x, layer):
     return [part.unflatten(2, (4, -1)).transpose(1, 2) for part in layer(x).chunk(3, 2)]
 
@@ -152,6 +160,7 @@ KINDS = {
     "pyramid": Kind(
         with_pyramid, IMAGES, {"packed_conv3x3", "batch_norm", "average_pool", "multiply", "concatenate", "softmax"}
     ),
+    "resized": Kind(lambda: Function(resized, nn.Conv2d(3, 21, 1)), IMAGES, {"interpolate"}),
     "attention": Kind(lambda: Function(operator_attention, nn.Linear(12, 72)), SEQUENCES, ATTENTION, MASKING),
     "written out": Kind(
         lambda: Function(written_attention, nn.Linear(12, 72)), SEQUENCES, ATTENTION | {"packed_matmul"}, MASKING

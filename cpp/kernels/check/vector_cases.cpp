@@ -5,6 +5,7 @@
 #include "kernels/check/plain_loops.h"
 #include "kernels/check/trial.h"
 #include "kernels/depthwise.h"
+#include "kernels/interpolation.h"
 #include "kernels/rows.h"
 
 namespace torchrun::kernels {
@@ -58,6 +59,30 @@ void CheckPooling(Trial& t) {
       if (x > peak || std::isnan(x)) peak = x;
     });
     return Trial::Expected{pooling.averages ? sum / counted : peak, 0};
+  });
+}
+
+void CheckInterpolation(Trial& t) {
+  const Image input = t.AnyImage(t.Between(1, 2), t.Between(1, 5), t.Between(1, 6), t.Between(1, 70));
+  const int64_t height = t.Between(1, 9), width = t.Between(1, 9), pixels = input.images * height * width;
+  const bool aligns = t.OneIn(2);
+  t.Describe("interpolation", {input.height, input.width, input.channels, height, width});
+  const Out output{t.Unwritten(pixels * input.channels), input.channels};
+  InterpolateBilinearly(t.context(), input, {input.height, height, 0, aligns}, {input.width, width, 0, aligns},
+                        output.data);
+  const auto share = [&](int64_t from, int64_t size, int64_t place, int64_t outputs) {
+    const double source =
+        aligns ? place * (size - 1.) / std::max<int64_t>(1, outputs - 1) : (place + 0.5) * size / outputs - 0.5;
+    return std::max(0., 1 - std::abs(std::clamp(source, 0., size - 1.) - from));
+  };
+  t.ExpectRows(output, pixels, input.channels, {}, [&](int64_t pixel, int64_t channel) {
+    double sum = 0;
+    for (int64_t from = 0; from < input.height * input.width; ++from) {
+      const int64_t y = from / input.width, x = from % input.width;
+      sum += input.Pixel(pixel / width / height, y, x)[channel * input.channel_stride] *
+             share(y, input.height, pixel / width % height, height) * share(x, input.width, pixel % width, width);
+    }
+    return Trial::Expected{sum, 2e-6};
   });
 }
 
@@ -204,8 +229,8 @@ void CheckQuantising(Trial& t) {
 }  // namespace
 
 std::vector<Case> VectorCases() {
-  return {CheckDepthwise, CheckPooling, CheckActivations, CheckElementwise, CheckLayerNorm, CheckRmsNorm,
-          CheckTurning,   CheckSoftmax, CheckUpsampling,  CheckQuantising,  CheckWinograd};
+  return {CheckDepthwise, CheckPooling, CheckInterpolation, CheckActivations, CheckElementwise, CheckLayerNorm,
+          CheckRmsNorm,   CheckTurning, CheckSoftmax,       CheckUpsampling,  CheckQuantising,  CheckWinograd};
 }
 
 }  // namespace torchrun::kernels

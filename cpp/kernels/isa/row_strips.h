@@ -23,14 +23,6 @@ TORCHRUN_INLINE float SumOver(int64_t count, const Term& term) {
   return SumOf((sums[0] + sums[1]) + (sums[2] + sums[3]));
 }
 
-template <typename Term>
-TORCHRUN_INLINE float LargestOver(int64_t count, const Term& term) {
-  Vec peaks[4] = {Splat(-kInfinity), Splat(-kInfinity), Splat(-kInfinity), Splat(-kInfinity)};
-  ForEachVector(count, [&](int64_t at, auto extent, int chain)
-                           TORCHRUN_LAMBDA { peaks[chain] = Larger(peaks[chain], term(at, extent)); });
-  return LargestOf(Larger(Larger(peaks[0], peaks[1]), Larger(peaks[2], peaks[3])));
-}
-
 inline Extremes FindExtremes(const float* x, int64_t count) {
   const auto load = [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(x + at, extent, Splat(x[0])); };
   Vec least[4], greatest[4];
@@ -85,6 +77,12 @@ inline void AddMultiple(const float* x, float factor, float* y, int64_t count) {
        [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(y + at, extent) + Load(x + at, extent) * factor; });
 }
 
+inline void Blend(const float* a, const float* b, float share, float* y, int64_t count) {
+  Fill(y, count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA {
+    return Load(a + at, extent) * (1 - share) + Load(b + at, extent) * share;
+  });
+}
+
 // Writes the scaled and masked scores, and gives the largest.
 inline float ScoreRow(const SoftmaxRow& given) {
   SoftmaxRow row = given;
@@ -97,26 +95,32 @@ inline float ScoreRow(const SoftmaxRow& given) {
     row.scale = row.cap;
   }
   const auto scaled = [&](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(row.input + at, extent) * row.scale; };
-  if (!row.mask) {
-    Fill(y, row.count, scaled);
-  } else if (row.mask_fills) {
-    Fill(y, row.count, [&](int64_t at, auto extent) TORCHRUN_LAMBDA {
-      return Load(row.mask + at, extent) != 0 ? Splat(row.fill) : scaled(at, extent);
+  Vec peaks[2] = {Splat(-kInfinity), Splat(-kInfinity)};
+  const auto fill = [&](const auto& score) TORCHRUN_LAMBDA {
+    Fill(y, row.count, score, [&](Vec x, auto extent, int chain) TORCHRUN_LAMBDA {
+      peaks[chain % 2] = Larger(peaks[chain % 2], Only(x, extent, Splat(-kInfinity)));
     });
+  };
+  if (!row.mask) {
+    fill(scaled);
+  } else if (row.mask_fills) {
+    fill([&](int64_t at, auto extent)
+             TORCHRUN_LAMBDA { return Load(row.mask + at, extent) != 0 ? Splat(row.fill) : scaled(at, extent); });
   } else {
-    Fill(y, row.count,
-         [&](int64_t at, auto extent) TORCHRUN_LAMBDA { return scaled(at, extent) + Load(row.mask + at, extent); });
+    fill([&](int64_t at, auto extent) TORCHRUN_LAMBDA { return scaled(at, extent) + Load(row.mask + at, extent); });
   }
-  return LargestOver(row.count,
-                     [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(y + at, extent, Splat(-kInfinity)); });
+  return LargestOf(Larger(peaks[0], peaks[1]));
 }
 
 // Each y becomes e^(y - peak). Gives their sum.
-inline float Exponentiate(float* y, int64_t count, float peak) {
-  Fill(y, count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA {
-    return ExpOfNegative(Load(y + at, extent, Splat(-kInfinity)) - peak);
-  });
-  return SumOver(count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(y + at, extent); });
+TORCHRUN_INLINE float Exponentiate(float* y, int64_t count, float peak) {
+  Vec sums[4] = {};
+  Fill(
+      y, count,
+      [=](int64_t at, auto extent)
+          TORCHRUN_LAMBDA { return ExpOfNegative(Load(y + at, extent, Splat(-kInfinity)) - peak); },
+      [&](Vec x, auto extent, int chain) TORCHRUN_LAMBDA { sums[chain] += Only(x, extent, Vec{}); });
+  return SumOf((sums[0] + sums[1]) + (sums[2] + sums[3]));
 }
 
 inline void SoftmaxOfRow(const SoftmaxRow& row) {
@@ -124,7 +128,7 @@ inline void SoftmaxOfRow(const SoftmaxRow& row) {
   const int64_t count = row.count;
   const float peak = ScoreRow(row);
   if (peak == -kInfinity && row.hidden_gives_zeros) return Fill(y, count, [](int64_t, auto) { return Vec{}; });
-  const float factor = 1 / Exponentiate(y, count, peak);
+  const Vec factor = DivideFinite(Splat(1), Splat(Exponentiate(y, count, peak)));
   Fill(y, count, [=](int64_t at, auto extent) TORCHRUN_LAMBDA { return Load(y + at, extent) * factor; });
 }
 

@@ -180,21 +180,34 @@ TORCHRUN_INLINE void ForEachVector(int64_t count, const Work& work) {
   if (at < count) work(at, Part{static_cast<int>(count - at)}, 0);
 }
 
-// Stores function(at, extent) for each vector. Four are found before any is stored, so that their work can overlap
-// even where `to` is also an input.
-template <typename Function>
-TORCHRUN_INLINE void Fill(float* to, int64_t count, const Function& function) {
+// Stores function(at, extent) for each vector, and calls see(vector, extent, chain). Four are found before any is
+// stored, so that their work can overlap even where `to` is also an input.
+template <typename Function, typename See>
+TORCHRUN_INLINE void Fill(float* to, int64_t count, const Function& function, const See& see) {
+  const auto put = [&](int64_t at, Vec found, auto extent, int chain) TORCHRUN_LAMBDA {
+    Store(to + at, found, extent);
+    see(found, extent, chain);
+  };
   int64_t at = 0;
   for (; at + 4 * kLanes <= count; at += 4 * kLanes) {
     Vec found[4];
     TORCHRUN_UNROLL
     for (int i = 0; i < 4; ++i) found[i] = function(at + i * kLanes, Whole{});
     TORCHRUN_UNROLL
-    for (int i = 0; i < 4; ++i) Store(to + at + i * kLanes, found[i]);
+    for (int i = 0; i < 4; ++i) put(at + i * kLanes, found[i], Whole{}, i);
   }
-  for (; at + kLanes <= count; at += kLanes) Store(to + at, function(at, Whole{}));
-  if (const Part part{static_cast<int>(count - at)}; part.lanes) Store(to + at, function(at, part), part);
+  for (; at + kLanes <= count; at += kLanes) put(at, function(at, Whole{}), Whole{}, 0);
+  if (const Part part{static_cast<int>(count - at)}; part.lanes) put(at, function(at, part), part, 0);
 }
+
+template <typename Function>
+TORCHRUN_INLINE void Fill(float* to, int64_t count, const Function& function) {
+  Fill(to, count, function, [](Vec, auto, int) TORCHRUN_LAMBDA {});
+}
+
+// With `rest` in the lanes that are not meant.
+TORCHRUN_INLINE Vec Only(Vec x, Whole, Vec) { return x; }
+TORCHRUN_INLINE Vec Only(Vec x, Part part, Vec rest) { return LaneNumbers() < part.lanes ? x : rest; }
 
 }  // namespace
 }  // namespace torchrun::kernels

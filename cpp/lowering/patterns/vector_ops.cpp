@@ -27,8 +27,10 @@ plan::KindPtr KindWithInputsOf(const Node* node) {
     return is_usual ? plan::MeanOverPixels() : nullptr;
   }
   if (EndsWith(name, "cat")) return count == 2 && is_integer(1) ? plan::Concatenation() : nullptr;
-  if (StartsWith(name, "upsample"))
-    return node->hasNamedInput("scale_factors") ? plan::NearestUpsampling(rank) : nullptr;
+  if (StartsWith(name, "upsample")) {
+    if (!node->hasNamedInput("scale_factors")) return nullptr;
+    return Contains(name, "bilinear") ? plan::BilinearResizing() : plan::NearestUpsampling(rank);
+  }
   if (StartsWith(name, "adaptive")) return count == 2 ? plan::AdaptivePooling(rank) : nullptr;
   return node->hasNamedInput("out") ? nullptr : plan::WindowPooling(rank, StartsWith(name, "avg"));
 }
@@ -73,7 +75,7 @@ void MatchVectorOperators(Matcher& matcher) {
   for (Node* node : matcher.Find({"aten::max_pool1d", "aten::max_pool2d", "aten::avg_pool1d", "aten::avg_pool2d",
                                   "aten::adaptive_avg_pool1d", "aten::adaptive_avg_pool2d", "aten::mean",
                                   "aten::layer_norm", "aten::softmax", "aten::cat", "aten::concat",
-                                  "aten::upsample_nearest1d", "aten::upsample_nearest2d"}))
+                                  "aten::upsample_nearest1d", "aten::upsample_nearest2d", "aten::upsample_bilinear2d"}))
     MatchWithOwnInputs(matcher, node);
   for (Node* node : matcher.Find({"aten::batch_norm", "aten::add", "aten::mul", "torchrun::add", "torchrun::mul"})) {
     if (matcher.MayChangeLayout(node)) MatchArithmetic(matcher, node);

@@ -48,6 +48,7 @@ const MakeBlank kLayerKinds[] = {
     [] { return WindowPooling(0, false); },
     [] { return AdaptivePooling(0); },
     MeanOverPixels,
+    BilinearResizing,
     [] { return NearestUpsampling(0); },
     [] { return ReadState(nullptr); },
     [] { return WriteState(nullptr); },

@@ -1,6 +1,7 @@
 // Pooling and interpolation, one axis after another. Each output is a weighted sum of some inputs, or their largest.
 #include <cmath>
 
+#include "kernels/interpolation.h"
 #include "plan/operators/copying.h"
 #include "plan/operators/indexing.h"
 #include "plan/operators/views.h"
@@ -121,14 +122,13 @@ Number CubicWeight(Number distance) {
   return ((a * distance - 5 * a) * distance + 8 * a) * distance - 4 * a;
 }
 
-// In PyTorch's own arithmetic, since a last digit decides between two pixels. A `factor` of 0 was not given.
+// A `factor` of 0 was not given.
 template <typename Number>
 Held Interpolated(const Op& op, const Held& x, int axis, int64_t outputs, double factor, Interpolation how,
                   bool aligns) {
   const int64_t size = x.sizes[axis];
-  const Number step = aligns       ? (outputs > 1 ? Number(size - 1) / (outputs - 1) : 0)
-                      : factor > 0 ? Number(1 / factor)
-                                   : Number(size) / outputs;
+  const kernels::Resizing<Number> resizing(size, outputs, factor, aligns);
+  const Number step = resizing.step;
   Only(size > 0 && step * outputs < 4. * kMostItems);
   // Some of PyTorch's kernels then ignore the factor, and some do not.
   Only(aligns || factor == 0 || (outputs != size && outputs != 2 * size) || factor * size == outputs);
@@ -139,10 +139,7 @@ Held Interpolated(const Op& op, const Held& x, int axis, int64_t outputs, double
     });
   }
   const auto taps_of = [&](int64_t place) {
-    Number source = aligns ? step * place : step * (place + Number(0.5)) - Number(0.5);
-    if (how == Interpolation::kLinear) source = std::max<Number>(source, 0);
-    const int64_t below = std::min<int64_t>(std::floor(source), size - 1);
-    const Number t = std::clamp<Number>(source - below, 0, 1);
+    const auto [below, t] = resizing.SourceOf(place, /*may_precede=*/how == Interpolation::kCubic);
     if (how == Interpolation::kLinear) return Taps{below, 2, outputs != size, {1 - t, t}};
     return Taps{below - 1, 4, 1, {CubicWeight(t + 1), CubicWeight(t), CubicWeight(1 - t), CubicWeight(2 - t)}};
   };

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "kernels/interpolation.h"
 #include "plan/views.h"
 
 namespace torchrun::plan {
@@ -63,8 +64,49 @@ class NearestUpsamplingKind final : public Ruled<NearestUpsamplingKind> {
   int rank_;
 };
 
+class BilinearKind final : public Ruled<BilinearKind> {
+ public:
+  const char* name() const override { return "blend_pixels"; }
+
+  struct Work {
+    Tensor input;
+    kernels::Resizing<float> down, across;
+  };
+
+  std::optional<Work> Admit(Inputs inputs) const {
+    enum { kInput, kSizes, kAligns, kFactors };
+    const std::optional<Tensor> input = inputs[kInput].AsFloats();
+    const bool has_sizes = !inputs[kSizes].is_none();
+    if (!input || input->rank() != 4 || input->sizes[1] < kLeastChannels || has_sizes != inputs[kFactors].is_none())
+      return std::nullopt;
+    const Object* const given = inputs[has_sizes ? kSizes : kFactors].object();
+    if (!given || given->Length() != 2) return std::nullopt;
+    std::optional<kernels::Resizing<float>> axes[2];
+    for (int axis : {0, 1}) {
+      const int64_t size = input->sizes[2 + axis];
+      const double number = given->Item(axis).AsNumber().value(), outputs = has_sizes ? number : size * number;
+      // With any other factor, PyTorch's own kernels disagree.
+      if (!(outputs >= 1 && outputs <= kLongestSide) || outputs != std::floor(outputs)) return std::nullopt;
+      axes[axis].emplace(size, outputs, has_sizes ? 0 : number, inputs[kAligns].flag());
+    }
+    return Work{*input, *axes[0], *axes[1]};
+  }
+
+  void Run(const Work& work, Call& call) const {
+    call.Begin("interpolate");
+    const Axes sizes = work.input.sizes.With(2, work.down.outputs).With(3, work.across.outputs);
+    InterpolateBilinearly(call.context, ImageOf(work.input), work.down, work.across,
+                          call.NewOutput(0, Tensor::ChannelsLast(sizes)));
+  }
+
+ private:
+  static constexpr int64_t kLeastChannels = 16;  // the kernel's vectors run along them
+  static constexpr double kLongestSide = 1 << 20;
+};
+
 }  // namespace
 
+KindPtr BilinearResizing() { return std::make_shared<BilinearKind>(); }
 KindPtr NearestUpsampling(int rank) { return std::make_shared<NearestUpsamplingKind>(rank); }
 
 }  // namespace torchrun::plan

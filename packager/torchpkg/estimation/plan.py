@@ -20,7 +20,14 @@ Row = dict[str, Any]
 
 _INT8_KERNELS = {kernel.name for kernel in _native.product_kernels() if kernel.precision == "int8"}
 _GATES = {"lstm": 4, "gru": 3, "rnn": 1}
-_PASSES = {"layer_norm": "normalise", "rms_norm": "normalise", "softmax": "softmax", "upsample": "rearrange"}
+_PASSES = {
+    "layer_norm": "normalise",
+    "rms_norm": "normalise",
+    "softmax": "softmax",
+    "upsample": "rearrange",
+    "interpolate": "rearrange",
+    "quantise": "encode",
+}
 _LEFT_TO_LIBTORCH = {
     "simple": "__and__ __or__ abs add addcmul arange bitwise_and bitwise_not cat ceil clamp constant_pad_nd copy div "
     "embedding eq fill floor full full_like ge gt le logical_not lt maximum minimum mul ne neg ones ones_like pad pow "

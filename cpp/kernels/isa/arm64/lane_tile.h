@@ -43,16 +43,15 @@ struct LaneTile {
     Sums sets[kSets][R][V];
     StartSets(sets, sums, kContinuesSums);
     const char* weights = s.panel;
-    Vec even[V], odd[V], left[R];
-    TORCHRUN_UNROLL
-    for (int j = 0; j < V; ++j) even[j] = Read<Vec>(weights + j * kVectorBytes);
+    const char* starts[R];
+    StartRun(rows, {}, starts);
     const Run* run = s.runs;
     do {
       int64_t at = run->offset;
-      const int64_t end = at + run->length, whole_end = end - (run->length & 15);
-      const char* starts[R];
-      StartRun(rows, {}, starts);
-      for (; at != whole_end; at += 16, weights += 4 * kStepBytes) {
+      const int64_t end = at + run->length;
+      Vec even[V], odd[V], left[R];
+      LoadWeights<0>(even, weights);
+      for (const int64_t whole_end = end - (run->length & 15); at != whole_end; at += 16, weights += 4 * kStepBytes) {
         TORCHRUN_UNROLL
         for (int i = 0; i < R; ++i) asm volatile("ldr %q0, [%1, %2]" : "=w"(left[i]) : "r"(starts[i]), "r"(at));
         if constexpr (R > 2) PrefetchWeights(upcoming, 4 * kStepBytes);
@@ -64,12 +63,8 @@ struct LaneTile {
       for (; at != end; at += 4, weights += kStepBytes) {
         TORCHRUN_UNROLL
         for (int i = 0; i < R; ++i) asm volatile("ldr %s0, [%1, %2]" : "=w"(left[i]) : "r"(starts[i]), "r"(at));
-        TORCHRUN_UNROLL
-        for (int j = 0; j < V; ++j) {
-          TORCHRUN_UNROLL
-          for (int i = 0; i < R; ++i) Instruction::template MultiplyAdd<0>(sets[0][i][j], even[j], left[i]);
-          even[j] = Read<Vec>(weights + kStepBytes + j * kVectorBytes);
-        }
+        LoadWeights<0>(odd, weights);
+        TORCHRUN_FOR_TILE(R, V) Instruction::template MultiplyAdd<0>(sets[0][i][j], odd[j], left[i]);
       }
     } while (++run != s.runs + s.run_count);
     JoinSets(sets, sums);
