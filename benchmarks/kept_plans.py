@@ -1,6 +1,7 @@
 """A workload's plan, saved once for everything that it depends on."""
 
 from pathlib import Path
+from typing import Any
 
 from arm_model.tools import kept
 from peers.catalog import CALIBRATED
@@ -14,7 +15,7 @@ from torchpkg.system.files import sha256
 
 def kept_plan(sdk: torchpkg.Sdk, model: Workload, precision: str, cpu: Cpu | None) -> Path:
     def save(path: Path) -> None:
-        options = {"precision": precision}
+        options: dict[str, Any] = {"precision": precision}
         if precision == CALIBRATED:
             options = {"precision": "int8", "calibrate": model.calibration()}
         inputs = list(map(str, model.inputs))
