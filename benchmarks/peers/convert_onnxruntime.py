@@ -23,7 +23,9 @@ def convert(model: Workload, precision: str, folder: Path) -> None:
     if precision == "fp32":
         shutil.copy(model.onnx, target)
     elif precision == "int8":
-        quantization.quantize_dynamic(model.onnx, target, op_types_to_quantize=["MatMul", "LSTM"])
+        # One scale for each matrix is faster. It costs the LSTM nothing, but gives MiniLM a wrong answer.
+        per_channel = model.name != "LSTM"
+        quantization.quantize_dynamic(model.onnx, target, ["MatMul", "LSTM"], per_channel=per_channel)
     else:
         quantization.quant_pre_process(model.onnx, "prepared.onnx", skip_symbolic_shape=True)
         quantization.quantize_static("prepared.onnx", target, _Samples(model), per_channel=True)
