@@ -45,17 +45,6 @@ class EncodedRows {
   Array<bool> are_finite_;
 };
 
-void FinishBlock(const Context& context, const Epilogue& epilogue, Out output, Range rows, Range columns) {
-  const Out block = At(output, rows.begin, columns.begin);
-  if (epilogue.adds_early()) {
-    context.vectors->add(AsInput(block), At(epilogue.residual, rows.begin, columns.begin), block, Size(rows),
-                         Size(columns));
-  }
-  if (epilogue.clamps())
-    context.vectors->activate(AsInput(block), block, Size(rows), Size(columns), epilogue.activation);
-  Finish(context, epilogue, block, rows.begin, columns.begin, Size(rows), Size(columns));
-}
-
 void MultiplyPanel(const BlockKernel& kernel, const EncodedRows& left, const BlockPanels& right, int64_t panel,
                    Range rows, Out output) {
   const int64_t column = panel * kPanelColumns, used = std::min<int64_t>(kPanelColumns, right.outputs - column);
@@ -88,6 +77,17 @@ void MultiplyInFloats(const Context& context, const EncodedRows& left, In input,
 }
 
 }  // namespace
+
+void FinishBlock(const Context& context, const Epilogue& epilogue, Out output, Range rows, Range columns) {
+  const Out block = At(output, rows.begin, columns.begin);
+  if (epilogue.adds_early()) {
+    context.vectors->add(AsInput(block), At(epilogue.residual, rows.begin, columns.begin), block, Size(rows),
+                         Size(columns));
+  }
+  if (epilogue.clamps())
+    context.vectors->activate(AsInput(block), block, Size(rows), Size(columns), epilogue.activation);
+  Finish(context, epilogue, block, rows.begin, columns.begin, Size(rows), Size(columns));
+}
 
 void Linear(const Context& context, const BlockKernel& kernel, In input, int64_t rows, const BlockWeights& weights,
             Out output, const Epilogue& epilogue) {

@@ -58,4 +58,15 @@ void RoundToGrid(const Context& context, const OwnGrid& grid, RowGrid own, const
   }
 }
 
+void PutOnOwnGrid(const Context& context, const OwnGrid& grid, In input, int64_t rows, int64_t columns, float* to) {
+  const Array<RowGrid> grids = ChooseGrids(context, grid, input, rows, columns);
+  const Array<uint8_t> bytes(context, rows * columns);
+  ForEachBlock(context, {rows}, {1}, rows * columns * kWorkPerNumber, [&](Range own, Range) {
+    for (int64_t row = own.begin, at = row * columns; row < own.end; ++row, at += columns) {
+      RoundToGrid(context, grid, grids[row], At(input, row, 0).data, columns, -grid.low, &bytes[at]);
+      context.vectors->decode_bytes(&bytes[at], columns, grids[row].zero_point - grid.low, grids[row].scale, to + at);
+    }
+  });
+}
+
 }  // namespace torchrun::kernels

@@ -1,6 +1,7 @@
 // Dynamic quantisation as a model spells it: the 8-bit grid that a tensor, or each of its rows, gets from its extremes.
 #pragma once
 
+#include "kernels/group_strips.h"
 #include "kernels/tasks.h"
 
 namespace torchrun::kernels {
@@ -22,16 +23,12 @@ struct OwnGrid {
   bool IsValid() const { return low >= -128 && low <= 0 && low < high && high <= (low ? 127 : 255) && levels >= 1; }
 };
 
-// x = (number - zero_point) * scale
-struct RowGrid {
-  float scale;  // NaN where a NaN or an infinity leaves none to choose
-  int zero_point;
-};
-
 // One for each row.
 Array<RowGrid> ChooseGrids(const Context& context, const OwnGrid& grid, In input, int64_t rows, int64_t columns);
 // Stores the low byte of each number plus `shift`.
 void RoundToGrid(const Context& context, const OwnGrid& grid, RowGrid own, const float* from, int64_t count, int shift,
                  void* to);
+// The floats that the rounded rows stand for, side by side.
+void PutOnOwnGrid(const Context& context, const OwnGrid& grid, In input, int64_t rows, int64_t columns, float* to);
 
 }  // namespace torchrun::kernels

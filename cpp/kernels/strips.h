@@ -125,12 +125,15 @@ struct BlockStrip {
   Out output;
 };
 
+struct GroupKernel;
+
 struct BlockKernel {
   void (*multiply)(const BlockStrip&);
   // False if a NaN or an infinity leaves no scale to choose.
   bool (*encode)(const float* from, bool rotates, LeftBlock& to);
   // Of every 16 numbers, an even row has its first 8 and the next row's, and that row has the last 8 of both.
   bool pairs_rows;
+  const GroupKernel* groups;  // on the same instruction
 };
 
 // A window that slides along one line of a channels-last image.

@@ -71,8 +71,8 @@ MatchedGraph::MatchedGraph(const Method& method, const GraphPtr& graph, const Re
   matcher.emplace(graph, recipe, store, StoragesOfState(method, graph));
   matcher->PinState(pinned);
   // Those that take in more operators come first.
-  for (const auto match : {MatchAttention, MatchCacheWrites, MatchDecoderSteps, MatchRecurrentLayers, MatchDenseLayers,
-                           MatchQuantisedLayers, MatchVectorOperators})
+  for (const auto match : {MatchAttention, MatchCacheWrites, MatchDecoderSteps, MatchRecurrentLayers,
+                           MatchGroupedWeights, MatchDenseLayers, MatchQuantisedLayers, MatchVectorOperators})
     match(*matcher);
   // The checks then allow for roundings that the kernels tip.
   if (!matcher->applied().empty() && RoundsActivations(graph)) matcher->Note(rewrite::kPackedQuantized);

@@ -32,11 +32,33 @@ plan::FilterSource SourceOf(std::function<TorchFilters()> make) {
   };
 }
 
+plan::Filters FiltersInGroups(const Weight& weight, const at::Tensor& bias) {
+  const at::Tensor& numbers = weight.parts[0];
+  const int64_t outputs = numbers.size(0), inputs = numbers.size(1), groups = weight.groups();
+  const auto for_each_group = [&](const at::Tensor& given) {
+    if (!given.defined()) return given;
+    const int64_t down = given.size(0), across = given.size(1);
+    return given.reshape({down, 1, across, 1}).expand({down, outputs / down, across, groups / across}).contiguous();
+  };
+  const auto made = std::make_shared<std::array<at::Tensor, 4>>(
+      std::array{numbers.contiguous(), for_each_group(weight.scale), for_each_group(weight.zero_point),
+                 bias.defined() ? bias.contiguous() : bias});
+  const auto floats = [&](int index) {
+    return (*made)[index].defined() ? (*made)[index].const_data_ptr<float>() : nullptr;
+  };
+  const kernels::QuantisedFilters filters{
+      {(*made)[0].const_data_ptr<int8_t>(), inputs}, outputs, inputs, groups, floats(1), floats(2)};
+  return {{}, floats(3), nullptr, made, filters};
+}
+
 std::string BytesOf(const at::Tensor& small) {
   if (!small.defined()) return "none;";
   const at::Tensor dense = small.contiguous();
   return c10::str(dense.sizes()) + std::string(static_cast<const char*>(dense.const_data_ptr()), dense.nbytes());
 }
+
+// The scales of groups are too many to keep.
+std::string DigestOf(const at::Tensor& numbers) { return c10::str(std::hash<std::string>()(BytesOf(numbers)), ";"); }
 
 }  // namespace
 
@@ -48,13 +70,19 @@ LazyFilters::LazyFilters(const Weight& weight, const at::Tensor& bias)
     pins_.push_back(std::make_shared<c10::weak_intrusive_ptr<c10::StorageImpl>>(part.storage().getWeakStorageImpl()));
   }
   // Folding computes these anew for each method.
-  identity_ += BytesOf(weight.factor) + BytesOf(bias) + BytesOf(weight.scale) + BytesOf(weight.zero_point);
+  identity_ += BytesOf(weight.factor) + BytesOf(bias) + DigestOf(weight.scale) + DigestOf(weight.zero_point);
 }
 
 LazyFilters::LazyFilters(const c10::IValue& object, std::function<TorchFilters()> make)
     : source_(SourceOf(std::move(make))),
       identity_(c10::str(object.internalToPointer())),
       pins_{std::make_shared<c10::WeakIValue>(object)} {}
+
+LazyFilters LazyFilters::InGroups(const Weight& weight, const at::Tensor& bias) {
+  LazyFilters filters(weight, bias);
+  filters.Rearrange("in groups", [&](plan::FilterSource) { return [=] { return FiltersInGroups(weight, bias); }; });
+  return filters;
+}
 
 void LazyFilters::Rearrange(const std::string& how,
                             const std::function<plan::FilterSource(plan::FilterSource)>& rearrange) {

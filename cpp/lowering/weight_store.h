@@ -21,6 +21,9 @@ class LazyFilters {
   // `make` reads them from `object`.
   LazyFilters(const c10::IValue& object, std::function<TorchFilters()> make);
 
+  // A quantised matrix's, which keep their numbers, scales and zero points.
+  static LazyFilters InGroups(const Weight& weight, const at::Tensor& bias);
+
   // The same filters, rearranged as `how` says.
   void Rearrange(const std::string& how, const std::function<plan::FilterSource(plan::FilterSource)>& rearrange);
 

@@ -3,9 +3,12 @@
 namespace torchrun::plan {
 
 void PackedWeights::Pack() {
-  if (matrix_ || blocks_ || depthwise_) return;
+  if (matrix_ || blocks_ || in_groups_ || depthwise_) return;
   const Filters filters = source_();
   if (!kernel_) return void(depthwise_.emplace(filters.weights, filters.bias));
+  if (filters.in_groups)
+    return void(
+        in_groups_.emplace(context_, FactsOf(kernel_->precision).weight_bits, *filters.in_groups, filters.bias));
   if (kernel_->blocks)
     return void(blocks_.emplace(context_, FactsOf(kernel_->precision).weight_bits, filters.weights, filters.bias));
   const bool is_int8 = kernel_->precision == Precision::kInt8;
@@ -17,6 +20,7 @@ void PackedWeights::Unpack() {
   winograd_.reset();
   matrix_.reset();
   blocks_.reset();
+  in_groups_.reset();
 }
 
 void PackedWeights::Seal() {
@@ -40,7 +44,12 @@ bool PackedWeights::FitLinear(int64_t inputs, int64_t outputs) const {
   return blocks_ ? blocks_->panels().inputs == inputs && blocks_->panels().outputs == outputs : Fit(inputs, outputs);
 }
 
+bool PackedWeights::FitInGroups(int64_t inputs, int64_t outputs) const {
+  return in_groups_ && in_groups_->panels().inputs == inputs && in_groups_->panels().outputs == outputs;
+}
+
 size_t PackedWeights::UnsealedBytes() const {
+  if (source_ && in_groups_) return in_groups_->panels().bytes();
   if (source_ && blocks_) return blocks_->panels().bytes();
   return source_ && matrix_ ? matrix_->panels().bytes() * (winograd_ ? 5 : 1) : 0;
 }

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "kernels/block_weights.h"
+#include "kernels/group_weights.h"
 #include "kernels/sliding.h"
 #include "kernels/table.h"
 #include "kernels/winograd.h"
@@ -18,6 +19,7 @@ struct Filters {
   const float* bias;
   const float* scales;  // where they were saved as int8, each filter's
   std::shared_ptr<const void> owner;
+  std::optional<kernels::QuantisedFilters> in_groups = {};  // in the place of `weights`, for a kernel of blocks
 };
 
 // Filters are made only while they are packed, so that a model's weights are never in memory twice.
@@ -34,6 +36,8 @@ class PackedWeights {
       : context_(context), kernel_(&kernel), groups_(matrix.panels().groups), matrix_(std::move(matrix)) {}
   PackedWeights(const kernels::Context& context, kernels::BlockWeights blocks, const kernels::Kernel& kernel)
       : context_(context), kernel_(&kernel), groups_(1), blocks_(std::move(blocks)) {}
+  PackedWeights(const kernels::Context& context, kernels::GroupWeights in_groups, const kernels::Kernel& kernel)
+      : context_(context), kernel_(&kernel), groups_(1), in_groups_(std::move(in_groups)) {}
 
   // These three must not run beside any other use.
   void Pack();
@@ -50,13 +54,17 @@ class PackedWeights {
   bool Fit(int64_t inputs, int64_t outputs, int64_t taps = 1, int64_t groups = 1) const;
   // The same for a linear layer, whose weights may be in blocks.
   bool FitLinear(int64_t inputs, int64_t outputs) const;
+  // The same for weights that keep their own scales, which fit no other layer.
+  bool FitInGroups(int64_t inputs, int64_t outputs) const;
   // Of those that are packed and not yet sealed.
   size_t UnsealedBytes() const;
 
   const kernels::Weights& matrix() const { return *matrix_; }
   const kernels::BlockWeights& blocks() const { return *blocks_; }
+  const kernels::GroupWeights& in_groups() const { return *in_groups_; }
   // The numbers that one filter of a linear layer stands for.
   void UnpackFilter(const kernels::Context& context, int64_t filter, float* to) const {
+    if (in_groups_) return in_groups_->UnpackFilter(filter, to);
     blocks_ ? blocks_->UnpackFilter(filter, to) : matrix_->UnpackFilter(context, filter, to);
   }
   const kernels::Depthwise& depthwise() const { return *depthwise_; }
@@ -70,6 +78,7 @@ class PackedWeights {
   const int64_t groups_;
   std::optional<kernels::Weights> matrix_;
   std::optional<kernels::BlockWeights> blocks_;
+  std::optional<kernels::GroupWeights> in_groups_;
   std::optional<kernels::Depthwise> depthwise_;
   mutable std::mutex transforming_;
   mutable std::optional<kernels::Winograd> winograd_;

@@ -82,6 +82,10 @@ void CheckUnusualRows(Trial& t) {
 
 }  // namespace
 
-std::vector<Case> BlockCases() { return {CheckPacking, CheckExactBlocks, CheckUnusualRows}; }
+std::vector<Case> BlockCases() {
+  std::vector<Case> cases = GroupCases();
+  cases.insert(cases.end(), {CheckPacking, CheckExactBlocks, CheckUnusualRows});
+  return cases;
+}
 
 }  // namespace torchrun::kernels

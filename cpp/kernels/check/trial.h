@@ -64,6 +64,7 @@ double Activated(const Activation& activation, double x);
 using Case = void (*)(Trial&);
 std::vector<Case> GemmCases(const Kernel& kernel);
 std::vector<Case> BlockCases();
+std::vector<Case> GroupCases();
 std::vector<Case> VectorCases();
 void CheckWinograd(Trial& trial);
 

@@ -12,12 +12,10 @@
 //   MultiplyAdd<half>(sums, first, second, left)
 #pragma once
 
-#include "kernels/isa/encodings.h"
+#include "kernels/isa/group_tile.h"
 
 namespace torchrun::kernels {
 namespace {
-
-using Bytes = uint8_t __attribute__((vector_size(kVectorBytes)));
 
 // Each lane, in the place of the one whose number differs in this bit.
 template <int kBit>
@@ -80,16 +78,6 @@ TORCHRUN_INLINE Vec WidenScales(const uint8_t* from) {
 #endif
 }
 
-TORCHRUN_INLINE Bytes LookUp(Bytes table, Bytes indices) {
-#if defined(__AVX512F__)
-  return As<Bytes>(_mm512_shuffle_epi8(As<__m512i>(table), As<__m512i>(indices)));
-#elif defined(__AVX2__)
-  return As<Bytes>(_mm256_shuffle_epi8(As<__m256i>(table), As<__m256i>(indices)));
-#else
-  return vqtbl1q_u8(table, indices);
-#endif
-}
-
 // What most instructions share.
 struct RowByRow {
   using Sums = IntVec;
@@ -102,7 +90,7 @@ struct RowByRow {
 // R rows by V vectors of one block.
 template <typename I, int kBits, int R, int V>
 struct BlockTile {
-  static constexpr int kUnits = R / I::kRowsAtOnce, kLineBytes = 4 * kPanelColumns;
+  static constexpr int kUnits = R / I::kRowsAtOnce;
   using Sums = typename I::Sums;
 
   template <int kHalf>
@@ -162,10 +150,7 @@ template <typename I, int kBits, int R>
 __attribute__((noinline)) void MultiplyRowsOfBlocks(const BlockStrip& s, int first_row) {
   // One row waits for memory, which is fastest when it is read in order, with no prefetch of ours.
   constexpr int V = R == 1 ? kPanelColumns / kLanes : I::kVectors;
-  Bytes levels = {};
-  for (int at = 0; kBits == 4 && at < kVectorBytes; at += 16)
-    __builtin_memcpy(reinterpret_cast<char*>(&levels) + at, s.levels, 16);
-  levels ^= I::kWeightOffset;
+  const Bytes levels = (kBits == 4 ? TableOf(s.levels) : Bytes{}) ^ I::kWeightOffset;
   alignas(64) float totals[R][kPanelColumns];
   TORCHRUN_FOR_TILE(R, kPanelColumns / kLanes) Store(totals[i] + j * kLanes, Load(s.bias + j * kLanes));
   const LeftBlock* rows = s.left + first_row;
@@ -196,7 +181,7 @@ void MultiplyBlocks(const BlockStrip& strip, int row) {
 template <typename I, int kBits>
 constexpr BlockKernel BlockKernelOf() {
   return {[](const BlockStrip& strip) { MultiplyBlocks<I, kBits>(strip, 0); }, EncodeBlock<I::kWeightOffset>,
-          /*pairs_rows=*/I::kRowsAtOnce == 2};
+          /*pairs_rows=*/I::kRowsAtOnce == 2, kBits == 8 ? &kInt8Groups<I> : &kInt4Groups<I>};
 }
 
 }  // namespace

@@ -21,7 +21,6 @@ class WeightReader {
     if (!weight) return std::nullopt;
     const at::Tensor expected = AsFloatWeight(Evaluate(value, kMostSteps));
     if (!expected.defined() || expected.dim() < 2) return std::nullopt;
-    known_.clear();
     Normalise(*weight);
     const at::Tensor computed = weight->Compute();
     const bool agrees = computed.sizes() == expected.sizes() &&
@@ -35,11 +34,11 @@ class WeightReader {
 
  private:
   struct NotConstant {};
-  static constexpr int kMostSteps = 48;
+  static constexpr int kMostSteps = 48, kMostEvaluations = 1024;
 
+  // It keeps nothing, since each step on the way is as large as the weight is in fp32.
   c10::IValue Evaluate(const Value* value, int steps_left) {
     if (const auto constant = torch::jit::toIValue(value)) return *constant;
-    if (const auto found = known_.find(value); found != known_.end()) return found->second;
     const Node* const node = value->node();
     const bool is_list =
         node->kind() == c10::prim::ListConstruct && value->type()->isSubtypeOf(*c10::ListType::ofInts());
@@ -48,12 +47,13 @@ class WeightReader {
     const c10::FunctionSchema* const schema = is_known ? node->maybeSchema() : nullptr;
     const bool is_pure = schema && !schema->is_mutable() && !schema->is_vararg() && !node->isNondeterministic() &&
                          !node->hasSideEffects() && node->outputs().size() == 1;
-    if (!steps_left || !(is_list || is_pure) || aliases_.IsWritten(value)) throw NotConstant();
+    if (!steps_left || ++evaluations_ > kMostEvaluations || !(is_list || is_pure) || aliases_.IsWritten(value))
+      throw NotConstant();
     torch::jit::Stack stack;
     for (const Value* input : node->inputs()) stack.push_back(Evaluate(input, steps_left - 1));
-    if (is_list) return known_[value] = c10::fmap(stack, [](const c10::IValue& item) { return item.toInt(); });
+    if (is_list) return c10::fmap(stack, [](const c10::IValue& item) { return item.toInt(); });
     node->getOperation()(stack);
-    return known_[value] = stack.back();
+    return stack.back();
   }
 
   // As float32, with as many axes as the weight.
@@ -75,6 +75,13 @@ class WeightReader {
     weight.parts[0] =
         weight.parts[0].div(weight.scale).round().add(weight.zero_point).to(has_sign ? at::kChar : at::kByte);
     return weight;
+  }
+
+  std::vector<int64_t> SizesAfter(const Node* reshape, const at::Tensor& bytes) {
+    torch::jit::Stack stack{bytes.contiguous()};
+    for (const Value* input : reshape->inputs().slice(1)) stack.push_back(Evaluate(input, kMostSteps));
+    reshape->getOperation()(stack);
+    return stack.back().toTensor().sizes().vec();
   }
 
   // From groups that each have a row, or an axis, to the filters that they are parts of.
@@ -110,7 +117,7 @@ class WeightReader {
       return std::nullopt;
     std::optional<Weight> weight = Follow(node->input(0), steps_left - 1);
     if (!weight || keeps_numbers) return weight;
-    if (reshapes) return Reshaped(*weight, Evaluate(value, kMostSteps).toTensor().sizes());
+    if (reshapes) return Reshaped(*weight, SizesAfter(node, weight->parts[0]));
     if (turns) return weight->Viewed([](const at::Tensor& each) { return each.t(); });
     const at::Tensor parameter = Parameter(node->input(1), *weight);
     if (node->kind() == c10::aten::sub) {
@@ -136,7 +143,7 @@ class WeightReader {
   }
 
   const Aliases& aliases_;
-  std::unordered_map<const Value*, c10::IValue> known_;
+  int evaluations_ = 0;
 };
 
 bool HasBytes(const GraphPtr& graph) {

@@ -218,7 +218,10 @@ class QuantisedRecomposer : RoundingReader {
       : RoundingReader(graph, types, facts), graph_(*graph), types_(types) {
     for (Node* product : NodesOf(graph, {"aten::mul"})) FindDequantising(product);
     for (Node* product : NodesOf(graph, {"aten::mm", "aten::_int_mm"})) FindLinear(product);
-    for (const auto& [end, rounding] : roundings_) Replace(end, InsertRounding(rounding, end));
+    for (const auto& [results, rounding] : roundings_) {
+      Value* const rounded = InsertRounding(rounding, results[0]);
+      for (Value* result : results) Replace(result, rounded);
+    }
     for (const Linear& linear : linears_) Replace(linear.end, InsertLinear(linear));
     DropReplaced();
   }
@@ -246,7 +249,11 @@ class QuantisedRecomposer : RoundingReader {
       return;
     if (!is_widened && IsByte(TypeOf(difference->input(1)))) return;  // the difference would wrap around
     if (Node* cast = OnlyUser(end); CastType(cast) == at::kFloat) end = cast->output();
-    if (TypeOf(end) == at::kFloat) roundings_.emplace_back(end, *rounding);
+    if (TypeOf(end) != at::kFloat) return;
+    std::vector<Value*> results{end};
+    for (Node* user = OnlyUser(end); user && IsIdle(user); user = OnlyUser(user->output()))
+      results.push_back(user->output());
+    roundings_.emplace_back(results, *rounding);
   }
 
   // The only user of the layer so far, if it is that operator on its result, or the same in place.
@@ -436,7 +443,7 @@ class QuantisedRecomposer : RoundingReader {
 
   torch::jit::Graph& graph_;
   RecordedTypes& types_;
-  std::vector<std::pair<Value*, Rounding>> roundings_;  // each with its dequantised result
+  std::vector<std::pair<std::vector<Value*>, Rounding>> roundings_;  // each with the values that are its result
   std::vector<Linear> linears_;
   std::unordered_map<const Value*, Value*> replaced_;
   std::unordered_set<const Node*> doomed_;

@@ -2,6 +2,8 @@
 // done, so that no second copy of a model's weights exists before they are packed.
 #pragma once
 
+#include <numeric>
+
 #include "lowering/model/graph_walk.h"
 
 namespace torchrun {
@@ -21,6 +23,8 @@ struct Weight {
   Value* InsertBefore(Node* user) const;
   std::vector<int64_t> sizes() const;
   bool is_quantised() const { return scale.defined(); }
+  // Of a quantised matrix: the runs of each row that have one scale and one zero point.
+  int64_t groups() const { return std::lcm(scale.size(1), zero_point.defined() ? zero_point.size(1) : 1); }
   // In fp32.
   at::Tensor Compute() const;
   // Each filter's, if it is int8 times that. Otherwise undefined.

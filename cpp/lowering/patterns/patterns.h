@@ -5,7 +5,8 @@
 
 namespace torchrun {
 
-void MatchDenseLayers(Matcher& matcher);  // linear layers and convolutions
+void MatchDenseLayers(Matcher& matcher);     // linear layers and convolutions
+void MatchGroupedWeights(Matcher& matcher);  // the dynamic and weight-only layers of PT2E and torchao
 void MatchQuantisedLayers(Matcher& matcher);
 void MatchRecurrentLayers(Matcher& matcher);
 void MatchAttention(Matcher& matcher);

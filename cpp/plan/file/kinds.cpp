@@ -10,6 +10,7 @@
 #include "plan/steps/elementwise.h"
 #include "plan/steps/embedding.h"
 #include "plan/steps/gate.h"
+#include "plan/steps/grouped_weights.h"
 #include "plan/steps/layer_norm.h"
 #include "plan/steps/pooling.h"
 #include "plan/steps/recurrent.h"
@@ -33,6 +34,8 @@ const MakeBlank kLayerKinds[] = {
     [] { return Attention({}); },
     [] { return WriteCache({}); },
     [] { return Embedding(0, 0, nullptr); },
+    [] { return QuantisedLinear({}, nullptr); },
+    [] { return QuantisedEmbedding(0, 0, nullptr); },
     [] { return Gate({}); },
     [] { return RmsNorm(0); },
     [] { return Rotary(0, 0); },

@@ -79,13 +79,93 @@ kernels::BlockPanels BlocksIn(const Json& spelling, const MappedFile& file, int 
   return panels;
 }
 
+Json SpellingOfGroups(const kernels::GroupPanels& panels, BlobWriter& blobs) {
+  const size_t list_bytes = panels.panels() * kernels::kPanelColumns * sizeof(float);
+  return {{"filters", panels.outputs},
+          {"taps", 1},
+          {"channels", panels.inputs},
+          {"bits", panels.layout.bits},
+          {"panel_columns", kernels::kPanelColumns},
+          {"scales_per_filter", panels.layout.groups},
+          {"has_zero_points", panels.layout.has_zero_points},
+          {"zero_points_fit", panels.layout.zero_points_fit},
+          {"least_bytes", static_cast<int>(panels.least_bytes)},
+          {"quantised", blobs.Add(panels.data, panels.bytes())},
+          {"bias", blobs.Add(panels.bias, list_bytes)},
+          {"sums", blobs.Add(panels.filter_sums, list_bytes)}};
+}
+
+std::shared_ptr<PackedWeights> GroupsIn(const kernels::Context& context, const Json& spelling, const MappedFile& file,
+                                        int64_t filters) {
+  const int64_t channels = IntegerIn(spelling.at("channels"), 1, kMostItems),
+                bits = IntegerIn(spelling.at("bits"), 4, 8);
+  const int64_t groups = IntegerIn(spelling.at("scales_per_filter"), 1, channels);
+  RequireInFile(bits % 4 == 0 && spelling.at("panel_columns") == kernels::kPanelColumns &&
+                    AreWithin({filters, channels}) && kernels::GroupPanels::Suit(channels, groups),
+                "a layout of weights is garbled");
+  kernels::GroupPanels panels{channels, filters,
+                              kernels::GroupPanels::LayoutOf(bits, channels, groups, spelling.at("has_zero_points")),
+                              static_cast<kernels::LeastBytes>(IntegerIn(spelling.at("least_bytes"), 0, 2))};
+  panels.layout.zero_points_fit = spelling.at("zero_points_fit");
+  panels.data = reinterpret_cast<const uint8_t*>(BlobIn(file, spelling.at("quantised"), panels.bytes()));
+  panels.bias = FloatsIn(file, spelling.at("bias"), panels.panels() * kernels::kPanelColumns);
+  panels.filter_sums = FloatsIn(file, spelling.at("sums"), panels.panels() * kernels::kPanelColumns);
+  const Precision precision = bits == 4 ? Precision::kInt4 : Precision::kInt8;
+  return std::make_shared<PackedWeights>(context, kernels::GroupWeights(panels),
+                                         *Select(kernels::Operation::kBlockGemm, precision));
+}
+
+// Filters that were quantised and are multiplied in fp32 are stored as their bytes, [filter][tap][channel].
+void AddBytes(const kernels::Context& context, const Filters& filters, Json& spelling, BlobWriter& blobs) {
+  const kernels::Image& image = filters.weights;
+  const int64_t each = image.height * image.width * image.channels;
+  const kernels::Floats numbers(context, image.images * each);
+  CopyImage(context, image, {numbers.data(), image.channels});
+  std::vector<int8_t> bytes(image.images * each);
+  for (size_t at = 0; at < bytes.size(); ++at) bytes[at] = ToByte(numbers[at] / filters.scales[at / each]);
+  const std::vector<float> no_bias(image.images);
+  spelling.update({{"bytes", blobs.Add(bytes.data(), bytes.size())},
+                   {"scales", blobs.Add(filters.scales, image.images * sizeof(float))},
+                   {"bias", blobs.Add(filters.bias ? filters.bias : no_bias.data(), image.images * sizeof(float))}});
+}
+
+std::shared_ptr<PackedWeights> BytesIn(const kernels::Context& context, const Json& spelling, const MappedFile& file,
+                                       int64_t filters, int64_t taps) {
+  const bool is_depthwise = !spelling.contains("channels");
+  const int64_t channels = is_depthwise ? 1 : IntegerIn(spelling["channels"], 1, kMostItems);
+  const int64_t groups = is_depthwise ? 1 : IntegerIn(spelling.at("groups"), 1, filters);
+  RequireInFile(filters % groups == 0 && AreWithin({filters, taps, channels}), "a layer's weights are garbled");
+  const int64_t each = taps * channels;
+  const auto* const bytes = reinterpret_cast<const int8_t*>(BlobIn(file, spelling["bytes"], filters * each));
+  const float* const scales = FloatsIn(file, spelling.at("scales"), filters);
+  const kernels::Floats numbers(context, filters * each);
+  for (int64_t filter = 0; filter < filters; ++filter) {
+    for (int64_t at = filter * each; at < (filter + 1) * each; ++at) numbers[at] = bytes[at] * scales[filter];
+  }
+  const Filters widened{kernels::Image::Dense(numbers.data(), filters, 1, taps, channels),
+                        FloatsIn(file, spelling.at("bias"), filters), scales, nullptr};
+  const auto weights = std::make_shared<PackedWeights>(
+      context, [widened] { return widened; }, is_depthwise ? nullptr : Select(kernels::Operation::kGemm), groups);
+  weights->Seal();
+  return weights;
+}
+
 }  // namespace
 
 Json WriteWeights(const kernels::Context& context, const PackedWeights& weights,
                   const std::vector<std::string_view>& features, BlobWriter& blobs) {
   const Filters filters = weights.Source();
+  if (filters.in_groups) {
+    const int bits = FactsOf(weights.kernel()->precision).weight_bits;
+    return SpellingOfGroups(kernels::GroupWeights(context, bits, *filters.in_groups, filters.bias).panels(), blobs);
+  }
   const kernels::Image& image = filters.weights;
   Json spelling = {{"filters", image.images}, {"taps", image.height * image.width}};
+  if (weights.kernel()) spelling.update({{"channels", image.channels}, {"groups", weights.groups()}});
+  if (filters.scales && (!weights.kernel() || weights.kernel()->precision == Precision::kFp32)) {
+    AddBytes(context, filters, spelling, blobs);
+    return spelling;
+  }
   const auto add = [&](const char* name, const float* numbers, int64_t count) {
     if (numbers) spelling[name] = blobs.Add(numbers, count * sizeof(float));
   };
@@ -96,7 +176,7 @@ Json WriteWeights(const kernels::Context& context, const PackedWeights& weights,
     return spelling;
   }
   const Precision precision = weights.kernel()->precision;
-  spelling.update({{"channels", image.channels}, {"groups", weights.groups()}, {"numbers", NameOf(precision)}});
+  spelling["numbers"] = NameOf(precision);
   if (weights.kernel()->blocks) {
     AddBlocks(kernels::BlockWeights(context, FactsOf(precision).weight_bits, image, filters.bias).panels(), spelling,
               blobs);
@@ -125,6 +205,8 @@ std::shared_ptr<PackedWeights> ReadWeights(const kernels::Context& context, cons
                                            const MappedFile& file) {
   const auto size = [&](const char* name) { return IntegerIn(spelling.at(name), 1, kMostItems); };
   const int64_t filters = size("filters"), taps = size("taps");
+  if (spelling.contains("quantised")) return GroupsIn(context, spelling, file, filters);
+  if (spelling.contains("bytes")) return BytesIn(context, spelling, file, filters, taps);
   if (spelling.contains("depthwise")) {
     RequireInFile(AreWithin({filters, taps}), "a layer has too many weights");
     const Filters stored{{FloatsIn(file, spelling["depthwise"], filters * taps), filters, 1, taps, 1, 1, 0, filters},

@@ -23,7 +23,7 @@ void PutOnGrid(Op& op) {
   op.Give(Apply(op, {&x}, {MapLine<float, decltype(round)>, &round, x.type, x.type}));
 }
 
-void PutOnOwnGrid(Op& op) {
+void PutOnChosenGrid(Op& op) {
   using kernels::OwnGrid;
   const Held x = Contiguous(op, op.TensorAt(0));
   Only(x.type == Type::kFloat32 && x.rank() && x.count() && op.Integer(1) >= 0 && op.Integer(1) <= OwnGrid::kNudged);
@@ -34,18 +34,8 @@ void PutOnOwnGrid(Op& op) {
                      ByteLimitAt(op, 5),
                      ByteLimitAt(op, 6)};
   Only(grid.IsValid());
-  const kernels::Context& context = op.context();
-  const int64_t columns = x.sizes[-1], rows = x.count() / columns;
-  const auto grids = ChooseGrids(context, grid, {x.floats(), columns}, rows, columns);
-  const kernels::Array<uint8_t> bytes(context, x.count());
   const Held output = op.New(x.sizes, x.type);
-  ForEachBlock(context, {rows}, {1}, x.count() * kernels::kWorkPerNumber, [&](kernels::Range own, kernels::Range) {
-    for (int64_t row = own.begin, at = row * columns; row < own.end; ++row, at += columns) {
-      RoundToGrid(context, grid, grids[row], x.floats() + at, columns, -grid.low, &bytes[at]);
-      context.vectors->decode_bytes(&bytes[at], columns, grids[row].zero_point - grid.low, grids[row].scale,
-                                    output.floats() + at);
-    }
-  });
+  PutOnOwnGrid(op.context(), grid, {x.floats(), x.sizes[-1]}, x.count() / x.sizes[-1], x.sizes[-1], output.floats());
   op.Give(output);
 }
 
@@ -55,7 +45,7 @@ void PutOnOwnGrid(Op& op) {
 Operators Quantising() {
   return {
     {"on_grid", "x scale zero_point low high", PutOnGrid},
-    {"on_own_grid", "x rule is_per_row levels least_scale low high", PutOnOwnGrid},
+    {"on_own_grid", "x rule is_per_row levels least_scale low high", PutOnChosenGrid},
   };
 }
 // clang-format on
