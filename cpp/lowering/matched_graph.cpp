@@ -3,6 +3,8 @@
 #include "lowering/passes/passes.h"
 #include "lowering/passes/quantised.h"
 #include "lowering/patterns/block_rule.h"
+#include "lowering/patterns/grids.h"
+#include "lowering/patterns/narrow_chains.h"
 #include "lowering/patterns/patterns.h"
 
 namespace torchrun {
@@ -71,11 +73,13 @@ MatchedGraph::MatchedGraph(const Method& method, const GraphPtr& graph, const Re
   matcher.emplace(graph, recipe, store, StoragesOfState(method, graph));
   matcher->PinState(pinned);
   // Those that take in more operators come first.
-  for (const auto match : {MatchAttention, MatchCacheWrites, MatchDecoderSteps, MatchRecurrentLayers,
-                           MatchGroupedWeights, MatchDenseLayers, MatchQuantisedLayers, MatchVectorOperators})
+  for (const auto match :
+       {MatchAttention, MatchCacheWrites, MatchDecoderSteps, MatchRecurrentLayers, MatchGroupedWeights,
+        MatchDenseLayers, MatchQuantisedLayers, MatchVectorOperators, MatchGrids})
     match(*matcher);
   // The checks then allow for roundings that the kernels tip.
   if (!matcher->applied().empty() && RoundsActivations(graph)) matcher->Note(rewrite::kPackedQuantized);
+  KeepChainsNarrow(*matcher, method.name());
   matcher->Finish();
   applied.insert(applied.end(), matcher->applied().begin(), matcher->applied().end());
 }
