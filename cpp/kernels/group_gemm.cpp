@@ -9,7 +9,6 @@
 #include <numeric>
 
 #include "kernels/block_gemm.h"
-#include "kernels/table.h"
 
 namespace torchrun::kernels {
 namespace {
@@ -200,6 +199,13 @@ void MultiplyWidened(const Context& context, const GroupKernel& kernel, In input
 }
 
 }  // namespace
+
+const Kernel* SelectForGroups(Precision precision) {
+  for (const Kernel& kernel : UsableKernels()) {
+    if (kernel.precision == precision && kernel.blocks && kernel.blocks->groups) return &kernel;
+  }
+  return nullptr;
+}
 
 void Linear(const Context& context, const BlockKernel& kernel, In input, int64_t rows,
             const std::optional<OwnGrid>& grid, const GroupWeights& weights, Out output, const Epilogue& epilogue) {

@@ -180,7 +180,7 @@ struct BlockKernel {
   bool (*encode)(const float* from, bool rotates, LeftBlock& to);
   // Of every 16 numbers, an even row has its first 8 and the next row's, and that row has the last 8 of both.
   bool pairs_rows;
-  const GroupKernel* groups;  // on the same instruction
+  const GroupKernel* groups = nullptr;  // on the same instruction, if it has one
 };
 
 // A window that slides along one line of a channels-last image.

@@ -82,8 +82,8 @@ void CheckUnusualRows(Trial& t) {
 
 }  // namespace
 
-std::vector<Case> BlockCases() {
-  std::vector<Case> cases = GroupCases();
+std::vector<Case> BlockCases(const Kernel& kernel) {
+  std::vector<Case> cases = kernel.blocks->groups ? GroupCases() : std::vector<Case>();
   cases.insert(cases.end(), {CheckPacking, CheckExactBlocks, CheckUnusualRows});
   return cases;
 }

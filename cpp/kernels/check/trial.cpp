@@ -130,7 +130,7 @@ double Activated(const Activation& activation, double x) {
 }
 
 int Check(const Kernel& kernel, int rounds, unsigned seed) {
-  const std::vector<Case> cases = kernel.gemm ? GemmCases(kernel) : kernel.blocks ? BlockCases() : VectorCases();
+  const std::vector<Case> cases = kernel.gemm ? GemmCases(kernel) : kernel.blocks ? BlockCases(kernel) : VectorCases();
   for (int round = 0; round < rounds; ++round) {
     for (const Case check : cases) {
       Trial trial(kernel, seed + round);

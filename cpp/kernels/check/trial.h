@@ -63,7 +63,7 @@ double Activated(const Activation& activation, double x);
 // The cases. Each checks one random instance.
 using Case = void (*)(Trial&);
 std::vector<Case> GemmCases(const Kernel& kernel);
-std::vector<Case> BlockCases();
+std::vector<Case> BlockCases(const Kernel& kernel);
 std::vector<Case> GroupCases();
 std::vector<Case> VectorCases();
 void CheckWinograd(Trial& trial);

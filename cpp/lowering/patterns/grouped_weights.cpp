@@ -1,7 +1,9 @@
 // Dynamic and weight-only linear layers of a model that was quantised in PyTorch, and its quantised embeddings.
 #include "plan/steps/grouped_weights.h"
 
+#include "kernels/group_gemm.h"
 #include "lowering/model/grid_operators.h"
+#include "lowering/patterns/grids.h"
 #include "lowering/patterns/patterns.h"
 
 namespace torchrun {
@@ -28,7 +30,7 @@ std::shared_ptr<plan::PackedWeights> PackedInGroups(const Matcher& matcher, cons
   const at::Tensor& numbers = weight.parts[0];
   const bool fit_4_bits = numbers.min().item<int>() >= -8 && numbers.max().item<int>() <= 7;
   return matcher.store().Get(LazyFilters::InGroups(weight, bias),
-                             Select(kernels::Operation::kBlockGemm, fit_4_bits ? Precision::kInt4 : Precision::kInt8));
+                             kernels::SelectForGroups(fit_4_bits ? Precision::kInt4 : Precision::kInt8));
 }
 
 bool TakeSum(const Matcher& matcher, Chain& chain) {
@@ -42,7 +44,7 @@ bool TakeSum(const Matcher& matcher, Chain& chain) {
 void MatchGroupedLinear(Matcher& matcher, Node* node) {
   const std::optional<Weight> weight = GroupedWeightOf(matcher, node->input(1));
   if (!weight) return;
-  const bool is_static = Is(node->input(0)->node(), {kOnGrid}) && weight->Scales().defined();
+  const bool is_static = GridOf(matcher, node->input(0)) && weight->Scales().defined();
   plan::QuantisedLinearLayer layer{weight->sizes()[1], weight->sizes()[0]};
   const at::Tensor bias = FloatConstant(node->input(2));
   if (is_static || !(bias.defined() ? bias.sizes().equals({layer.outputs}) : node->input(2)->mustBeNone()) ||

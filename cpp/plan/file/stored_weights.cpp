@@ -1,6 +1,7 @@
 #include "plan/file/stored_weights.h"
 
 #include "base/half.h"
+#include "kernels/group_gemm.h"
 #include "plan/fields.h"
 #include "plan/tensor.h"
 
@@ -111,8 +112,7 @@ std::shared_ptr<PackedWeights> GroupsIn(const kernels::Context& context, const J
   panels.bias = FloatsIn(file, spelling.at("bias"), panels.panels() * kernels::kPanelColumns);
   panels.filter_sums = FloatsIn(file, spelling.at("sums"), panels.panels() * kernels::kPanelColumns);
   const Precision precision = bits == 4 ? Precision::kInt4 : Precision::kInt8;
-  return std::make_shared<PackedWeights>(context, kernels::GroupWeights(panels),
-                                         *Select(kernels::Operation::kBlockGemm, precision));
+  return std::make_shared<PackedWeights>(context, kernels::GroupWeights(panels), *kernels::SelectForGroups(precision));
 }
 
 // Filters that were quantised and are multiplied in fp32 are stored as their bytes, [filter][tap][channel].
