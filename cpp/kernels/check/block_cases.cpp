@@ -82,6 +82,10 @@ void CheckUnusualRows(Trial& t) {
 
 }  // namespace
 
-std::vector<Case> BlockCases() { return {CheckPacking, CheckExactBlocks, CheckUnusualRows}; }
+std::vector<Case> BlockCases(const Kernel& kernel) {
+  std::vector<Case> cases = kernel.blocks->groups ? GroupCases() : std::vector<Case>();
+  cases.insert(cases.end(), {CheckPacking, CheckExactBlocks, CheckUnusualRows});
+  return cases;
+}
 
 }  // namespace torchrun::kernels
