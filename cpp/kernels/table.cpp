@@ -9,6 +9,7 @@ namespace torchrun::kernels {
 
 // Weak, since a file is left out on another architecture, and where the compiler is older than its instructions.
 #define TORCHRUN_WEAK extern __attribute__((weak, visibility("hidden")))
+#define TORCHRUN_DERIVED_VECTORS(name, needs, code) TORCHRUN_WEAK const VectorKernels* code();
 #define TORCHRUN_VECTORS(name, needs, code) TORCHRUN_WEAK const VectorKernels code;
 #define TORCHRUN_GEMM(name, precision, needs, code, blocking) TORCHRUN_WEAK const GemmKernel code;
 #define TORCHRUN_BLOCKS(name, precision, needs, code) TORCHRUN_WEAK const BlockKernel code;
@@ -17,6 +18,8 @@ namespace torchrun::kernels {
 namespace {
 
 const Kernel kTable[] = {
+#define TORCHRUN_DERIVED_VECTORS(name, needs, code) \
+  {name, Operation::kVectors, Precision::kFp32, needs, nullptr, nullptr, nullptr, nullptr, code},
 #define TORCHRUN_VECTORS(name, needs, code) \
   {name, Operation::kVectors, Precision::kFp32, needs, nullptr, nullptr, &code},
 #define TORCHRUN_GEMM(name, precision, needs, code, blocking) \
@@ -35,8 +38,10 @@ bool HasAllFor(const Kernel& kernel, const Has& has) {
 std::vector<Kernel> KernelsOfThisCpu(bool has_wide_sve) {
   const auto has = [&](const std::string& feature) { return feature == "sve512" ? has_wide_sve : CpuHas(feature); };
   std::vector<Kernel> found;
-  for (const Kernel& kernel : kTable) {
-    if ((kernel.gemm || kernel.vectors || kernel.blocks) && HasAllFor(kernel, has)) found.push_back(kernel);
+  for (Kernel kernel : kTable) {
+    if (!HasAllFor(kernel, has)) continue;
+    if (kernel.derive_vectors) kernel.vectors = kernel.derive_vectors();
+    if (kernel.gemm || kernel.vectors || kernel.blocks) found.push_back(kernel);
   }
   return found;
 }
@@ -56,15 +61,15 @@ const Blocking& BlockingToSave(Precision precision, const std::vector<std::strin
   std::string listed = ",";
   for (const std::string_view each : features) listed.append(each).push_back(',');
   const auto has = [&](const std::string& feature) { return Contains(listed, "," + feature + ","); };
-  const Kernel *best = nullptr, *plainest = nullptr;
+  const Kernel *best = nullptr, *commonest = nullptr;
   for (const Kernel& kernel : kTable) {
     if (!kernel.blocking || kernel.precision != precision ||
         8 * kernel.blocking->number_bytes != FactsOf(precision).weight_bits)
       continue;
     if (!best && HasAllFor(kernel, has)) best = &kernel;
-    if (!plainest && StartsWith(kernel.name, "neon")) plainest = &kernel;
+    if (!commonest && StartsWith(kernel.name, "neon")) commonest = &kernel;
   }
-  return *(best ? best : plainest)->blocking;
+  return *(best ? best : commonest)->blocking;
 }
 
 const Kernel* Select(Operation operation, Precision precision) {

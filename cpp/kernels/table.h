@@ -29,6 +29,8 @@ struct Kernel {
   const GemmKernel* gemm = nullptr;
   const VectorKernels* vectors = nullptr;
   const BlockKernel* blocks = nullptr;
+  // Makes `vectors` from another row's. It is called only on a CPU that has the features.
+  const VectorKernels* (*derive_vectors)() = nullptr;
 
   // Whether it only rounds to its precision, and then computes in fp32.
   bool only_rounds() const { return gemm && precision != Precision::kFp32 && gemm->number_bytes == sizeof(float); }

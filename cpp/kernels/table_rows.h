@@ -1,9 +1,10 @@
 // The rows of the table, the best first. table.cpp reads them twice: to declare their code, and to list them.
 //
 // A row has its name, its precision, the CPU features that it needs, and the constant that its file defines.
-// "sve512" is SVE of at least 512 bits. With fewer, the cores that are modelled do as much with NEON.
+// "sve512" is SVE of at least 512 bits. With fewer, the cores that are modelled multiply as fast with NEON.
 
 // clang-format off
+TORCHRUN_DERIVED_VECTORS("sve", "sve512", SveVectors)
 TORCHRUN_VECTORS("neon",   "asimd",    kNeonVectors)
 TORCHRUN_VECTORS("avx512", "avx512bw", kAvx512Vectors)
 TORCHRUN_VECTORS("avx2",   "avx2",     kAvx2Vectors)
@@ -49,6 +50,7 @@ TORCHRUN_BLOCKS("avx512-vnni-int4",     kInt4, "avx512_vnni", kVnniInt4Blocks)
 TORCHRUN_BLOCKS("avx2-int4",            kInt4, "avx2",        kAvx2Int4Blocks)
 // clang-format on
 
+#undef TORCHRUN_DERIVED_VECTORS
 #undef TORCHRUN_VECTORS
 #undef TORCHRUN_GEMM
 #undef TORCHRUN_BLOCKS

@@ -18,6 +18,7 @@ from support import layers, models, plans
 from support.commands import DIGIT, SCRIPTS, run, torchpkg, torchpkg_json
 from torchpkg import InputError, Runner, optimize
 from torchpkg.runner.answers import agreement
+from torchpkg.system.cpus import cpu_named
 
 
 @pytest.fixture(autouse=True)
@@ -91,6 +92,25 @@ def test_a_plan_from_here_gives_on_each_arm_cpu_what_the_model_does_there(native
             layer["kernel"] for layer in report["optimization"]["layers"] if layer["kernel"] != "general"
         ] == kernels
         np.testing.assert_allclose((there.run(x.numpy()), there.run(infinite)), expected, atol=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("cpu", "precision", "panel_columns", "interleave"),
+    [
+        ("graviton3", "fp32", 16, 1),
+        ("graviton3", "int8", 16, 8),
+        ("a64fx", "fp32", 64, 1),
+        ("a64fx", "fp16", 64, 2),
+        ("kunpeng920f", "bf16", 64, 2),
+        ("kunpeng920f", "int8", 64, 4),
+    ],
+)
+def test_weights_are_laid_out_for_the_kernel_of_that_cpu(native, tmp_path, cpu, precision, panel_columns, interleave):
+    path = models.traced(nn.Conv2d(9, 70, 3).eval(), (torch.randn(1, 9, 4, 4),), tmp_path / "m.pt")
+    as_plan(native, path, precision=precision, features=",".join(cpu_named(cpu).kernel_features))
+    (weights,) = plans.PlanFile.read(path.with_suffix(".plan")).index["weights"]
+    assert (weights["panel_columns"], weights["interleave"]) == (panel_columns, interleave)
+    assert native.request("run")["example"]["passed"]
 
 
 SCRIPTS_OF_GENERAL_STEPS = {

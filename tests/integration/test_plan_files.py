@@ -16,6 +16,7 @@ from support.commands import ROOT
 from support.plans import SAMPLES, PlanFile
 from torchpkg import InputError, Runner
 from torchpkg.runner.answers import agreement
+from torchpkg.system.arch import Arch, host_arch
 
 SAMPLE = SAMPLES / "format-1-fp32.plan"
 CONTENT = SAMPLE.read_bytes()
@@ -26,6 +27,18 @@ def test_each_sample_of_format_1_gives_its_examples_answer(served, precision):
     served.open(SAMPLES / f"format-1-{precision}.plan")
     report = served.request("run")
     assert report["standalone"] and report["example"]["passed"] and report["optimization"]["precision"] == precision
+
+
+@pytest.mark.skipif(host_arch() is Arch.ARM64, reason="the system's QEMU may not know SME")
+@pytest.mark.parametrize(
+    ("cpu", "unit"), [("a64fx", "sve"), pytest.param("kunpeng920f", "sme", marks=pytest.mark.extended)]
+)
+@pytest.mark.parametrize("precision", ["fp32", "int8", "fp16", "bf16", "int4"])
+def test_so_they_do_once_repacked_for_scalable_vectors(arm_as, cpu, unit, precision):
+    arm_as(cpu).open(SAMPLES / f"format-1-{precision}.plan")
+    report = arm_as(cpu).request("run")
+    kernels = [layer["kernel"] for layer in report["optimization"]["layers"]]
+    assert report["example"]["passed"] and any(kernel.startswith(f"{unit}-") for kernel in kernels)
 
 
 @pytest.mark.parametrize("name", ["libtorch", "carried"])

@@ -4,12 +4,12 @@ PAGES = "sys/kernel/mm/transparent_hugepage"
 _FEATURES = "fp asimd evtstrm aes pmull sha1 sha2 crc32 atomics fphp asimdhp cpuid asimdrdm lrcpc dcpop asimddp"
 
 
-def _cores(*clusters, implementer="0x41"):
+def _cores(*clusters, implementer="0x41", features=_FEATURES):
     """A cluster is a count, a part, a capacity, a clock in kHz, and the size of its L2 cache."""
     files, cpuinfo = {}, []
     for number, (part, capacity, clock, cache) in enumerate(rest for count, *rest in clusters for _ in range(count)):
         cpuinfo.append(
-            f"processor\t: {number}\nBogoMIPS\t: 48.00\nFeatures\t: {_FEATURES}\nCPU implementer\t: {implementer}\n"
+            f"processor\t: {number}\nBogoMIPS\t: 48.00\nFeatures\t: {features}\nCPU implementer\t: {implementer}\n"
             f"CPU architecture: 8\nCPU variant\t: 0x2\nCPU part\t: {part}\nCPU revision\t: 0\n"
         )
         own = {"cpu_capacity": capacity, "cpufreq/cpuinfo_max_freq": clock, "topology/thread_siblings_list": number}
@@ -30,6 +30,8 @@ def _huge_pages(megabytes, of_2_mb=None):
 
 _PI5 = _cores((4, "0xd0b", 1024, 2400000, "512K")) | _nodes(*["0-3"] * 8)
 _KUNPENG = _cores((8, "0xd01", 1024, 2600000, "512K"), implementer="0x48")
+_A64FX = _cores((4, "0x001", 1024, 2000000, "8192K"), implementer="0x46", features="fp asimd fphp asimdhp sve")
+_SVE_BYTES = "proc/sys/abi/sve_default_vector_length"
 MACHINES = {
     "rk3588": _cores((4, "0xd05", 414, 1800000, "128K"), (4, "0xd0b", 1024, 2256000, "512K"))
     | _huge_pages(2, "always [inherit] madvise never"),
@@ -40,6 +42,8 @@ MACHINES = {
     "pi5 with 2 MB pages turned on": _PI5 | _huge_pages(32, "always inherit [madvise] never"),
     "kunpeng920 with 64K pages": _KUNPENG | _nodes("0-3", "4-7") | _huge_pages(512),
     "kunpeng920 with a node of memory alone": _KUNPENG | _nodes("0-7", "") | _huge_pages(2),
+    "a64fx": _A64FX | {_SVE_BYTES: 64},
+    "a64fx set to 256 bits": _A64FX | {_SVE_BYTES: 32},
 }
 
 

@@ -10,6 +10,7 @@ from support.conan import MANIFEST
 from support.machines import write_machine
 from torchpkg import Arch, Sdk, TorchpkgError
 from torchpkg.estimation.calibrate import chip_as_reported
+from torchpkg.estimation.kernels import multiplier_for
 from torchpkg.system.arch import host_arch
 from torchpkg.system.machine import fastest_core, has_several_kinds_of_core, host_cpu_name
 from torchpkg.tuning.config_file import environment_lines
@@ -58,6 +59,14 @@ def test_a_big_little_chip_is_named_and_calibrated_as_its_big_cores(tmp_path, ma
     assert has_several_kinds_of_core(root)
     lines = environment_lines(Settings(Sdk(tmp_path, MANIFEST), {"threads": 2}), [4, 5])
     assert lines[-1] == "taskset -c 4,5 ./your-program"
+
+
+@pytest.mark.parametrize(
+    ("machine", "kernel", "vector_bytes"), [("a64fx", "sve-fp16", 64), ("a64fx set to 256 bits", "neon-fp16", 16)]
+)
+def test_a_chip_is_calibrated_with_sve_where_the_runner_uses_it(tmp_path, machine, kernel, vector_bytes):
+    chip = chip_as_reported("board", 2, write_machine(machine, tmp_path), Arch.ARM64)
+    assert (multiplier_for(chip.features, "fp16").kernel.name, chip["vector_bytes"]) == (kernel, vector_bytes)
 
 
 @pytest.mark.parametrize(

@@ -30,14 +30,14 @@ void ChangeLengths() {
 }
 
 // A copy of some kernels, in which one function changes the lengths before it runs.
-template <auto kMember, typename Kernels, typename... Arguments>
-const Kernels* Changing(const Kernels* given, void (*Kernels::*)(Arguments...)) {
+template <auto kMember, typename Kernels, typename Result, typename... Arguments>
+const Kernels* Changing(const Kernels* given, Result (*Kernels::*)(Arguments...)) {
   static Kernels original, copy;
   if (!given) return nullptr;
   original = copy = *given;
   copy.*kMember = [](Arguments... arguments) {
     ChangeLengths();
-    (original.*kMember)(arguments...);
+    return (original.*kMember)(arguments...);
   };
   return &copy;
 }
@@ -59,7 +59,7 @@ int CheckAtChangingLengths(const Kernel& kernel, int rounds, unsigned seed) {
   Kernel changing = kernel;
   changing.gemm = Changing<&GemmKernel::multiply>(kernel.gemm);
   changing.blocks = Changing<&BlockKernel::multiply>(kernel.blocks);
-  changing.vectors = Changing<&VectorKernels::activate>(kernel.vectors);
+  changing.vectors = Changing<&VectorKernels::extremes>(kernel.vectors);
   int cases = 0;
   for (int round = 0; round < rounds; ++round) {
     ChangeLengths();
