@@ -8,6 +8,11 @@
 #include "base/text.h"
 
 namespace torchrun {
+namespace {
+
+std::string ManifestPath() { return SdkFolder() + "/share/torchpkg/manifest.json"; }
+
+}  // namespace
 
 const std::string& SdkFolder() {
   static const std::string folder = [] {
@@ -20,18 +25,21 @@ const std::string& SdkFolder() {
   return folder;
 }
 
-const Json& Manifest() {
+const Json& ManifestIfAny() {
   static const Json manifest = [] {
-    const std::string path = SdkFolder() + "/share/torchpkg/manifest.json";
     // Thousands of hashes, which the runner has no use for.
     const auto without_files = [](int depth, Json::parse_event_t event, Json& key) {
       return !(depth == 1 && event == Json::parse_event_t::key && key == "files");
     };
-    Json parsed = Json::parse(ReadText(path).value_or(""), without_files, /*allow_exceptions=*/false);
-    if (!parsed.is_object()) throw Failed(path + " is missing or damaged.", "Copy the SDK again, whole.");
-    return parsed;
+    Json parsed = Json::parse(ReadText(ManifestPath()).value_or(""), without_files, /*allow_exceptions=*/false);
+    return parsed.is_object() ? parsed : Json();
   }();
   return manifest;
+}
+
+const Json& Manifest() {
+  if (ManifestIfAny().is_null()) throw Failed(ManifestPath() + " is missing or damaged.", "Copy the SDK again, whole.");
+  return ManifestIfAny();
 }
 
 }  // namespace torchrun

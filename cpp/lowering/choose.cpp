@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "lowering/model/widen.h"
 #include "lowering/passes/passes.h"
+#include "lowering/patterns/on_blas.h"
 
 namespace torchrun {
 namespace {
@@ -20,7 +21,8 @@ Names Without(Names names, const std::string& unwanted) {
 // Each is tried if the one before it fails the check.
 std::vector<Names> Candidates() {
 #ifdef __aarch64__
-  const Names all = RewriteNames();
+  Names all = RewriteNames();
+  if (BlasKeepsProductsByDefault()) all.push_back(rewrite::kBlasProducts);
 #else
   const Names all = Without(RewriteNames(), rewrite::kPackedQuantized);  // libtorch's own are fast here
 #endif
@@ -157,7 +159,7 @@ class Chooser {
 
 void CheckRewriteNames(const Settings& settings) {
   for (const std::string& name : settings.rewrites) {
-    if (!Has(RewriteNames(), name))
+    if (!Has(RewriteNames(), name) && name != rewrite::kBlasProducts)
       throw BadInput("There is no rewrite '" + name + "'.", "Choose among: " + Join(RewriteNames(), ", ") + ".",
                      code::kBadOption);
   }

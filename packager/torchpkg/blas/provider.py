@@ -26,7 +26,8 @@ class Blas:
     root: Path  # of the installation, where its licence may be
     folders: tuple[Path, ...] = ()  # where their dependencies may be
     variant: str | None = None
-    vector_unit: VectorUnit | None = None  # what they need beyond the architecture's baseline
+    # What they need beyond the architecture's baseline. With "sme", the runner leaves its large fp32 products to them.
+    vector_unit: VectorUnit | None = None
     cpu_features: tuple[str, ...] = ()  # other extensions that they use
 
 
