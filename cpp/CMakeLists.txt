@@ -17,6 +17,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_SKIP_RPATH ON)  # torchpkg sets relative ones
+include(CheckCXXCompilerFlag)
 include(CheckCXXSourceCompiles)
 
 add_library(torchrun_flags INTERFACE)

@@ -4,6 +4,7 @@
 #include "lowering/patterns/block_rule.h"
 #include "lowering/patterns/embedding.h"
 #include "lowering/patterns/grids.h"
+#include "lowering/patterns/on_blas.h"
 #include "lowering/patterns/onednn.h"
 #include "lowering/patterns/patterns.h"
 #include "lowering/patterns/read_dense.h"
@@ -180,6 +181,9 @@ void MatchDenseLayers(Matcher& matcher) {
     const std::optional<Dense> dense = ReadDense(node);
     if (!dense || !matcher.IsStable(node->input(1)) || !matcher.IsStable(node->input(2))) continue;
     if (dense->layer.rank && !matcher.MayChangeLayout(node) && !matcher.HasStandardLayout(node)) continue;
+    if (!dense->is_transposed && !dense->weight.is_quantised() &&
+        MatchOnBlas(matcher, node, dense->layer, dense->weight, dense->bias))
+      continue;
     const Pick pick = PickKernel(matcher, node, *dense, blocks);
     if (!pick.rewrite) continue;
     const Chain chain{{node}, {node->input(0)}};
