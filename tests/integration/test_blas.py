@@ -3,10 +3,13 @@
 import shutil
 
 import pytest
+import torch
 
+from support import models
 from support.commands import SCRIPTS, run, torchpkg, torchpkg_json
 from support.libraries import CBLAS_DOTS, defining, make_library
 from support.sdks import linked_copy
+from support.served import Served
 from torchpkg import Arch
 from torchpkg.system.arch import host_arch
 from torchpkg.system.elf import read_elf
@@ -77,6 +80,16 @@ def test_a_kml_stand_in_is_linked_with_its_lapack_and_its_openmp(build_sdk, debi
         assert "built for sve" in torchpkg("bundle", *options, "--allow-proprietary", "--cpu=pi5", status=1).stderr
     bundled = torchpkg_json("bundle", *options, "--allow-proprietary", f"--cpu={cpu}")["files"]
     assert {"lib/libkblas.so.1", "lib/libklapack_full.so", "share/licenses/kml/LICENSE"} <= set(bundled)
+
+
+@pytest.mark.extended
+@pytest.mark.skipif(host_arch() is Arch.ARM64, reason="the system's QEMU may not know SME")
+def test_a_stand_in_for_kml_s_matrix_build_keeps_a_large_product(build_sdk, debian, tmp_path):
+    make_kml_stand_in(debian, tmp_path / "HPCKit/26.1.0", "matrix")
+    options = ["--blas", "kml", "--mkldnn", "--blas-root", tmp_path, "--target-cpu", "kunpeng920f-sme512"]
+    served = Served(build_sdk("kml-matrix", *options))
+    served.open(models.traced(torch.nn.Linear(128, 128).eval(), (torch.randn(9, 128),), tmp_path / "m.pt"))
+    assert [layer["kernel"] for layer in served.request("run")["optimization"]["layers"]] == ["kml"]
 
 
 def test_a_blas_with_wrong_answers_fails_each_probe_and_keeps_the_earlier_sdk(arm_sdk, tmp_path):

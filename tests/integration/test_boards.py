@@ -111,7 +111,7 @@ def test_huge_pages_that_tensors_cannot_fill_are_refused(native_sdk, tmp_path, m
 
 
 @pytest.mark.parametrize(
-    "machine", ["rk3588", "rk3399 whose firmware gives no capacities", "kunpeng920 with 64K pages"]
+    "machine", ["rk3588", "rk3399 whose firmware gives no capacities", "kunpeng920 with 64K pages", "a64fx"]
 )
 def test_a_board_is_read_over_ssh_as_it_is_read_on_itself(tmp_path, monkeypatch, machine):
     root = write_machine(machine, tmp_path / "board")

@@ -7,7 +7,7 @@ namespace torchrun::kernels {
 struct Blocking {
   int number_bytes, tile_rows, panel_columns, slice_depth;
   int interleave, depth_multiple, column_multiple;  // as in GemmKernel
-  double multiply_adds;                             // for each arithmetic instruction of the inner loop, at 512 bits if scalable
+  double multiply_adds;                             // for each arithmetic instruction, at 512 bits if scalable
 };
 
 // clang-format off
