@@ -24,8 +24,9 @@ MODEL = DIGIT / "digit.pt"
 
 
 def seeing(root, *command):
-    """The command, on a machine whose /sys and /proc/cpuinfo are those below `root`."""
-    script = 'mount --bind "$0/sys" /sys && mount --bind "$0/proc/cpuinfo" /proc/cpuinfo && exec "$@"'
+    """The command, on a machine whose /sys, /proc/cpuinfo and any /proc/sys/abi are those below `root`."""
+    paths = [path for path in ("sys", "proc/cpuinfo", "proc/sys/abi") if (root / path).exists()]
+    script = "".join(f'mount --bind "$0/{path}" /{path} && ' for path in paths) + 'exec "$@"'
     return in_namespace("mount", "sh", "-c", script, str(root), *command)
 
 
