@@ -24,8 +24,9 @@ MODEL = DIGIT / "digit.pt"
 
 
 def seeing(root, *command):
-    """The command, on a machine whose /sys and /proc/cpuinfo are those below `root`."""
-    script = 'mount --bind "$0/sys" /sys && mount --bind "$0/proc/cpuinfo" /proc/cpuinfo && exec "$@"'
+    """The command, on a machine whose /sys, /proc/cpuinfo and any /proc/sys/abi are those below `root`."""
+    paths = [path for path in ("sys", "proc/cpuinfo", "proc/sys/abi") if (root / path).exists()]
+    script = "".join(f'mount --bind "$0/{path}" /{path} && ' for path in paths) + 'exec "$@"'
     return in_namespace("mount", "sh", "-c", script, str(root), *command)
 
 
@@ -111,7 +112,7 @@ def test_huge_pages_that_tensors_cannot_fill_are_refused(native_sdk, tmp_path, m
 
 
 @pytest.mark.parametrize(
-    "machine", ["rk3588", "rk3399 whose firmware gives no capacities", "kunpeng920 with 64K pages"]
+    "machine", ["rk3588", "rk3399 whose firmware gives no capacities", "kunpeng920 with 64K pages", "a64fx"]
 )
 def test_a_board_is_read_over_ssh_as_it_is_read_on_itself(tmp_path, monkeypatch, machine):
     root = write_machine(machine, tmp_path / "board")
