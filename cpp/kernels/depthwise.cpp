@@ -6,7 +6,7 @@
 namespace torchrun::kernels {
 namespace {
 
-constexpr int kTaps = 9;
+constexpr int kTaps = 9, kWordBytes = 12;  // of one channel
 
 // The scale by which these weights are bytes, as they are in a layer that was quantised.
 std::optional<float> ScaleOfBytes(In filter) {
@@ -24,37 +24,36 @@ std::optional<float> ScaleOfBytes(In filter) {
   return std::nullopt;
 }
 
-// Calls work(strip, first pixel of its line) for each part of a line. `whole` lacks only the lines and the pixels.
+// The same strip, for some of its channels.
+DepthwiseStrip WithChannels(DepthwiseStrip strip, Range channels, int64_t number_bytes) {
+  const bool has_words = number_bytes == 1;
+  strip.channels = Size(channels);
+  strip.taps = static_cast<const char*>(strip.taps) + channels.begin * (has_words ? kWordBytes : kTaps * number_bytes);
+  strip.starts = static_cast<const char*>(strip.starts) + channels.begin * (has_words ? sizeof(float) : number_bytes);
+  if (has_words) strip.factors += channels.begin;
+  strip.output.data += channels.begin * number_bytes;
+  return strip;
+}
+
+// Calls work(strip, part). `whole` lacks the geometry.
 template <typename Work>
 void ForEachStrip(const Context& context, const Image& input, const char* data, int64_t number_bytes,
                   const Window& window, DepthwiseStrip whole, const Work& work) {
   const Span& down = window.y;
-  const int64_t height = down.Outputs(input.height), width = window.x.Outputs(input.width);
   whole.width = input.width;
   whole.stride = window.x.stride;
   whole.before = window.x.before;
-  whole.channels = input.channels;
-  const int64_t cost = input.images * height * width * input.channels * (2 * kTaps + kWorkPerNumber);
-  ForEachBlock(context, {input.images * height, 1, INT64_MAX, width}, {width, 4}, cost, [&](Range lines, Range pixels) {
-    DepthwiseStrip strip = whole;
-    strip.pixels = pixels;
-    int64_t image = lines.begin / height, y = lines.begin % height;
-    for (int64_t line = lines.begin; line < lines.end; ++line) {
-      for (int tap = 0; tap < 3; ++tap) {
-        const int64_t from = y * down.stride - down.before + tap * down.dilation;
-        strip.lines[tap] = {whole.padding, 0};
-        if (from >= 0 && from < input.height) {
-          strip.lines[tap] = {data + (image * input.image_stride + from * input.y_stride) * number_bytes,
-                              input.x_stride * number_bytes};
-        }
-      }
-      strip.output = At(whole.output, line * width, 0);
-      work(strip, line * width);
-      if (++y == height) {
-        y = 0;
-        ++image;
-      }
+  ForEachLinePart(context, input, window, [&](const LinePart& part) {
+    DepthwiseStrip strip = WithChannels(whole, part.channels, number_bytes);
+    strip.pixels = part.pixels;
+    strip.output = At(strip.output, part.first_pixel, 0);
+    for (int tap = 0; tap < 3; ++tap) {
+      const int64_t y = part.y * down.stride - down.before + tap * down.dilation;
+      const int64_t first = part.image * input.image_stride + y * input.y_stride + part.channels.begin;
+      strip.lines[tap] = {whole.padding, 0};
+      if (y >= 0 && y < input.height) strip.lines[tap] = {data + first * number_bytes, input.x_stride * number_bytes};
     }
+    work(strip, part);
   });
 }
 
@@ -89,12 +88,12 @@ Depthwise::Words Depthwise::PackWords() const {
     const In filter{&taps_[channel], channels()};
     const std::optional<float> scale = ScaleOfBytes(filter);
     if (!scale) return {};
-    words.taps.resize(channels() * 12);
+    words.taps.resize(channels() * kWordBytes);
     float sum = 0;
     for (int tap = 0; tap < kTaps; ++tap) {
       const int line = tap / 3, column = tap % 3;
       const float byte = *At(filter, tap, 0).data * (1 / *scale) + kRounder - kRounder;
-      words.taps[(place - word) * 12 + (column * kTapChannels + word) * 4 + line + (line == 2 && channel % 2)] = byte;
+      words.taps[(place - word) * kWordBytes + (column * kTapChannels + word) * 4 + line + (line == 2 && channel % 2)] = byte;
       sum += byte;
     }
     words.scales.push_back(*scale);
@@ -129,10 +128,9 @@ void Depthwise::Convolve(const Context& context, const Image& given, const Windo
   whole.low = epilogue.activation.low;
   whole.high = epilogue.activation.high;
   ForEachStrip(context, input, reinterpret_cast<const char*>(input.data), sizeof(float), window, whole,
-               [&](const DepthwiseStrip& strip, int64_t line) {
+               [&](const DepthwiseStrip& strip, const LinePart& part) {
                  context.vectors->convolve_depthwise(strip);
-                 const int64_t first = line + strip.pixels.begin;
-                 FinishWindows(context, epilogue, At(output, first, 0), first, 0, Size(strip.pixels), channels());
+                 FinishWindows(context, epilogue, output, part);
                });
 }
 
@@ -196,7 +194,7 @@ void Depthwise::ConvolveNarrow(const Context& context, const Image& input, const
   }
   SharedPeak peak;
   ForEachStrip(context, input, narrow.data, kernel.number_bytes, window, whole,
-               [&](const DepthwiseStrip& strip, int64_t) { peak.Raise(kernel.narrow.convolve_depthwise(strip)); });
+               [&](const DepthwiseStrip& strip, const LinePart&) { peak.Raise(kernel.narrow.convolve_depthwise(strip)); });
   output.peak = peak.get() * output.scale;
 }
 

@@ -118,9 +118,9 @@ void RoundToGrid(const Context& context, const float* from, int64_t count, const
   });
 }
 
-bool AddNarrow(const Context& context, const Narrow& one, const Narrow& other, int64_t count,
+bool MapNarrow(const Context& context, const Narrow& one, const Narrow* other, int64_t count,
                const Activation& activation, Narrow& output) {
-  if (!output.MakeRoomFor(Gain{}.Bound(one.peak, other.peak, activation))) return false;
+  if (!output.MakeRoomFor(Gain{}.Bound(one.peak, other ? other->peak : 0, activation))) return false;
   // Encoding bytes clamps them anyway.
   const bool clamps_as_it_writes = output.is_bytes() && activation.kind <= Activation::kClamp;
   Narrow clamping = output;
@@ -133,8 +133,10 @@ bool AddNarrow(const Context& context, const Narrow& one, const Narrow& other, i
   ForEachPiece(context, count, [&](int64_t first, int64_t size) {
     alignas(64) float sums[kPieceNumbers], terms[kPieceNumbers];
     one.Read(context, first, size, sums);
-    other.Read(context, first, size, terms);
-    context.vectors->add({sums}, {terms}, {sums}, 1, size);
+    if (other) {
+      other->Read(context, first, size, terms);
+      context.vectors->add({sums}, {terms}, {sums}, 1, size);
+    }
     if (!clamps_as_it_writes) context.vectors->activate({sums}, {sums}, 1, size, activation);
     peak.Raise(clamping.Write(context, sums, first, size));
   });

@@ -76,8 +76,8 @@ void Widen(const Context& context, const Narrow& from, int64_t count, float* to)
 void ToBytes(const Context& context, const float* from, int64_t count, const ByteGrid& grid, const Narrow& to);
 // May work in place.
 void RoundToGrid(const Context& context, const float* from, int64_t count, const ByteGrid& grid, float* to);
-// activation(one + other). False, with nothing of use written, if the sums do not suit halves.
-bool AddNarrow(const Context& context, const Narrow& one, const Narrow& other, int64_t count,
+// activation(one + other), where `other` may be null. False, with nothing of use written, if that does not suit halves.
+bool MapNarrow(const Context& context, const Narrow& one, const Narrow* other, int64_t count,
                const Activation& activation, Narrow& output);
 
 }  // namespace torchrun::kernels

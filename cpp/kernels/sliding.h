@@ -15,9 +15,36 @@ struct Sliding {
 
 void Slide(const Context& context, const Image& input, const Sliding& sliding, Out output);
 
+// Some pixels of a line of the output, in some of their channels.
+struct LinePart {
+  int64_t image, y, first_pixel;  // the last is that of the whole line, through all images
+  Range pixels, channels;
+};
+
+// Calls work(part) until the output is covered, on all threads.
+template <typename Work>
+void ForEachLinePart(const Context& context, const Image& input, const Window& window, const Work& work) {
+  const int64_t height = window.y.Outputs(input.height), width = window.x.Outputs(input.width);
+  const int64_t pixels = input.images * height * width;
+  // Pixels are cut first, at the ends of lines where there are enough.
+  const int64_t unit = input.images * height >= 8 * context.threads ? width : 4;
+  ForEachBlock(context, {pixels, unit, INT64_MAX, input.channels}, {input.channels, kTapChannels},
+               pixels * input.channels * (4 * window.taps() + kWorkPerNumber), [&](Range own, Range channels) {
+                 const int64_t line = own.begin / width;
+                 LinePart part{line / height, line % height, line * width, {}, channels};
+                 for (; part.first_pixel < own.end; part.first_pixel += width) {
+                   part.pixels = {std::max<int64_t>(0, own.begin - part.first_pixel), std::min(width, own.end - part.first_pixel)};
+                   work(part);
+                   if (++part.y == height) {
+                     part.y = 0;
+                     ++part.image;
+                   }
+                 }
+               });
+}
+
 // Like Finish, after a strip that adds no residual, and so has clamped only if there is none to add first.
-void FinishWindows(const Context& context, const Epilogue& epilogue, Out done, int64_t pixel, int64_t channel,
-                   int64_t pixels, int64_t channels);
+void FinishWindows(const Context& context, const Epilogue& epilogue, Out output, const LinePart& part);
 
 // From a narrow input, a band of lines at a time, which passes through floats in the cache.
 // slide(band, window, first pixel, output) fills the band's floats on the calling thread.

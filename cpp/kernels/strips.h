@@ -204,7 +204,7 @@ struct WindowStrip {
 
 // One patch of Winograd's input, or of its output: 6x6 and 4x4, or 4x4 and 2x2. `points` has a row for each input.
 struct InputPatch {
-  const float* const* pixels;  // those inputs. After 36 come 4 more: every output's window has one of those
+  const float* const* pixels;  // those inputs, then 4 more: every output's window has one of those
   int64_t channels;
   Out points;
 };

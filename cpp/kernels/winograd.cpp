@@ -163,7 +163,6 @@ class Patches {
       sum.all += parts[part].all;
       for (int i = 0; i < 4; ++i) sum.central[i] += parts[part].central[i];
     }
-    if (kSide == 2) return !std::isfinite(sum.all);  // its outputs each mix only their own window
     if (sum.all < kLeastEnergy) return !IsBlank(PlaceOf(patch));
     return !std::isfinite(sum.all) || sum.all / kMostEnergyRatio > *std::min_element(sum.central, sum.central + 4);
   }
@@ -212,9 +211,9 @@ class Patches {
         pixels[kReach * i + j] = is_inside ? input_.data + (line + (left + j) * input_.x_stride) : zeros_.data();
       }
     }
-    for (int i = 0; kSide == 4 && i < 4; ++i) {
-      const int64_t y = std::clamp<int64_t>(top + 2 + i / 2, 0, input_.height - 1);
-      const int64_t x = std::clamp<int64_t>(left + 2 + i % 2, 0, input_.width - 1);
+    for (int i = 0; i < 4; ++i) {
+      const int64_t y = std::clamp<int64_t>(top + kSide / 2 + i / 2, 0, input_.height - 1);
+      const int64_t x = std::clamp<int64_t>(left + kSide / 2 + i % 2, 0, input_.width - 1);
       pixels[kPoints + i] = input_.Pixel(place.image, y, x) + channels.begin;
     }
   }

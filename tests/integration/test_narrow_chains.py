@@ -14,7 +14,7 @@ from torchpkg.runner.answers import relative_error
 
 EXAMPLE = torch.from_numpy(chains.images(1))
 # All but the first, and the two after the last convolution.
-INSIDE_THE_CHAIN = ["max_pool", "conv", "conv", "conv", "conv", "conv", "average_pool", "conv"]
+INSIDE_THE_CHAIN = ["max_pool", "conv", "conv", "conv", "conv", "conv", "activation", "average_pool", "conv"]
 
 
 @pytest.fixture(autouse=True)
@@ -116,7 +116,7 @@ def test_calibration_reports_the_error_that_the_plan_has_on_its_samples(native, 
     dataset = report["calibration"]["dataset"]
     assert dataset["samples"] == 8 and dataset["max_relative_error"] == pytest.approx(worst, rel=0.02)
     stored = [step for step in PlanFile.read(plan).steps() if step.get("stores") == "bytes"]
-    assert report["calibration"]["int8_tensors"] == len(stored) == 8
+    assert report["calibration"]["int8_tensors"] == len(stored) == 9
 
 
 def test_it_names_the_layer_that_loses_most_and_sparing_that_helps(native_sdk, samples, tmp_path):
@@ -145,7 +145,7 @@ def test_the_grids_follow_the_samples(native, traced, tmp_path):
 def test_the_command_shows_it(native_sdk, traced, samples, tmp_path):
     options = ["--sdk", native_sdk.path, "--precision", "int8", "--calibrate", samples, "-o", tmp_path / "m.plan"]
     printed = torchpkg("optimize", traced, *options).stdout
-    assert "8 tensors stay in int8, by 8 samples" in printed and "Losing most" in printed
+    assert "9 tensors stay in int8, by 8 samples" in printed and "Losing most" in printed
 
 
 def test_bad_calibration_is_refused_and_leaves_the_earlier_plan(native_sdk, traced, samples, tmp_path):
@@ -169,6 +169,7 @@ def test_a_statically_quantised_model_multiplies_its_own_bytes(served, tmp_path)
     served.open(path)
     rounding = relative_error(model(EXAMPLE), chains.chain()(EXAMPLE))
     assert relative_error(served.run(EXAMPLE.numpy()), model(EXAMPLE)) < rounding / 3
+    served.open(path)
     assert served.request("save-plan", plan=tmp_path / "m.plan")["standalone"]
     served.open(tmp_path / "m.plan")
     assert served.request("run")["example"]["passed"]

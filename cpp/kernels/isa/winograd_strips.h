@@ -63,15 +63,13 @@ PatchEnergy TransformInput(const InputPatch& given) {
       for (int y = 0; y < n; ++y) Store(patch.points.data + (n * y + x) * patch.points.stride + channel, line[y]);
     }
   }
-  const float all = SumOf(squares[0] + squares[1] + squares[2]);
-  if constexpr (kSide == 2) return {all, {}};
   Vec central[4] = {};
   for (int64_t channel = 0; channel < patch.channels; channel += kLanes) {
     TORCHRUN_UNROLL
     for (int i = 0; i < 4; ++i)
       central[i] += Load(patch.pixels[n * n + i] + channel) * Load(patch.pixels[n * n + i] + channel);
   }
-  return {all, {SumOf(central[0]), SumOf(central[1]), SumOf(central[2]), SumOf(central[3])}};
+  return {SumOf(squares[0] + squares[1] + squares[2]), {SumOf(central[0]), SumOf(central[1]), SumOf(central[2]), SumOf(central[3])}};
 }
 
 // A whole patch with no residual, the usual one, needs no branch.

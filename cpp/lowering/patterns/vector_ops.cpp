@@ -83,8 +83,11 @@ void MatchVectorOperators(Matcher& matcher) {
   for (Node* node : matcher.Find({"aten::relu", "aten::relu6", "aten::hardtanh", "aten::clamp", "aten::clip",
                                   "aten::leaky_relu", "aten::elu", "aten::gelu", "aten::silu", "aten::mish",
                                   "aten::sigmoid", "aten::tanh", "aten::hardswish", "aten::hardsigmoid"})) {
-    if (const auto activation = MatchActivation(node); activation && matcher.MayChangeLayout(node))
-      matcher.Add(rewrite::kVectorOps, {{{node}, {node->input(0)}}, plan::Activation(*activation)});
+    const auto activation = MatchActivation(node);
+    if (!activation || !matcher.MayChangeLayout(node)) continue;
+    Match match{{{node}, {node->input(0)}}, plan::Activation(*activation)};
+    match.link = {Link::kPassesOn, TakeGrid(matcher, match.chain)};
+    matcher.Add(rewrite::kVectorOps, match);
   }
 }
 

@@ -6,24 +6,30 @@
 namespace torchrun::plan {
 namespace {
 
-// The output is laid out as `x` is.
-void MapInputs(Call& call, const char* operation, const Tensor& x, const Tensor* factor, const Tensor* addend,
-               const kernels::Activation& activation) {
-  call.Begin(operation, {{"activation", IsTranscendental(activation)}});
-  Tensor output = x.DenseAlike();
-  output.data = call.NewOutput(0, output);
-  MapTo(call.context, output, x, factor, addend, activation);
-}
-
-class ActivationKind final : public Ruled<ActivationKind> {
+class ActivationKind final : public Narrowable<ActivationKind> {
  public:
   explicit ActivationKind(const kernels::Activation& activation) : activation_(activation) {}
 
   const char* name() const override { return "activation"; }
-  void Spell(Fields& fields) override { fields.Activation(activation_); }
+  void Spell(Fields& fields) override {
+    fields.Activation(activation_);
+    narrowing_.Spell(fields);
+  }
 
   std::optional<Tensor> Admit(Inputs inputs) const { return inputs[0].AsFloats(); }
-  void Run(const Tensor& x, Call& call) const { MapInputs(call, "activation", x, nullptr, nullptr, activation_); }
+
+  void Run(const Tensor& x, Call& call) const {
+    call.Begin("activation", {{"activation", IsTranscendental(activation_)}, {"input_bytes", InputBytes(call.inputs[0])}});
+    Input input(call.inputs[0], x);
+    Tensor output = x.DenseAlike();
+    const kernels::Narrow* const narrow = input.NarrowAs(output, narrowing_.Kernel());
+    const auto map = [&](kernels::Narrow& to) { return MapNarrow(call.context, *narrow, nullptr, x.count(), activation_, to); };
+    if (narrow && GiveNarrow(call, narrowing_, output, map)) return;
+    GiveFloats(call, narrowing_, output, [&](float* data) {
+      output.data = data;
+      MapTo(call.context, output, input.Floats(call.context), nullptr, nullptr, activation_);
+    });
+  }
 
  private:
   kernels::Activation activation_;
@@ -73,14 +79,13 @@ class ArithmeticKind final : public Narrowable<ArithmeticKind> {
     const kernels::Narrow *const a = one.NarrowAs(output, narrowing_.Kernel()), *const b = other.NarrowAs(
                                                                                     output, narrowing_.Kernel());
     const auto add = [&](kernels::Narrow& sums) {
-      return AddNarrow(context, *a, *b, output.count(), combination_.activation, sums);
+      return MapNarrow(context, *a, b, output.count(), combination_.activation, sums);
     };
     if (a && b && !multiplies && GiveNarrow(call, narrowing_, output, add)) return;
     GiveFloats(call, narrowing_, output, [&](float* data) {
-      Tensor floats = output;
-      floats.data = data;
+      output.data = data;
       const Tensor& second = other.Floats(context);
-      MapTo(context, floats, expanded(one.Floats(context)), multiplies ? &second : nullptr,
+      MapTo(context, output, expanded(one.Floats(context)), multiplies ? &second : nullptr,
             multiplies ? nullptr : &second, combination_.activation);
     });
   }
@@ -113,7 +118,10 @@ class BatchNormKind final : public Ruled<BatchNormKind> {
     Tensor factor = Tensor::Dense(sizes), addend = factor;
     factor.data = const_cast<float*>(factors_.data());
     addend.data = const_cast<float*>(addends_.data());
-    MapInputs(call, "batch_norm", x, &factor, &addend, activation_);
+    call.Begin("batch_norm", {{"activation", IsTranscendental(activation_)}});
+    Tensor output = x.DenseAlike();
+    output.data = call.NewOutput(0, output);
+    MapTo(call.context, output, x, &factor, &addend, activation_);
   }
 
  private:
