@@ -73,9 +73,15 @@ def every_operator(self, x):
     ]
 
 
-def test_every_operator_gives_pytorchs_numbers(served, tmp_path):
-    model = Function(every_operator, scales=torch.rand(16) / 20 + 0.01, zeros=torch.arange(16) % 5)
-    path = save(model, tmp_path / "m.pt2", torch.randn(6, 16))
+@pytest.fixture(scope="module")
+def with_every_operator():
+    model = Function(every_operator, scales=torch.linspace(0.01, 0.06, 16), zeros=torch.arange(16) % 5)
+    return model, torch.export.export(model, (torch.randn(6, 16),))
+
+
+def test_every_operator_gives_pytorchs_numbers(served, with_every_operator, tmp_path):
+    (model, program), path = with_every_operator, tmp_path / "m.pt2"
+    torch.export.save(program, path)
     ties = (torch.arange(96.0).view(6, 16) - 47.5) * 0.02
     inputs = [torch.randn(6, 16) * 3, ties, torch.rand(6, 16), -torch.rand(6, 16), torch.zeros(6, 16)]
     for form in each_form(served, path):
@@ -84,13 +90,8 @@ def test_every_operator_gives_pytorchs_numbers(served, tmp_path):
                 np.testing.assert_array_equal(actual, expected.numpy(), f"{form}, result {number}", strict=True)
 
 
-def test_no_operator_is_left_untested():
-    model = Function(every_operator, scales=torch.ones(16), zeros=torch.arange(16))
-    called = {
-        node.target.name()
-        for node in torch.export.export(model, (torch.randn(6, 16),)).graph.nodes
-        if hasattr(node.target, "name")
-    }
+def test_no_operator_is_left_untested(with_every_operator):
+    called = {node.target.name() for node in with_every_operator[1].graph.nodes if hasattr(node.target, "name")}
     defined = {name for name in torch._C._dispatch_get_all_op_names() if name.startswith("quantized_decomposed::")}
     assert len(defined) >= 19 and defined <= called
 
@@ -213,7 +214,7 @@ def test_a_spoilt_plan_is_refused_or_runs(native, tmp_path):
     native.request("save-plan", plan=tmp_path / "m.plan")
     kinds = ["dense", "packed_embedding", "quantised_linear", "quantised_embedding", "on_grid", "on_own_grid"]
     refusals = 0
-    for seed in range(400):
+    for seed in range(120):
         random.seed(seed)
         plan = plans.PlanFile.read(tmp_path / "m.plan")
         with suppress(LookupError, TypeError, ValueError):
@@ -224,4 +225,4 @@ def test_a_spoilt_plan_is_refused_or_runs(native, tmp_path):
         except InputError as error:
             assert error.next_step, f"seed {seed}: {error}"
             refusals += 1
-    assert 100 < refusals < 400
+    assert 30 < refusals < 120

@@ -42,7 +42,8 @@ class QuantisedWeight(nn.Module):
         self.limits, self.group = limits, group
         low, high, dtype = limits
         each = (shape[0], shape[1] // group) if group else shape[:1]
-        self.register_buffer("numbers", torch.randint(low, high + 1, shape, dtype=dtype))
+        self.register_buffer("numbers", torch.randint(low + 1, high + 1, shape, dtype=dtype))
+        self.numbers[:, 0] = low  # as with real weights, only a peak has it
         self.register_buffer("scales", (torch.rand(each) + 1) * 2 / (high - low) / self.numbers[0].numel() ** 0.5)
         self.register_buffer("zero_points", torch.randint(-3, 4, each) * has_zero_points + (low + high + 1) // 2)
 

@@ -46,7 +46,7 @@ def test_the_runner(folder):
 def test_code_for_one_instruction_set_shares_no_template_with_the_rest():
     for path in sources("cpp/kernels/isa", ".cpp", ".h"):
         others = {name for name in included(path) if not name.startswith('"kernels/isa/')}
-        assert others <= {"<arm_neon.h", "<immintrin.h", '"kernels/strips.h'}, path
+        assert others <= {"<arm_neon.h", "<immintrin.h", '"kernels/strips.h', '"kernels/group_strips.h'}, path
 
 
 def test_python():

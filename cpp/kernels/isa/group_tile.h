@@ -53,15 +53,6 @@ struct GroupTile {
     }
   }
 
-  static TORCHRUN_INLINE Sums NoSums() {
-    Sums sums = I::Start(kNoStart);
-#ifdef __aarch64__
-    // GCC would copy each from another register, which some cores take longer for.
-    if constexpr (sizeof sums == kVectorBytes) asm volatile("movi %0.4s, #0" : "=w"(sums));
-#endif
-    return sums;
-  }
-
   // For these columns of all groups.
   template <bool kHasZeroPoints>
   static TORCHRUN_INLINE void AddGroups(const GroupStrip& s, int first_row, int column, float* totals) {
@@ -75,7 +66,7 @@ struct GroupTile {
       const auto* const header = reinterpret_cast<const float*>(line);
       line += (1 + kHasZeroPoints) * kLineBytes;
       Sums sums[kUnits][V];
-      TORCHRUN_FOR_TILE(kUnits, V) sums[i][j] = NoSums();
+      TORCHRUN_FOR_TILE(kUnits, V) sums[i][j] = I::Start(kNoStart);
       const uint8_t* const end = line + depth * kPanelColumns * kBits / 8;
 #pragma GCC unroll 1
       do {
