@@ -92,6 +92,30 @@ class Detector(nn.Module):
         return (torch.cat([distances, kinds.sigmoid()], 1),)
 
 
+class UNet(nn.Module):
+    """After Ronneberger et al., 2015, with padding, batch norms and a quarter of the width."""
+
+    def __init__(self, widths: tuple[int, ...] = (16, 32, 64, 128, 256)) -> None:
+        super().__init__()
+
+        def pair(inputs: int, width: int) -> nn.Sequential:
+            return nn.Sequential(_unit(inputs, width, 3, activation=nn.ReLU), _unit(width, width, 3, activation=nn.ReLU))
+
+        self.down = nn.ModuleList(map(pair, (3, *widths), widths))
+        self.grow = nn.ModuleList(nn.ConvTranspose2d(2 * width, width, 2, 2) for width in widths[-2::-1])
+        self.up = nn.ModuleList(pair(2 * width, width) for width in widths[-2::-1])
+        self.pool, self.head = nn.MaxPool2d(2), nn.Conv2d(widths[0], 2, 1)
+
+    def forward(self, pixel_values: Tensor) -> tuple[Tensor]:
+        levels = [self.down[0](pixel_values)]
+        for block in self.down[1:]:
+            levels.append(block(self.pool(levels[-1])))
+        x = levels.pop()
+        for grow, block in zip(self.grow, self.up, strict=True):
+            x = block(torch.cat([levels.pop(), grow(x)], 1))
+        return (self.head(x),)
+
+
 class Recurrent(nn.Module):
     def __init__(self) -> None:
         super().__init__()

@@ -27,7 +27,7 @@ SIZES = {
     "LSTM": (20, 100),
 }
 # These are only for the clock.
-FULL_SIZE_ONLY = {"SegFormer-B0": 512, "ConvNeXt-T": 224, "ViT-B": 224}
+FULL_SIZE_ONLY = {"SegFormer-B0": 512, "ConvNeXt-T": 224, "ViT-B": 224, "U-Net": 256}
 CALIBRATION_SAMPLES = 8
 TEXT = "People who deploy inference on ARM servers compile the library for hours and copy folders that break. " * 9
 
@@ -110,6 +110,7 @@ def _network(name: str) -> "torch.nn.Module":
         "MobileNetV2": networks.MobileNetV2,
         "Detector": networks.Detector,
         "LSTM": networks.Recurrent,
+        "U-Net": networks.UNet,
         "ResNet-50": MODELS["ResNet-50"],
         "MiniLM": MODELS["all-MiniLM-L6-v2"],
         "SegFormer-B0": lambda: hub.SegformerForSemanticSegmentation(hub.SegformerConfig(num_labels=150)),
@@ -137,7 +138,7 @@ def _export(target: Workload, size: int, masked: bool) -> None:
         inputs = {names[0]: torch.randn(1, size, 80)}
     else:
         inputs = {names[0]: torch.randn(1, 3, size, size)}
-        if target.name in ("MobileNetV2", "Detector", "SegFormer-B0"):
+        if target.name in ("MobileNetV2", "Detector", "SegFormer-B0", "U-Net"):
             networks.settle_batch_norms(model, size)
     target.folder.mkdir(parents=True, exist_ok=True)
     save_both(model, inputs, target.folder / "model")

@@ -14,12 +14,9 @@ struct Polynomial {
   template <typename... Floats>
   constexpr Polynomial(Floats... highest_first) : terms{(highest_first - Vec{})...} {}
 
-  // On ARM, a multiply-add overwrites its addend.
-  TORCHRUN_INLINE Vec Term(int index) const { return kLanes == 4 ? ReadAgain(terms + index) : terms[index]; }
-
   template <int N>
   TORCHRUN_INLINE void At(const Vec (&x)[N], Vec (&y)[N]) const {
-    TORCHRUN_FOR_TILE(kCount - 1, N) y[j] = Term(i + 1) + (i ? y[j] : terms[0]) * x[j];
+    TORCHRUN_FOR_TILE(kCount - 1, N) y[j] = Addend(terms[i + 1]) + (i ? y[j] : terms[0]) * x[j];
   }
 
   Vec terms[kCount];
@@ -31,7 +28,7 @@ constexpr Polynomial<8> kLogOfTail(6.1195301e-06f, -3.24816101e-05f, -0.00049469
 // Fitted from -0.5 to 0.5 for the least relative error, which is 8e-8.
 constexpr Polynomial<6> kPowerOfTwo(0.00132764841f, 0.00967554562f, 0.0555071309f, 0.240221202f, 0.693146944f,
                                     1.00000012f);
-constexpr Polynomial<1> kHalf(0.5f);
+constexpr Vec kHalf = 0.5f - Vec{};
 
 template <int N, typename Extent>
 TORCHRUN_INLINE void GeluOfVectors(const float* from, float* to, Extent extent) {
@@ -44,7 +41,7 @@ TORCHRUN_INLINE void GeluOfVectors(const float* from, float* to, Extent extent) 
   TORCHRUN_FOR_VECTORS(N) x[j] = logs[j] - x[j];
   kPowerOfTwo.At(x, mantissas);
   // Rounded beside 0.5, as libtorch's 1 + erf is, so that far from 0 the result is exactly 0 or x.
-  TORCHRUN_FOR_VECTORS(N) mantissas[j] = kHalf.Term(0) - As<Vec>(As<BitVec>(powers[j]) << 23) * mantissas[j];
+  TORCHRUN_FOR_VECTORS(N) mantissas[j] = Addend(kHalf) - As<Vec>(As<BitVec>(powers[j]) << 23) * mantissas[j];
   asm volatile("" ::: "memory");  // or the inputs would be kept, for which there are no registers
   TORCHRUN_FOR_VECTORS(N) x[j] = Load(from + j * kLanes, extent);
   TORCHRUN_FOR_VECTORS(N) Store(to + j * kLanes, Magnitude(x[j]) * mantissas[j] + 0.5f * x[j], extent);

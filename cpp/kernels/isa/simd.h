@@ -83,6 +83,9 @@ TORCHRUN_INLINE Vector ReadAgain(const void* from) {
   return As<Vector>(numbers);
 }
 
+// A constant that a product is added to. On ARM, a multiply-add overwrites it.
+TORCHRUN_INLINE Vec Addend(const Vec& constant) { return kLanes == 4 ? ReadAgain(&constant) : constant; }
+
 // AtLeast and AtMost pass on a NaN in `x`, and Larger one in either. A partial load takes its other lanes from `rest`.
 #if defined(__aarch64__)
 TORCHRUN_INLINE Vec AtLeast(Vec x, Vec low) { return vmaxq_f32(x, low); }

@@ -103,7 +103,8 @@ def _works_of(layer: Row, multipliers: Multipliers) -> list[Work]:
 
 
 def _multiplier_of(layer: Row, multipliers: Multipliers) -> kernels.Multiplier:
-    return multipliers.for_layer(was_saved_int8=layer["kernel"] in _INT8_KERNELS)
+    multiplies_bytes = layer["kernel"] in _INT8_KERNELS or layer["operation"] in ("int8_linear", "int4_linear")
+    return multipliers.for_layer(was_saved_int8=multiplies_bytes)
 
 
 def _dense(layer: Row, multipliers: Multipliers) -> Work:
