@@ -99,7 +99,9 @@ class UNet(nn.Module):
         super().__init__()
 
         def pair(inputs: int, width: int) -> nn.Sequential:
-            return nn.Sequential(_unit(inputs, width, 3, activation=nn.ReLU), _unit(width, width, 3, activation=nn.ReLU))
+            return nn.Sequential(
+                _unit(inputs, width, 3, activation=nn.ReLU), _unit(width, width, 3, activation=nn.ReLU)
+            )
 
         self.down = nn.ModuleList(map(pair, (3, *widths), widths))
         self.grow = nn.ModuleList(nn.ConvTranspose2d(2 * width, width, 2, 2) for width in widths[-2::-1])

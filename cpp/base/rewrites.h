@@ -12,7 +12,7 @@ using Names = std::vector<std::string>;
 namespace rewrite {
 constexpr char kFreeze[] = "freeze", kReuseBuffers[] = "reuse-buffers", kMergeQkv[] = "merge-qkv",
                kPackedLinear[] = "packed-linear", kPackedConv[] = "packed-conv", kWinograd[] = "winograd",
-               kInt8Conv[] = "int8-conv", kPackedAttention[] = "packed-attention",
+               kInt8Conv[] = "int8-conv", kFp16Chains[] = "fp16-chains", kPackedAttention[] = "packed-attention",
                kPackedRecurrent[] = "packed-recurrent", kPackedQuantized[] = "packed-quantized",
                kVectorOps[] = "vector-ops", kOneDnnLinear[] = "onednn-linear", kOneDnnConv[] = "onednn-conv";
 }
@@ -22,7 +22,7 @@ inline const Names& RewriteNames() {
   using namespace rewrite;
   static const Names names = {kFreeze,     kReuseBuffers, kMergeQkv,        kInt8Conv,        kWinograd,
                               kPackedConv, kPackedLinear, kPackedAttention, kPackedRecurrent, kPackedQuantized,
-                              kVectorOps,  kOneDnnLinear, kOneDnnConv};
+                              kVectorOps,  kFp16Chains,   kOneDnnLinear,    kOneDnnConv};
   return names;
 }
 

@@ -93,7 +93,8 @@ Depthwise::Words Depthwise::PackWords() const {
     for (int tap = 0; tap < kTaps; ++tap) {
       const int line = tap / 3, column = tap % 3;
       const float byte = *At(filter, tap, 0).data * (1 / *scale) + kRounder - kRounder;
-      words.taps[(place - word) * kWordBytes + (column * kTapChannels + word) * 4 + line + (line == 2 && channel % 2)] = byte;
+      words.taps[(place - word) * kWordBytes + (column * kTapChannels + word) * 4 + line + (line == 2 && channel % 2)] =
+          byte;
       sum += byte;
     }
     words.scales.push_back(*scale);
@@ -193,8 +194,9 @@ void Depthwise::ConvolveNarrow(const Context& context, const Image& input, const
     whole.taps = factors;
   }
   SharedPeak peak;
-  ForEachStrip(context, input, narrow.data, kernel.number_bytes, window, whole,
-               [&](const DepthwiseStrip& strip, const LinePart&) { peak.Raise(kernel.narrow.convolve_depthwise(strip)); });
+  ForEachStrip(
+      context, input, narrow.data, kernel.number_bytes, window, whole,
+      [&](const DepthwiseStrip& strip, const LinePart&) { peak.Raise(kernel.narrow.convolve_depthwise(strip)); });
   output.peak = peak.get() * output.scale;
 }
 

@@ -29,7 +29,8 @@ void Slide(const Context& context, const Image& given, const Sliding& sliding, O
     strip.lines = Size(taps);
     strip.input = input.Pixel(part.image, strip.lines ? top + taps.begin * down.dilation : 0, 0) + channel;
     strip.weights = At(whole.weights, taps.begin * across.taps, channel);
-    strip.counted_lines = std::min(top + down.taps, input.height + sliding.counted_y) - std::max(top, -sliding.counted_y);
+    strip.counted_lines =
+        std::min(top + down.taps, input.height + sliding.counted_y) - std::max(top, -sliding.counted_y);
     strip.pixels = part.pixels;
     strip.output = At(output, part.first_pixel, channel);
     context.vectors->slide(strip);

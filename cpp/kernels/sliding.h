@@ -33,7 +33,8 @@ void ForEachLinePart(const Context& context, const Image& input, const Window& w
                  const int64_t line = own.begin / width;
                  LinePart part{line / height, line % height, line * width, {}, channels};
                  for (; part.first_pixel < own.end; part.first_pixel += width) {
-                   part.pixels = {std::max<int64_t>(0, own.begin - part.first_pixel), std::min(width, own.end - part.first_pixel)};
+                   part.pixels = {std::max<int64_t>(0, own.begin - part.first_pixel),
+                                  std::min(width, own.end - part.first_pixel)};
                    work(part);
                    if (++part.y == height) {
                      part.y = 0;

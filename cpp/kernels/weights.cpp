@@ -45,7 +45,8 @@ void PackMatrix(const Context& context, const float* matrix, int64_t depth_strid
     auto* panel = reinterpret_cast<float*>(to.At(0, column, 0));
     if (columns < width) std::fill_n(panel, to.depth * width, 0.f);
     if (constexpr int64_t kLine = 16; column_stride == 1 && columns == kLine) {  // too short for a call for each row
-      for (int64_t k = 0; k < to.depth; ++k) std::memcpy(panel + k * width, matrix + k * depth_stride + column, kLine * sizeof(float));
+      for (int64_t k = 0; k < to.depth; ++k)
+        std::memcpy(panel + k * width, matrix + k * depth_stride + column, kLine * sizeof(float));
       continue;
     }
     const Image line{matrix + column * column_stride, 1, 1, to.depth, columns, 0, 0, depth_stride, column_stride};

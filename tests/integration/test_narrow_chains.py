@@ -61,6 +61,13 @@ def test_fp16_stays_between_layers_at_any_shape(arm, traced):
     assert layers_given(arm, 2) == INSIDE_THE_CHAIN and kernel_of(arm, "small") == "neon-fp16"
 
 
+def test_named_rewrites_keep_fp32_between_layers_unless_they_say_so(arm, traced):
+    """A configuration was tuned to an error, which must not grow behind its back."""
+    arm.open(traced, precision="fp16", rewrites="packed-conv,vector-ops")
+    arm.run(chains.images(1))
+    assert layers_given(arm, 2) == [] and kernel_of(arm, "expand") == "neon-fp16"
+
+
 def test_fp16_neither_overflows_nor_loses_a_faint_image(arm, tmp_path):
     """With no bias or ceiling, the answer is as large or as small as the image."""
     sizes = [(3, 32, 3, 2, 1), (32, 32, 3, 1, 1, 1, 32), (32, 320, 1), (320, 16, 1), (16, 16, 1)]

@@ -22,9 +22,9 @@ SAMPLE = SAMPLES / "format-1-fp32.plan"
 CONTENT = SAMPLE.read_bytes()
 
 
-@pytest.mark.parametrize("precision", ["fp32", "int8", "fp16", "bf16", "int4"])
-def test_each_sample_of_format_1_gives_its_examples_answer(served, precision):
-    served.open(SAMPLES / f"format-1-{precision}.plan")
+@pytest.mark.parametrize(("name", "precision"), plans.PRECISION_OF_SAMPLE.items())
+def test_each_sample_of_format_1_gives_its_examples_answer(served, name, precision):
+    served.open(SAMPLES / f"format-1-{name}.plan")
     report = served.request("run")
     assert report["standalone"] and report["example"]["passed"] and report["optimization"]["precision"] == precision
 

@@ -10,7 +10,16 @@ from random_models.draft import Draft
 
 STEPS = layer_steps.WEIGHTS | decoder_steps.WEIGHTS | memory_steps.WEIGHTS
 OURS = (
-    *("reuse-buffers", "merge-qkv", "int8-conv", "winograd", "packed-conv", "packed-linear", "packed-attention"),
+    *(
+        "reuse-buffers",
+        "merge-qkv",
+        "int8-conv",
+        "fp16-chains",
+        "winograd",
+        "packed-conv",
+        "packed-linear",
+        "packed-attention",
+    ),
     *("packed-recurrent", "packed-quantized", "vector-ops"),
 )
 ONEDNN = ("onednn-linear", "onednn-conv")

@@ -22,7 +22,9 @@ from torchpkg.sdk.launch import launcher_for
 from torchpkg.system.process import TimedOut
 
 SAMPLES = ROOT / "tests/data/plans"
-STANDALONE_SAMPLES = [SAMPLES / f"format-1-{precision}.plan" for precision in ("fp32", "int8", "fp16", "bf16", "int4")]
+PRECISION_OF_SAMPLE = {name: name for name in ("fp32", "int8", "fp16", "bf16", "int4")}
+PRECISION_OF_SAMPLE |= {"halves": "fp16", "calibrated": "int8", "quantised": "fp32"}
+STANDALONE_SAMPLES = [SAMPLES / f"format-1-{name}.plan" for name in PRECISION_OF_SAMPLE]
 HEADER = struct.Struct("<8sIIQQI28x")
 
 

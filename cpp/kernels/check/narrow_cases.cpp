@@ -206,7 +206,8 @@ void CheckNarrowSum(Trial& t) {
   const NarrowImage one(t, 1, 1, 1, count, size), other(t, 1, 1, 1, count, size / t.Between(1, 9));
   const Epilogue epilogue{ActivationFor(t, size), {t.OneIn(4) ? nullptr : other.floats().data}};
   Narrow output = AnyNarrow(t, count, 2 * size);
-  const bool is_written = MapNarrow(t.context(), one.numbers(), epilogue.residual.data ? &other.numbers() : nullptr, count, epilogue.activation, output);
+  const bool is_written = MapNarrow(t.context(), one.numbers(), epilogue.residual.data ? &other.numbers() : nullptr,
+                                    count, epilogue.activation, output);
   ExpectNarrow(t, is_written, output, 1, count, epilogue,
                [&](int64_t, int64_t i) { return std::pair<double, double>(one.floats().data[i], 0); });
 }

@@ -20,7 +20,8 @@ TORCHRUN_INLINE Exponential SplitExp(Vec x, Vec near) {
   const Vec shifted = near * (s * 1.44269504f) + Addend(kAddends[0]), twos = shifted - kBiased;
   const Vec r = x - twos * (s * 0.693359375f) + twos * (s * 2.12194440e-4f), square = r * r;
   // Fitted for the least relative error in e^r, 1e-7. Its two halves do not wait for each other.
-  const Vec series = (Addend(kAddends[1]) + r * (s * 0.166671144f)) + square * (Addend(kAddends[2]) + r * (s * 0.008312538f));
+  const Vec series =
+      (Addend(kAddends[1]) + r * (s * 0.166671144f)) + square * (Addend(kAddends[2]) + r * (s * 0.008312538f));
   return {As<Vec>(As<BitVec>(shifted) << 23), s * r + square * series, (1 + s * r) + square * series};
 }
 

@@ -69,7 +69,8 @@ PatchEnergy TransformInput(const InputPatch& given) {
     for (int i = 0; i < 4; ++i)
       central[i] += Load(patch.pixels[n * n + i] + channel) * Load(patch.pixels[n * n + i] + channel);
   }
-  return {SumOf(squares[0] + squares[1] + squares[2]), {SumOf(central[0]), SumOf(central[1]), SumOf(central[2]), SumOf(central[3])}};
+  return {SumOf(squares[0] + squares[1] + squares[2]),
+          {SumOf(central[0]), SumOf(central[1]), SumOf(central[2]), SumOf(central[3])}};
 }
 
 // A whole patch with no residual, the usual one, needs no branch.

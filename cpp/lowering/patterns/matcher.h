@@ -22,7 +22,8 @@ struct Link {
   enum Role {
     kNone,
     kMultiplies,  // its first input, in those numbers
-    kPassesOn,    // depthwise convolutions, pooling, sums and activations, which give narrow numbers only if they are given them
+    kPassesOn,    // depthwise convolutions, pooling, sums and activations, which give narrow numbers only if they are
+                  // given them
   };
 
   Role role = kNone;

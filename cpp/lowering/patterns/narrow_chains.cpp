@@ -85,7 +85,7 @@ void KeepChainsNarrow(Matcher& matcher, const std::string& method) {
   Calibration* const calibration =
       recipe.calibration && recipe.calibration->method() == method ? recipe.calibration : nullptr;
   Chains chains(matcher);
-  if (calibration || recipe.precision == Precision::kFp16) chains.FindNarrow();
+  if (calibration || (recipe.precision == Precision::kFp16 && matcher.Wants(rewrite::kFp16Chains))) chains.FindNarrow();
   size_t calibrated = 0;
   for (Match* match : chains.matches()) {
     using Storage = plan::Narrowing::Storage;
@@ -97,6 +97,7 @@ void KeepChainsNarrow(Matcher& matcher, const std::string& method) {
       match->kind = calibration->KindFor(calibrated++, *match, is_narrow);
     } else if (is_narrow) {
       match->kind = match->kind->With({Storage::kHalves});
+      matcher.Note(rewrite::kFp16Chains);
     }
   }
 }

@@ -29,8 +29,11 @@ plan::KindPtr KindWithInputsOf(const Node* node) {
   if (EndsWith(name, "cat")) return count == 2 && is_integer(1) ? plan::Concatenation() : nullptr;
   if (StartsWith(name, "upsample")) {
     // The other overloads have a factor for each axis, and here serve only with none.
-    const auto has_factor = [&](const char* factor) { return node->hasNamedInput(factor) && !node->namedInput(factor)->mustBeNone(); };
-    if (has_factor("scales") || has_factor("scales_h") || has_factor("scales_w") || node->hasNamedInput("out")) return nullptr;
+    const auto has_factor = [&](const char* factor) {
+      return node->hasNamedInput(factor) && !node->namedInput(factor)->mustBeNone();
+    };
+    if (has_factor("scales") || has_factor("scales_h") || has_factor("scales_w") || node->hasNamedInput("out"))
+      return nullptr;
     return Contains(name, "bilinear") ? plan::BilinearResizing() : plan::NearestUpsampling(rank);
   }
   if (StartsWith(name, "adaptive")) return count == 2 ? plan::AdaptivePooling(rank) : nullptr;

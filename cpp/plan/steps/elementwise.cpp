@@ -19,11 +19,14 @@ class ActivationKind final : public Narrowable<ActivationKind> {
   std::optional<Tensor> Admit(Inputs inputs) const { return inputs[0].AsFloats(); }
 
   void Run(const Tensor& x, Call& call) const {
-    call.Begin("activation", {{"activation", IsTranscendental(activation_)}, {"input_bytes", InputBytes(call.inputs[0])}});
+    call.Begin("activation",
+               {{"activation", IsTranscendental(activation_)}, {"input_bytes", InputBytes(call.inputs[0])}});
     Input input(call.inputs[0], x);
     Tensor output = x.DenseAlike();
     const kernels::Narrow* const narrow = input.NarrowAs(output, narrowing_.Kernel());
-    const auto map = [&](kernels::Narrow& to) { return MapNarrow(call.context, *narrow, nullptr, x.count(), activation_, to); };
+    const auto map = [&](kernels::Narrow& to) {
+      return MapNarrow(call.context, *narrow, nullptr, x.count(), activation_, to);
+    };
     if (narrow && GiveNarrow(call, narrowing_, output, map)) return;
     GiveFloats(call, narrowing_, output, [&](float* data) {
       output.data = data;

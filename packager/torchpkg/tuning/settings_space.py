@@ -121,6 +121,7 @@ def settings_of(config: Config, sdks: Sequence[Sdk]) -> Settings:
             "packed-conv": config.get("conv") in ("packed", "winograd", "int8"),
             "winograd": config.get("conv") == "winograd",
             "int8-conv": config.get("conv") == "int8",
+            "fp16-chains": config.get("precision") == "fp16",
             "onednn-conv": config.get("conv") == "onednn",
         }
         switched = {name: config.get(name) for name in _SWITCHED_REWRITES}
