@@ -1,4 +1,4 @@
-"""Activations that stay in fp16 or int8 between layers: by a bound, by calibration, or by a quantised model's own grids."""
+"""Activations that stay in fp16 or int8 between layers: by a bound, by calibration, or by a model's own grids."""
 
 import numpy as np
 import pytest

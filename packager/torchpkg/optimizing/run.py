@@ -62,8 +62,8 @@ def optimize(
         with RunnerProcess(opened, launcher, exact=True) as runner:
             report = runner.open(opening).request("save-plan", {**saving, "plan": staged}).report
             if calibrate:
-                judging = {"model": staged, "reference": model, "dataset": calibrate}
-                judging |= {name: opening[name] for name in ("method", "mode", "load-library")}
+                judging = {name: opening[name] for name in ("method", "mode", "load-library")}
+                judging |= {"model": staged, "reference": model, "dataset": calibrate}
                 report["calibration"]["dataset"] = runner.open(judging).request("dataset").report
         with staged.open("rb") as written:
             os.fsync(written.fileno())
