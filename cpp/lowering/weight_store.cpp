@@ -101,6 +101,7 @@ std::shared_ptr<plan::PackedWeights> WeightStore::Get(const LazyFilters& filters
   Entry& entry = entries_[c10::str(kernel ? kernel->name : "depthwise", "/", groups, "/") + filters.identity_];
   if (auto known = entry.weights.lock()) return known;
   const auto weights = std::make_shared<plan::PackedWeights>(PackingContext(), filters.source_, kernel, groups);
+  if (!kernel) weights->Pack();  // they are few, and their step reads them before it begins
   entry = {weights, filters.pins_};
   return weights;
 }

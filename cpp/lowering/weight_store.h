@@ -41,7 +41,8 @@ std::unique_ptr<plan::PackedWeights> PackForNow(const TorchFilters& filters, con
 
 class WeightStore {
  public:
-  // They are not packed yet, unless another layer has had them. With no kernel, they are a depthwise convolution's.
+  // They are not packed yet, unless another layer has had them. With no kernel, they are a depthwise convolution's, and
+  // are.
   std::shared_ptr<plan::PackedWeights> Get(const LazyFilters& filters, const kernels::Kernel* kernel,
                                            int64_t groups = 1);
 

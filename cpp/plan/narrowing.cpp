@@ -38,8 +38,10 @@ const kernels::GemmKernel* Narrowing::Kernel() const {
   if (storage == kFloats) return nullptr;
   static const kernels::GemmKernel *const halves = Select(kernels::Operation::kGemm, Precision::kFp16)->gemm,
                                           *const bytes = Select(kernels::Operation::kGemm, Precision::kInt8)->gemm;
-  if (storage == kHalves) return halves->scaling == kernels::Scaling::kPeak ? halves : nullptr;
-  return grid.SuitsKernel(*bytes) ? bytes : nullptr;
+  const kernels::GemmKernel* const kernel = storage == kHalves ? halves : bytes;
+  if (storage == kBytes && !grid.SuitsKernel(*kernel)) return nullptr;
+  // Where every tile would pass through floats, a chain costs more than it saves, unless the rounding is due anyway.
+  return kernel->narrow.multiply || always_rounds ? kernel : nullptr;
 }
 
 void SpellGrid(Fields& fields, kernels::ByteGrid& grid, const char* scale, const char* zero_point, const char* levels) {

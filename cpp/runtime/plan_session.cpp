@@ -61,7 +61,7 @@ void RequireNoOtherOptimising(const Settings& settings, const plan::SavedModel& 
   if (!settings.rewrites.empty() && !is_tuned("rewrites")) refuse("--rewrites");
   if (!settings.keep_fp32.empty() && !is_tuned("keep-fp32")) refuse("--keep-fp32");
   if (!settings.device.empty()) refuse("--device");
-  if (settings.mode) refuse("--mode");
+  if (settings.mode && !settings.reference) refuse("--mode");
 }
 
 // Another CPU's kernels round in other places, so a lower precision may be a few times further off than where the plan

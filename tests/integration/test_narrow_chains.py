@@ -149,6 +149,13 @@ def test_the_grids_follow_the_samples(native, traced, tmp_path):
     assert 500 < scales[1] / scales[0] < 1100
 
 
+def test_a_model_in_training_mode_with_half_weights_is_calibrated_as_it_is_saved(native_sdk, samples, tmp_path):
+    model = nn.Sequential(nn.Conv2d(3, 16, 1), nn.Dropout(), nn.Conv2d(16, 4, 1)).bfloat16()
+    path = models.scripted(model, tmp_path / "m.pt")
+    report = optimize(path, tmp_path / "m.plan", native_sdk, precision="int8", calibrate=samples, mode="eval")
+    assert report["calibration"]["int8_tensors"] == 1 and report["calibration"]["dataset"]["max_relative_error"] < 0.03
+
+
 def test_the_command_shows_it(native_sdk, traced, samples, tmp_path):
     options = ["--sdk", native_sdk.path, "--precision", "int8", "--calibrate", samples, "-o", tmp_path / "m.plan"]
     printed = torchpkg("optimize", traced, *options).stdout

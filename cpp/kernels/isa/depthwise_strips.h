@@ -1,11 +1,11 @@
 // The depthwise 3x3 convolution, in any numbers. A few pixels share their columns, and go through the channels
 // together. A pixel outside the image is read from the padding, so the edges cost no more than the middle.
 //
-// Lanes has the types Column, Taps and Sums, and:
+// Lanes has the types Column and Sums, and:
 //
-//   kChannels, kNumberBytes, kPixels   how many channels it takes at once, their size, and the pixels of a tile at
-//   stride 1 ReadColumn(pixels, offset)         of the three lines ReadTaps(strip, channel, column) Start(strip,
-//   channel), MultiplyAdd(sums, column, taps), Finish<kClamps>(strip, channel, sums, to), peak()
+//   kChannels, kNumberBytes, kPixels   its channels at once, their size, and a tile's pixels at stride 1
+//   kPasses                            3 if a Column is of one line, and 1 if it holds all three
+//   ReadColumn, ReadTaps, Start, MultiplyAdd, Finish and peak
 #pragma once
 
 #include "kernels/isa/simd.h"
@@ -26,18 +26,19 @@ TORCHRUN_INLINE void ConvolvePixels(const DepthwiseStrip& s, int64_t x, Lanes& l
   char* const output = s.output.data + x * s.output.stride;
   for (uint64_t channel = 0; channel < static_cast<uint64_t>(s.channels); channel += Lanes::kChannels) {
     const int64_t offset = channel * Lanes::kNumberBytes;
-    typename Lanes::Taps taps[3];
     typename Lanes::Sums sums[kPixels];
+    TORCHRUN_FOR_VECTORS(kPixels) sums[j] = Lanes::Start(s, channel);
     TORCHRUN_UNROLL
-    for (int tap = 0; tap < 3; ++tap) taps[tap] = Lanes::ReadTaps(s, channel, tap);
-    TORCHRUN_UNROLL
-    for (int j = 0; j < kColumns; ++j) {
-      const typename Lanes::Column column = Lanes::ReadColumn(pixels[j], offset);
+    for (int pass = 0; pass < Lanes::kPasses; ++pass) {
+      typename Lanes::Column columns[kColumns];
       TORCHRUN_UNROLL
-      for (int i = 0; i < kPixels; ++i) {
-        const int tap = j - i * kStride;
-        if (tap == 0) sums[i] = Lanes::Start(s, channel);
-        if (tap >= 0 && tap < 3) Lanes::MultiplyAdd(sums[i], column, taps[tap]);
+      for (int tap = 0; tap < 3; ++tap) {
+        const typename Lanes::Column weights = Lanes::ReadTaps(s, channel, pass, tap);
+        TORCHRUN_FOR_VECTORS(kPixels) {  // innermost, since their sums do not wait for each other
+          const int at = j * kStride + tap;
+          if (tap < kStride || j + 1 == kPixels) columns[at] = Lanes::ReadColumn(pixels[at], pass, offset);
+          Lanes::MultiplyAdd(sums[j], columns[at], weights);
+        }
       }
     }
     TORCHRUN_UNROLL
@@ -67,20 +68,18 @@ float ConvolveDepthwise(const DepthwiseStrip& s) {
 template <typename Vector, typename Number>
 struct RealLanes {
   static constexpr int kNumberBytes = sizeof(Number), kChannels = kVectorBytes / kNumberBytes, kPixels = 4;
-  struct Column {
-    Vector lines[3];
-  };
-  using Taps = Column;
+  static constexpr int kPasses = 3;
+  using Column = Vector;
   using Sums = Vector;
 
-  static TORCHRUN_INLINE Column ReadColumn(const char* const (&pixels)[3], int64_t offset) {
-    return {{Read<Vector>(pixels[0] + offset), Read<Vector>(pixels[1] + offset), Read<Vector>(pixels[2] + offset)}};
+  static TORCHRUN_INLINE Column ReadColumn(const char* const (&pixels)[3], int line, int64_t offset) {
+    return Read<Vector>(pixels[line] + offset);
   }
 
-  static TORCHRUN_INLINE Taps ReadTaps(const DepthwiseStrip& s, uint64_t channel, int column) {
-    const Number* const first = static_cast<const Number*>(s.taps) + channel / kTapChannels * 8 * kTapChannels +
-                                channel + column * kTapChannels;
-    return {{Read<Vector>(first), Read<Vector>(first + 3 * kTapChannels), Read<Vector>(first + 6 * kTapChannels)}};
+  static TORCHRUN_INLINE Column ReadTaps(const DepthwiseStrip& s, uint64_t channel, int line, int column) {
+    const Number* const first =
+        static_cast<const Number*>(s.taps) + channel / kTapChannels * 8 * kTapChannels + channel;
+    return Read<Vector>(first + (3 * line + column) * kTapChannels);
   }
 
   static TORCHRUN_INLINE Sums Start(const DepthwiseStrip& s, uint64_t channel) {
@@ -91,10 +90,7 @@ struct RealLanes {
 struct FloatLanes : RealLanes<Vec, float> {
   explicit FloatLanes(const DepthwiseStrip& s) : low(Splat(s.low)), high(Splat(s.high)) {}
 
-  static TORCHRUN_INLINE void MultiplyAdd(Vec& sums, const Column& column, const Taps& taps) {
-    TORCHRUN_UNROLL
-    for (int i = 0; i < 3; ++i) sums += column.lines[i] * taps.lines[i];
-  }
+  static TORCHRUN_INLINE void MultiplyAdd(Vec& sums, Vec column, Vec taps) { sums += column * taps; }
 
   template <bool kClamps>
   TORCHRUN_INLINE void Finish(const DepthwiseStrip&, uint64_t, Vec sums, char* to) const {

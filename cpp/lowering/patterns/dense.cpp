@@ -32,15 +32,6 @@ void TakePadding(const Matcher& matcher, Chain& chain, plan::DenseLayer& layer) 
   chain.inputs[0] = pad->input(0);
 }
 
-bool TakeResidual(const Matcher& matcher, Chain& chain) {
-  Node* sum = matcher.Next(chain);
-  if (!IsPlainSum(sum)) return false;
-  const bool is_first = sum->input(0) == chain.nodes.back()->output();
-  chain.inputs.push_back(sum->input(is_first));
-  chain.nodes.push_back(sum);
-  return true;
-}
-
 struct Pick {
   const char* rewrite = nullptr;
   const kernels::Kernel* kernel = nullptr;  // none: oneDNN
@@ -101,7 +92,7 @@ Match OnOneDnn(const Matcher& matcher, Chain chain, Dense dense) {
   const at::Tensor weight = dense.weight.Compute();
   const auto activation = MatchActivation(matcher.Next(chain));
   if (activation && OneDnnApplies(*activation)) dense.layer.activation = matcher.TakeActivation(chain);
-  const bool has_residual = !activation && TakeResidual(matcher, chain);
+  const bool has_residual = !activation && matcher.TakeResidual(chain);
   const plan::KindPtr kind = OneDnnDense(dense.layer, weight, dense.bias);
   return {chain, kind, {}, has_residual ? kind : nullptr, 1};
 }
@@ -147,25 +138,16 @@ Match OnOurKernels(const Matcher& matcher, Chain chain, Dense dense, const Pick&
   const auto weights = packed(rounds_taps ? RoundedToBytes(dense.weight) : dense.weight, pick.kernel);
 
   if (layer.rank) TakePadding(matcher, chain, layer);
-  plan::DenseLayer head = layer;
-  size_t head_nodes = chain.nodes.size();
-  const bool adds_first = TakeResidual(matcher, chain);
-  layer.activation = matcher.TakeActivation(chain);
-  if (!adds_first) {
-    head = layer;
-    head_nodes = chain.nodes.size();
-    layer.residual_is_last = TakeResidual(matcher, chain);
-  }
-  Match match{chain,
-              plan::Dense(layer, weights),
-              {weights},
-              chain.inputs.size() > 1 ? plan::Dense(head, weights) : nullptr,
-              head_nodes};
+  const auto with = [&](const std::shared_ptr<plan::PackedWeights>& own) {
+    return matcher.WithEpilogue(chain, layer, [&](const plan::DenseLayer& each) { return plan::Dense(each, own); });
+  };
+  Match match = with(weights);
+  match.weights = {weights};
   if (gain || pick.input_grid) match.link.role = layer.is_depthwise() ? Link::kPassesOn : Link::kMultiplies;
   match.link.grid = TakeGrid(matcher, match.chain);
   if (calibration && !calibration->is_done() && pick.precision != Precision::kFp32) {
     match.weights.push_back(packed(dense.weight, kernels::Select(kernels::Operation::kGemm)));
-    match.link.in_fp32 = plan::Dense(layer, match.weights.back());
+    match.link.in_fp32 = with(match.weights.back()).kind;
   }
   return match;
 }

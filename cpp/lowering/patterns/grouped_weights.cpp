@@ -33,14 +33,6 @@ std::shared_ptr<plan::PackedWeights> PackedInGroups(const Matcher& matcher, cons
                              kernels::SelectForGroups(fit_4_bits ? Precision::kInt4 : Precision::kInt8));
 }
 
-bool TakeSum(const Matcher& matcher, Chain& chain) {
-  Node* const sum = matcher.Next(chain);
-  if (!IsPlainSum(sum)) return false;
-  chain.inputs.push_back(OtherOperand(sum, chain.nodes.back()->output()));
-  chain.nodes.push_back(sum);
-  return true;
-}
-
 void MatchGroupedLinear(Matcher& matcher, Node* node) {
   const std::optional<Weight> weight = GroupedWeightOf(matcher, node->input(1));
   if (!weight) return;
@@ -57,20 +49,10 @@ void MatchGroupedLinear(Matcher& matcher, Node* node) {
     chain = {{rounding, node}, {rounding->input(0)}};
   }
   const auto weights = PackedInGroups(matcher, *weight, bias);
-  plan::QuantisedLinearLayer head = layer;
-  size_t head_nodes = chain.nodes.size();
-  const bool adds_first = TakeSum(matcher, chain);
-  layer.activation = matcher.TakeActivation(chain);
-  if (!adds_first) {
-    head = layer;
-    head_nodes = chain.nodes.size();
-    layer.residual_is_last = TakeSum(matcher, chain);
-  }
-  matcher.Add(rewrite::kPackedLinear, {chain,
-                                       plan::QuantisedLinear(layer, weights),
-                                       {weights},
-                                       chain.inputs.size() > 1 ? plan::QuantisedLinear(head, weights) : nullptr,
-                                       head_nodes});
+  Match match =
+      matcher.WithEpilogue(chain, layer, [&](const auto& each) { return plan::QuantisedLinear(each, weights); });
+  match.weights = {weights};
+  matcher.Add(rewrite::kPackedLinear, match);
 }
 
 }  // namespace

@@ -51,6 +51,15 @@ kernels::Activation Matcher::TakeActivation(Chain& chain) const {
   return activation.value_or(kernels::Activation{});
 }
 
+bool Matcher::TakeResidual(Chain& chain) const {
+  Node* sum = Next(chain);
+  if (!IsPlainSum(sum)) return false;
+  const bool is_first = sum->input(0) == chain.nodes.back()->output();
+  chain.inputs.push_back(sum->input(is_first));
+  chain.nodes.push_back(sum);
+  return true;
+}
+
 void Matcher::Add(const char* rewrite, Match match) {
   const std::vector<Node*> nodes = match.chain.nodes;
   if (std::any_of(nodes.begin(), nodes.end(), [&](Node* node) { return IsTaken(node); })) return;

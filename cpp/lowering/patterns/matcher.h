@@ -79,6 +79,22 @@ class Matcher : public Analysis {
   // The node that makes this value, if `user` alone uses it and could take it in.
   Node* Feeder(const Value* value, const Node* user) const;
   kernels::Activation TakeActivation(Chain& chain) const;
+  // A sum, whose other operand becomes the chain's last input.
+  bool TakeResidual(Chain& chain) const;
+  // The activation and the residual behind a layer, in either order. make(layer) gives a kind.
+  template <typename Layer, typename Make>
+  Match WithEpilogue(Chain chain, Layer layer, const Make& make) const {
+    Layer head = layer;
+    size_t head_nodes = chain.nodes.size();
+    const bool adds_first = TakeResidual(chain);
+    layer.activation = TakeActivation(chain);
+    if (!adds_first) {
+      head = layer;
+      head_nodes = chain.nodes.size();
+      layer.residual_is_last = TakeResidual(chain);
+    }
+    return {chain, make(layer), {}, chain.inputs.size() > 1 ? make(head) : nullptr, head_nodes};
+  }
 
   void Add(const char* rewrite, Match match);
   void Note(const char* applied);

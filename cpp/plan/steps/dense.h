@@ -22,6 +22,8 @@ struct DenseLayer {
   bool is_depthwise() const { return rank && groups > 1 && groups == outputs && groups == inputs; }
   // Nothing if a tensor of these sizes does not fit. A convolution's have a batch axis.
   std::optional<Axes> OutputSizes(const Axes& input) const;
+  // Of its output, and of an input that is narrow.
+  Tensor LayoutOf(const Axes& sizes) const { return rank ? Tensor::ChannelsLast(sizes) : Tensor::Dense(sizes); }
   std::string Takes() const;
   // Its sizes, its window and its activation.
   void Spell(Fields& fields);

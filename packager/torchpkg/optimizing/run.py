@@ -63,7 +63,7 @@ def optimize(
             report = runner.open(opening).request("save-plan", {**saving, "plan": staged}).report
             if calibrate:
                 judging = {name: opening[name] for name in ("method", "mode", "load-library")}
-                judging |= {"model": staged, "reference": model, "dataset": calibrate}
+                judging |= {"model": staged, "reference": model, "dataset": calibrate, "precision": "int8"}
                 report["calibration"]["dataset"] = runner.open(judging).request("dataset").report
         with staged.open("rb") as written:
             os.fsync(written.fileno())

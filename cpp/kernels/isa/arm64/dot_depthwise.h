@@ -8,18 +8,17 @@ namespace torchrun::kernels {
 namespace {
 
 struct DotLanes {
-  static constexpr int kNumberBytes = 1, kChannels = kTapChannels, kPixels = 2;
+  static constexpr int kNumberBytes = 1, kChannels = kTapChannels, kPixels = 2, kPasses = 1;
   struct Column {
     int8x16_t words[4];
   };
-  using Taps = Column;
   struct Sums {
     IntVec words[4];
   };
 
   explicit DotLanes(const DepthwiseStrip& s) : writer(s.low, s.high) {}
 
-  static TORCHRUN_INLINE Column ReadColumn(const char* const (&pixels)[3], int64_t offset) {
+  static TORCHRUN_INLINE Column ReadColumn(const char* const (&pixels)[3], int, int64_t offset) {
     const auto first = Read<int8x16_t>(pixels[0] + offset), second = Read<int8x16_t>(pixels[1] + offset);
     const auto even = As<int16x8_t>(vtrn1q_s8(first, second)), odd = As<int16x8_t>(vtrn2q_s8(first, second));
     const auto third = Read<int16x8_t>(pixels[2] + offset);
@@ -27,8 +26,8 @@ struct DotLanes {
              As<int8x16_t>(vtrn2q_s16(even, third)), As<int8x16_t>(vtrn2q_s16(odd, third))}};
   }
 
-  static TORCHRUN_INLINE Taps ReadTaps(const DepthwiseStrip& s, uint64_t channel, int column) {
-    const auto* const first = static_cast<const char*>(s.taps) + channel * 12 + column * sizeof(Taps);
+  static TORCHRUN_INLINE Column ReadTaps(const DepthwiseStrip& s, uint64_t channel, int, int column) {
+    const auto* const first = static_cast<const char*>(s.taps) + channel * 12 + column * sizeof(Column);
     return {{Read<int8x16_t>(first), Read<int8x16_t>(first + 16), Read<int8x16_t>(first + 32),
              Read<int8x16_t>(first + 48)}};
   }
@@ -40,7 +39,7 @@ struct DotLanes {
     return sums;
   }
 
-  static TORCHRUN_INLINE void MultiplyAdd(Sums& sums, const Column& column, const Taps& taps) {
+  static TORCHRUN_INLINE void MultiplyAdd(Sums& sums, const Column& column, const Column& taps) {
     TORCHRUN_UNROLL
     for (int i = 0; i < 4; ++i) sums.words[i] = vdotq_s32(sums.words[i], column.words[i], taps.words[i]);
   }

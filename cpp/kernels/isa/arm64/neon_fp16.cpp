@@ -221,9 +221,8 @@ struct ToHalfRows {
 struct HalfLanes : RealLanes<Halves, float16_t> {
   explicit HalfLanes(const DepthwiseStrip& s) : writer(s.low, s.high) {}
 
-  static TORCHRUN_INLINE void MultiplyAdd(Halves& sums, const Column& column, const Taps& taps) {
-    TORCHRUN_UNROLL
-    for (int i = 0; i < 3; ++i) sums = vfmaq_f16(sums, column.lines[i], taps.lines[i]);
+  static TORCHRUN_INLINE void MultiplyAdd(Halves& sums, Halves column, Halves taps) {
+    sums = vfmaq_f16(sums, column, taps);
   }
 
   template <bool kClamps>
