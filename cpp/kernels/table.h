@@ -33,7 +33,9 @@ struct Kernel {
   const VectorKernels* (*derive_vectors)() = nullptr;
 
   // Whether it only rounds to its precision, and then computes in fp32.
-  bool only_rounds() const { return gemm && precision != Precision::kFp32 && gemm->number_bytes == sizeof(float); }
+  bool only_rounds() const {
+    return blocking && precision != Precision::kFp32 && blocking->number_bytes == sizeof(float);
+  }
 };
 
 // Of both architectures, whether or not their code is in this library.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/image.h"
-#include "kernels/isa/blockings.h"
+#include "kernels/table.h"
 
 namespace torchrun::kernels {
 
@@ -27,14 +27,21 @@ struct WinogradRule {
   int64_t channels, filters;
   int64_t images, height, width;  // of the output
 
+  // For a layer on `own`, where `exact` is the CPU's fp32 kernel. One that `is_chained` takes and gives narrow numbers,
+  // which Winograd's transforms do not.
+  WinogradMethod MethodFor(const Kernel& own, const Kernel& exact, bool is_chained) const {
+    if (own.precision == Precision::kFp32) return InFp32(*exact.blocking);
+    return own.only_rounds() ? WinogradMethod::kNone : InLowerPrecision(*own.blocking, *exact.blocking, is_chained);
+  }
+
+ private:
   WinogradMethod InFp32(const Blocking& exact) const {
     if (HasLargePatches()) return WinogradMethod::kFourByFour;
     const bool is_light = channels * filters <= 256 * 256;
     return is_light && HasSmallPatchesFor(exact) ? WinogradMethod::kTwoByTwo : WinogradMethod::kNone;
   }
 
-  // The one with the fewest instructions, so that a lower precision is no slower than fp32. A layer that `is_chained`
-  // takes and gives narrow numbers, which Winograd's transforms do not.
+  // The one with the fewest instructions, so that a lower precision is no slower than fp32.
   WinogradMethod InLowerPrecision(const Blocking& own, const Blocking& exact, bool is_chained) const {
     const double weights = channels * filters;
     const auto passes = [&](double for_input, double for_output) {
@@ -51,7 +58,6 @@ struct WinogradRule {
     return large < small ? WinogradMethod::kFourByFour : WinogradMethod::kNarrowTwoByTwo;
   }
 
- private:
   int64_t Patches(int side) const { return images * DivideUp(height, side) * DivideUp(width, side); }
   // With few patches, reading the larger weights takes longer than the arithmetic saved.
   bool HasLargePatches() const { return Patches(4) >= 9 && Patches(1) >= 6 * Patches(4); }

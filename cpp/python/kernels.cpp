@@ -33,12 +33,13 @@ void BindKernels(pybind11::module_& module) {
                        [&](const Kernel& each) { return each.name == name && each.precision != Precision::kFp32; });
   });
   module.def("is_worth_sharing", &kernels::IsWorthSharing);
-  module.def("winograd_side", [](const Kernel& kernel, int64_t channels, int64_t filters, int64_t images,
-                                 int64_t height, int64_t width) {
-    const kernels::WinogradMethod method =
-        WinogradRule{channels, filters, images, height, width}.InFp32(*kernel.blocking);
+  module.def("winograd_method", [](const Kernel& own, const Kernel& exact, int64_t channels, int64_t filters,
+                                   int64_t images, int64_t height, int64_t width) {
+    using Method = kernels::WinogradMethod;
     const bool suits = WinogradRule::SuitsWidth(channels) && WinogradRule::SuitsWidth(filters);
-    return suits && method != kernels::WinogradMethod::kNone ? SideOf(method) : 0;
+    const Method method =
+        suits ? WinogradRule{channels, filters, images, height, width}.MethodFor(own, exact, false) : Method::kNone;
+    return std::pair(method == Method::kNone ? 0 : SideOf(method), method == Method::kNarrowTwoByTwo);
   });
   pybind11::list precisions;
   for (const PrecisionFacts& each : kPrecisions) precisions.append(each.name);

@@ -39,7 +39,7 @@ def test_the_cpp_unit_tests_and_this_cpu_s_kernels_pass_under_sanitizers(tmp_pat
         run(*configure_command(ROOT / "tests/cpp", build))
         run(SCRIPTS / "cmake", "--build", build, f"-j{usable_cores()}")
         assert "[  PASSED  ]" in run(build / "torchrun_tests", cwd=tmp_path).stdout
-        assert "fp32 selected 400" in run(build / "runner/check_kernels", 40).stdout
+        assert "fp32 selected 440" in run(build / "runner/check_kernels", 40).stdout
 
 
 @pytest.fixture(scope="module")

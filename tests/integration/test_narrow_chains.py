@@ -13,7 +13,7 @@ from torchpkg import InputError, optimize
 from torchpkg.runner.answers import relative_error
 
 EXAMPLE = torch.from_numpy(chains.images(1))
-# All but the first, and the two after the last convolution.
+# All but the first. In fp16, the mean and the linear layer follow.
 INSIDE_THE_CHAIN = ["max_pool", "conv", "conv", "conv", "conv", "conv", "activation", "average_pool", "conv"]
 
 
@@ -58,7 +58,8 @@ def test_fp16_stays_between_layers_at_any_shape(arm, traced):
     arm.open(traced, precision="fp16")
     for images in (chains.images(1), chains.images(3, side=45)):
         assert 1e-5 < max(errors(arm, chains.chain(), images)) < 0.003
-    assert layers_given(arm, 2) == INSIDE_THE_CHAIN and kernel_of(arm, "small") == "neon-fp16"
+    assert layers_given(arm, 2) == [*INSIDE_THE_CHAIN, "average_pool", "fp16_linear"]
+    assert kernel_of(arm, "small") == "neon-fp16"
 
 
 def test_named_rewrites_keep_fp32_between_layers_unless_they_say_so(arm, traced):

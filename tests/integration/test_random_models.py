@@ -53,7 +53,7 @@ def test_a_planted_fault_is_found_and_shrunk_to_its_step(native_sdk):
                 return dataclasses.replace(ran, answers=[[y * 1.01 for y in outputs] for outputs in ran.answers])
             return ran
 
-    plans = (plan for plan in map(plan_for, range(999)) if len(plan.steps) == 5 and "nn.LSTM(" in plan.source())
+    plans = (plan for plan in map(plan_for, range(999)) if len(plan.steps) in (4, 5) and "nn.LSTM(" in plan.source())
     with SpoilsLstms(native_sdk.path) as worker:
         failure = next(Trial(worker, ["fp32"]).failures(plan.seed for plan in plans))
     assert "is off by" in failure and "nn.LSTM(" in failure and failure.count(" = nn.") <= 2

@@ -49,12 +49,11 @@ class DenseCall {
   bool NeedsFp32() const { return HasTooFewLevels() || (MultipliesGrid() && weights_.WouldOverflow()); }
 
   WinogradMethod ChooseMethod() const {
-    if (!layer_.allows_winograd || kernel_->only_rounds()) return WinogradMethod::kNone;
+    if (!layer_.allows_winograd) return WinogradMethod::kNone;
     const Axes& sizes = work_.output.sizes;
     const kernels::WinogradRule rule{layer_.inputs, layer_.outputs, sizes[0], sizes[2], sizes[3]};
-    const kernels::Blocking& exact = *Fp32Kernel().blocking;
-    if (kernel_->precision == Precision::kFp32 || HasTooFewLevels()) return rule.InFp32(exact);
-    return rule.InLowerPrecision(*kernel_->blocking, exact, /*is_chained=*/narrow_input_ && narrowing_.Kernel());
+    return rule.MethodFor(HasTooFewLevels() ? Fp32Kernel() : *kernel_, Fp32Kernel(),
+                          narrow_input_ && narrowing_.Kernel());
   }
 
   void Begin() const {

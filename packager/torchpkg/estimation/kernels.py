@@ -86,6 +86,15 @@ def winograd(by: Multiplier, side: int, output: Sequence[int], channels: int) ->
     return _shared(work, points * channels * filters)
 
 
+def winograd_if_chosen(by: Multiplier, fp32: Multiplier, output: Sequence[int], channels: int) -> Work | None:
+    """For a 3x3 convolution of stride 1, by the runner's rule."""
+    *images, filters, height, width = output
+    side, is_narrow = _native.winograd_method(
+        by.kernel, fp32.kernel, channels, filters, math.prod(images), height, width
+    )
+    return winograd(by if is_narrow else fp32, side, output, channels) if side else None
+
+
 def depthwise_convolution(outputs: int, taps: int, inputs: int, weights: int) -> Work:
     """`taps` is the multiplications for one output."""
     work = Work(

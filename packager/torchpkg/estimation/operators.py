@@ -133,7 +133,7 @@ class WorkFinder:
 
     def _convolution(self, node: Node) -> Work:
         source, weight, result = *node.inputs[:2], node.outputs[0]
-        (images, filters, *sides), (_, group_inputs, *window) = result.sizes, weight.sizes
+        (_, filters, *sides), (_, group_inputs, *window) = result.sizes, weight.sizes
         groups, taps = node.attributes.get("group", 1), group_inputs * math.prod(window)
         rows = result.elements // filters
         if len(sides) > 2 or not weight.constant:  # libtorch's
@@ -142,11 +142,13 @@ class WorkFinder:
         is_narrow = groups > 1 and group_inputs < _native.LEAST_NARROW_GROUP
         by = self._multipliers.fp32 if is_narrow else self._multiplier(node)
         is_plain = {groups, *node.attributes.get("strides", ()), *node.attributes.get("dilations", ())} == {1}
-        may_transform = is_plain and window == [3, 3] and by.kernel.precision == "fp32"
+        may_transform = is_plain and window == [3, 3]
         if groups == filters > 1 and group_inputs == 1:
             work = kernels.depthwise_convolution(result.elements, taps, source.elements, weight.elements)
-        elif may_transform and (side := _native.winograd_side(by.kernel, group_inputs, filters, images, *sides)):
-            work = kernels.winograd(by, side, result.sizes, group_inputs)
+        elif may_transform and (
+            fewer := kernels.winograd_if_chosen(by, self._multipliers.fp32, result.sizes, group_inputs)
+        ):
+            work = fewer
         else:
             work = kernels.product(by, rows, taps, filters, min(source.elements, rows * taps * groups))
             if any(node.attributes.get("pads", ())) and by.kernel.precision == "fp32":  # otherwise encoding pads it

@@ -120,12 +120,9 @@ def _dense(layer: Row, multipliers: Multipliers) -> Work:
     else:
         is_narrow = groups > 1 and depth // sizes["taps"] < _native.LEAST_NARROW_GROUP
         by, rows = multipliers.fp32 if is_narrow else _multiplier_of(layer, multipliers), count // columns
-        channels, sides = depth // sizes["taps"], layer["shape"][-2:]
-        may_transform = sizes["may_transform"] and by.kernel.precision == "fp32"
-        if may_transform and (
-            side := _native.winograd_side(by.kernel, channels, columns, rows // math.prod(sides), *sides)
-        ):
-            work = kernels.winograd(by, side, layer["shape"], channels)
+        output, channels = layer["shape"], depth // sizes["taps"]
+        if sizes["may_transform"] and (fewer := kernels.winograd_if_chosen(by, multipliers.fp32, output, channels)):
+            work = fewer
         else:
             work = kernels.product(by, rows, depth, columns, min(inputs, rows * depth * groups))
             if sizes["padded"] and by.kernel.precision == "fp32":  # otherwise encoding pads it

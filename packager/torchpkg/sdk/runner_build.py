@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from torchpkg.sdk.folder import CXX_RUNTIME, NO_PYTHON, PLAN_RUNTIME, PRIVATE_LIBRARIES, RUNNER_LIBRARY, RUNNER_PROGRAM
+from torchpkg.sdk.headers import is_forwarder
 from torchpkg.sdk.linkage import OPENMP
 from torchpkg.sdk.workspace import mirror, workspace
 from torchpkg.system import process
@@ -56,7 +57,9 @@ def compile_runner(toolchain: Toolchain, root: Path, standard: int, definitions:
         options.append("-DTORCHRUN_OWN_LIBSTDCXX=-static-libstdc++")
     if os.environ.get("TORCHPKG_DEVELOP"):
         options.append("-DTORCHRUN_DEVELOP=ON")
-    headers = {name: its for name, its in hash_files(root / "include").items() if not name.startswith("torchpkg/")}
+    headers = hash_files(root / "include")
+    for own in [name for name in headers if name.startswith("torchpkg/") or is_forwarder(f"include/{name}")]:
+        del headers[own]  # a finished SDK has them, and one that is being built does not yet
     setup = digest_of(str(toolchain), toolchain.arch.value, options, headers)
     cached = cache_folder() / "objects" / f"runner-{digest_of(setup, hash_files(CPP))[:16]}"
     with locked(cached.name):

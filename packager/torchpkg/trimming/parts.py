@@ -89,7 +89,7 @@ INSERTED = frozenset(
     for names in (
         "add add_ addmm as_strided baddbmm bmm cat chunk clone contiguous copy_ div einsum expand fill_ full_like",
         "layer_norm linear matmul mm mul narrow reshape select size slice stack sub t to transpose type_as view",
-        "scaled_dot_product_attention zeros_like",
+        "embedding scaled_dot_product_attention zeros_like",
     )
     for name in names.split()
 )
