@@ -1,9 +1,10 @@
 """What calibrated int8 costs a pretrained model on real photographs, and the memory that calibrating takes.
 
-    pip install '.[benchmarks]' && python benchmarks/calibration.py SDK [CROPS]
+    pip install '.[benchmarks]' && python benchmarks/calibration.py NATIVE_SDK [CROPS]
 
 The model is ResNet-50 with its published weights. The samples are crops of the photographs that come with scikit-image,
-which credits their makers. The plan is calibrated on some photographs, and judged on the others.
+which credits their makers. The plan is calibrated on some photographs, and judged on the others, and so is ONNX
+Runtime's static quantisation.
 """
 
 import itertools
@@ -17,12 +18,15 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from peers import convert_onnxruntime
+from peers.in_process import onnxruntime
+from scipy.special import softmax
+from scipy.stats import entropy
 from skimage import color, data, transform
 from workloads import workload
 
 import torchpkg
-from torchpkg.runner.process import RunnerProcess
-from torchpkg.sdk.launch import launcher_for
+from torchpkg.runner.answers import relative_error
 
 FOR_CALIBRATION = ("astronaut", "coffee", "coins", "immunohistochemistry", "brick", "hubble_deep_field")
 FOR_JUDGING = ("chelsea", "rocket", "stereo_motorcycle", "camera", "clock", "grass")
@@ -36,7 +40,7 @@ def photograph(name: str) -> np.ndarray:
     return color.gray2rgb(pixels) if pixels.ndim == 2 else pixels
 
 
-def save_crops(folder: Path, names: tuple[str, ...], count: int) -> Path:
+def save_crops(folder: Path, names: tuple[str, ...], count: int) -> list[Path]:
     folder.mkdir()
     numbers = np.random.default_rng(0)
     for number, pixels in zip(range(count), itertools.cycle(map(photograph, names))):
@@ -44,7 +48,7 @@ def save_crops(folder: Path, names: tuple[str, ...], count: int) -> Path:
         top, left = (numbers.integers(size - side + 1) for size in pixels.shape[:2])
         crop = transform.resize(pixels[top : top + side, left : left + side], (SIDE, SIDE))
         np.save(folder / f"{number:04}.npy", ((crop - MEAN) / SPREAD).transpose(2, 0, 1)[None].astype(np.float32))
-    return folder
+    return sorted(folder.iterdir())
 
 
 def calibrate(sdk: torchpkg.Sdk, model: Path, samples: Path, plan: Path) -> tuple[dict, float]:
@@ -65,27 +69,38 @@ def calibrate(sdk: torchpkg.Sdk, model: Path, samples: Path, plan: Path) -> tupl
         return json.load(printed)["calibration"], peak / 1e6
 
 
-def print_judged(title: str, sdk: torchpkg.Sdk, plan: Path, model: Path, samples: Path) -> None:
-    with RunnerProcess(sdk, launcher_for(sdk)) as runner:
-        runner.open({"model": plan, "reference": model, "dataset": samples})
-        top, divergence = (runner.request("dataset", {"metric": metric}).report for metric in ("top1", "kl"))
-    print(f"| {title} | {top['value']:.1%} | {divergence['value']:.3g} | {top['max_relative_error']:.2g} |", flush=True)
+def answers_of_ours(sdk: torchpkg.Sdk, model: Path, samples: list[Path], **options: str) -> np.ndarray:
+    with torchpkg.Runner(model, sdk=sdk, **options) as runner:
+        return np.concatenate([runner.run(np.load(path)) for path in samples])
+
+
+def answers_of_onnxruntime(model: Path, samples: list[Path]) -> np.ndarray:
+    session = onnxruntime.InferenceSession(model)
+    return np.concatenate([session.run(None, {session.get_inputs()[0].name: np.load(path)})[0] for path in samples])
+
+
+def print_row(title: str, logits: np.ndarray, expected: np.ndarray) -> None:
+    same = np.mean(logits.argmax(1) == expected.argmax(1))
+    divergence = entropy(softmax(expected, 1), softmax(logits, 1), axis=1).mean()
+    print(f"| {title} | {same:.1%} | {divergence:.2f} | {relative_error(logits, expected):.2g} |", flush=True)
 
 
 def main() -> None:
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    sdk, model = torchpkg.Sdk.open(sys.argv[1]), workload("ResNet-50", full_size=True).script
+    sdk, model = torchpkg.Sdk.open(sys.argv[1]), workload("ResNet-50", full_size=True)
     with tempfile.TemporaryDirectory() as name:
-        folder, plan = Path(name), Path(name, "model.plan")
-        judged = save_crops(folder / "judged", FOR_JUDGING, int(sys.argv[2]) if sys.argv[2:] else 120)
-        print("| int8 | Same top class as fp32 | KL divergence | Largest relative error |\n" + "|---" * 4 + "|")
-        torchpkg.optimize(model, plan, sdk, precision="int8", inputs=[f"1x3x{SIDE}x{SIDE}"])
-        print_judged("Scales at each call", sdk, plan, model, judged)
-        peaks = {}
+        folder, plan, peaks = Path(name), Path(name, "model.plan"), {}
+        judged = save_crops(folder / "judged", FOR_JUDGING, int(sys.argv[2]) if sys.argv[2:] else 240)
+        expected = answers_of_ours(sdk, model.script, judged, optimize="none")
+        print("| int8 | Same top class as fp32 | KL divergence | Relative error |\n" + "|---" * 4 + "|")
+        print_row("Scales at each call", answers_of_ours(sdk, model.script, judged, precision="int8"), expected)
         for count in (CALIBRATION_CROPS // 8, CALIBRATION_CROPS):
-            report, peaks[count] = calibrate(sdk, model, save_crops(folder / str(count), FOR_CALIBRATION, count), plan)
-            print_judged(f"Calibrated on {count} crops", sdk, plan, model, judged)
+            samples = save_crops(folder / str(count), FOR_CALIBRATION, count)
+            report, peaks[count] = calibrate(sdk, model.script, samples[0].parent, plan)
+            print_row(f"Calibrated on {count} crops", answers_of_ours(sdk, plan, judged), expected)
+        convert_onnxruntime.calibrate(model.onnx, samples, folder / "model.onnx")
+        print_row("ONNX Runtime, on the same", answers_of_onnxruntime(folder / "model.onnx", judged), expected)
     print("\nLosing most:", ", ".join(f"{each['name']} {each['relative_error']:.2g}" for each in report["layers"][:3]))
     print("Peak memory:", ", ".join(f"{peak:.0f} MB for {count} crops" for count, peak in peaks.items()))
 

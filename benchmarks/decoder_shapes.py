@@ -17,10 +17,10 @@ from typing import Any
 
 import click
 import numpy as np
-import onnxruntime
 import torch
 import transformers
 from latency import THREADS, one_turn
+from peers.in_process import onnxruntime
 
 import torchpkg
 from torchpkg.comparison.ratios import speedup

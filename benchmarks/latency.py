@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import onnxruntime
+from peers.in_process import onnxruntime
 from workloads import FULL_SIZE_ONLY, SIZES, Workload, workload
 
 import torchpkg

@@ -1,21 +1,28 @@
 """ONNX as it is, or through ONNX Runtime's own quantisation."""
 
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 import onnx
-from onnxruntime import quantization
 from workloads import Workload
+
+from peers.in_process import quantization
 
 
 class _Samples(quantization.CalibrationDataReader):
-    def __init__(self, model: Workload) -> None:
-        name = onnx.load(model.onnx).graph.input[0].name
-        self._left = ({name: np.load(path)} for path in model.samples())
+    def __init__(self, model: Path, samples: Iterable[Path]) -> None:
+        name = onnx.load(model).graph.input[0].name
+        self._left = ({name: np.load(path)} for path in samples)
 
     def get_next(self) -> dict[str, np.ndarray] | None:
         return next(self._left, None)
+
+
+def calibrate(model: Path, samples: Iterable[Path], target: Path) -> None:
+    quantization.quant_pre_process(model, target, skip_symbolic_shape=True)
+    quantization.quantize_static(target, target, _Samples(model, samples), per_channel=True)
 
 
 def convert(model: Workload, precision: str, folder: Path) -> None:
@@ -27,5 +34,4 @@ def convert(model: Workload, precision: str, folder: Path) -> None:
         per_channel = model.name != "LSTM"
         quantization.quantize_dynamic(model.onnx, target, ["MatMul", "LSTM"], per_channel=per_channel)
     else:
-        quantization.quant_pre_process(model.onnx, "prepared.onnx", skip_symbolic_shape=True)
-        quantization.quantize_static("prepared.onnx", target, _Samples(model), per_channel=True)
+        calibrate(model.onnx, model.samples(), target)

@@ -54,7 +54,8 @@ plan::KindPtr Calibration::KindFor(size_t number, const Match& match, bool is_na
     const std::optional<kernels::ByteGrid>& grid = layers_.at(number).grid;
     return grid && is_narrow ? match.kind->With({plan::Narrowing::kBytes, false, *grid}) : match.kind;
   }
-  Layer& layer = layers_.emplace_back(Layer{LayerName(match.chain), is_narrow});
+  Layer& layer =
+      stage_ == kRanges ? layers_.emplace_back(Layer{LayerName(match.chain), is_narrow}) : layers_.at(number);
   if (match.link.in_fp32) return std::make_shared<Watcher>(stage_, layer, match.link.in_fp32, match.kind);
   return is_narrow ? std::make_shared<Watcher>(stage_, layer, match.kind, nullptr) : match.kind;
 }

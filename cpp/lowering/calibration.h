@@ -1,13 +1,14 @@
-// The grids of a method's int8 activations, from its own samples.
+// The grids of a method's int8 activations, and its layers' corrected biases, from its own samples.
 //
-// It is lowered twice with one recipe, so its layers have the same numbers both times. The first plan computes in fp32
-// and watches. It gets every sample for the ranges, and then again for each layer's error. The second is the one to
-// keep.
+// It is lowered once for each stage, with one recipe, so its layers have the same numbers each time. The first two
+// plans compute in fp32 and watch every sample: one for the ranges and the means, and one for each layer's error. The
+// third is the one to keep.
 #pragma once
 
 #include <deque>
 
 #include "base/json.h"
+#include "lowering/bias_correction.h"
 #include "lowering/histogram.h"
 #include "lowering/patterns/matcher.h"
 
@@ -22,8 +23,10 @@ class Calibration {
   const std::string& method() const { return method_; }
   bool is_done() const { return stage_ == kDone; }
   void FinishStage();
+  BiasCorrection& biases() { return biases_; }
 
-  // For a layer with weights, or a step whose output is to be bytes. The first plan must have one caller at a time.
+  // For a layer with weights, or a step whose output is to be bytes. A plan that watches must have one caller at a
+  // time.
   plan::KindPtr KindFor(size_t number, const Match& match, bool is_narrow);
 
   // How many outputs have a grid, and each int8 layer's own relative error, the largest first.
@@ -43,6 +46,7 @@ class Calibration {
   const std::string method_;
   Stage stage_ = kRanges;
   std::deque<Layer> layers_;
+  BiasCorrection biases_;
 };
 
 }  // namespace torchrun

@@ -139,6 +139,38 @@ def test_it_names_the_layer_that_loses_most_and_sparing_that_helps(native_sdk, s
     assert spared["dataset"]["max_relative_error"] < whole["dataset"]["max_relative_error"] / 5
 
 
+@pytest.mark.parametrize(
+    ("make", "shape"),
+    [
+        (lambda: nn.Conv2d(32, 16, 1, bias=False), (1, 32, 9, 9)),
+        (lambda: nn.Conv2d(32, 16, 3, stride=2, padding=6, dilation=6, groups=2), (2, 32, 9, 7)),
+        (lambda: nn.Conv2d(32, 32, 3, padding=1, groups=32), (1, 32, 5, 5)),
+        (lambda: nn.Sequential(nn.ConstantPad1d((4, 0), 0), nn.Conv1d(32, 16, 5)), (1, 32, 8)),
+    ],
+    ids=["pointwise", "dilated groups", "depthwise", "causal"],
+)
+def test_the_bias_takes_back_the_shift_from_rounded_weights(native, tmp_path, make, shape):
+    """The samples are bytes already, so all error is from the weights. One large weight makes the rest coarse."""
+    model, folder = make().eval(), tmp_path / "samples"
+    weight = next(model.parameters())
+    weight.view(len(weight), -1)[:, 0] = 3
+    levels = torch.randint(64, 128, (1, 32) + (1,) * (len(shape) - 2))
+    levels[0, 0] = 255
+    sample = levels.expand(shape).float().contiguous()
+    folder.mkdir()
+    np.save(folder / "0.npy", sample)
+    native.open(models.traced(model, sample, tmp_path / "m.pt"), precision="int8")
+    native.request("save-plan", plan=tmp_path / "m.plan", calibrate=folder, **{"first-of": folder})
+    native.open(tmp_path / "m.plan")
+    exact, corrected = model(sample).numpy(), native.run(sample.numpy())
+    weight.copy_((weight * 127 / 3).round() * 3 / 127)
+
+    def shift(answer):
+        return np.abs((answer - exact).mean((0, *range(2, len(shape))))).max()
+
+    assert shift(corrected) < shift(model(sample).numpy()) / 10
+
+
 def test_the_grids_follow_the_samples(native, traced, tmp_path):
     scales = []
     for factor in (1, 1000):

@@ -114,28 +114,26 @@ std::optional<kernels::Gain> GainOf(const Dense& dense) {
   return std::isfinite(weights + bias) ? std::optional(kernels::Gain{weights, bias}) : std::nullopt;
 }
 
-// The kernels never change a depthwise layer's weights. They multiply bytes if those hold them.
-Weight RoundedToBytes(const Weight& weight) {
-  const at::Tensor whole = weight.Compute();
-  const at::Tensor scales = whole.abs().amax({1, 2, 3}, /*keepdim=*/true).clamp_min(1e-30).div(kernels::kHighestByte);
-  return {{whole.div(scales).round().mul(scales)}};
-}
-
 Match OnOurKernels(const Matcher& matcher, Chain chain, Dense dense, const Pick& pick) {
   plan::DenseLayer& layer = dense.layer;
   layer.allows_winograd = SuitsWinograd(matcher, dense);
   layer.input_grid = pick.input_grid;
-  const Calibration* const calibration = pick.input_grid ? nullptr : matcher.recipe().calibration;
+  Calibration* const calibration = pick.input_grid ? nullptr : matcher.recipe().calibration;
   // In int8, a linear layer does better with a scale for each row.
   const bool may_chain =
       pick.precision == Precision::kFp16 || (layer.rank && calibration && pick.precision == Precision::kInt8);
   const std::optional<kernels::Gain> gain = may_chain ? GainOf(dense) : std::nullopt;
   layer.gain = gain.value_or(kernels::Gain{});
-  const auto packed = [&](const Weight& weight, const kernels::Kernel* kernel) {
-    return matcher.store().Get({weight, dense.bias}, layer.is_depthwise() ? nullptr : kernel, layer.groups);
+  const auto packed = [&](const LazyFilters& filters, const kernels::Kernel* kernel) {
+    return matcher.store().Get(filters, layer.is_depthwise() ? nullptr : kernel, layer.groups);
   };
+  // The kernels never change a depthwise layer's weights. They multiply bytes if those hold them.
   const bool rounds_taps = calibration && gain && layer.is_depthwise() && layer.rank == 4 && layer.window.taps() == 9;
-  const auto weights = packed(rounds_taps ? RoundedToBytes(dense.weight) : dense.weight, pick.kernel);
+  const bool corrects_bias =
+      calibration && gain && !dense.weight.is_quantised() && (rounds_taps || !layer.is_depthwise());
+  const auto weights = packed({rounds_taps ? Weight{{RoundedToBytes(dense.weight.Compute())}} : dense.weight,
+                               corrects_bias ? calibration->biases().BiasOf(dense) : dense.bias},
+                              pick.kernel);
 
   if (layer.rank) TakePadding(matcher, chain, layer);
   const auto with = [&](const std::shared_ptr<plan::PackedWeights>& own) {
@@ -146,8 +144,9 @@ Match OnOurKernels(const Matcher& matcher, Chain chain, Dense dense, const Pick&
   if (gain || pick.input_grid) match.link.role = layer.is_depthwise() ? Link::kPassesOn : Link::kMultiplies;
   match.link.grid = TakeGrid(matcher, match.chain);
   if (calibration && !calibration->is_done() && pick.precision != Precision::kFp32) {
-    match.weights.push_back(packed(dense.weight, kernels::Select(kernels::Operation::kGemm)));
-    match.link.in_fp32 = with(match.weights.back()).kind;
+    match.weights.push_back(packed({dense.weight, dense.bias}, kernels::Select(kernels::Operation::kGemm)));
+    const plan::KindPtr exact = with(match.weights.back()).kind;
+    match.link.in_fp32 = corrects_bias ? calibration->biases().Watching(dense, exact) : exact;
   }
   return match;
 }
