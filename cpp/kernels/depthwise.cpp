@@ -69,8 +69,9 @@ Depthwise::Depthwise(const Image& filters, const float* bias) : taps_(filters.pi
   }
   // The strips multiply the padding too, which with an infinite weight would give NaN.
   const auto is_finite = [](float weight) { return std::isfinite(weight); };
-  if (filters.height * filters.width != kTaps || !std::all_of(taps_.begin(), taps_.end(), is_finite)) return;
+  if (!std::all_of(taps_.begin(), taps_.end(), is_finite)) return;
   zeros_.resize(channels());
+  if (filters.height * filters.width != kTaps) return;
   blocks_.resize(RoundUp(channels(), kTapChannels) * kTaps);
   for (int64_t first = 0; first < channels(); first += kTapChannels) {
     for (int tap = 0; tap < kTaps; ++tap) {
@@ -116,6 +117,7 @@ void Depthwise::Convolve(const Context& context, const Image& given, const Windo
     strip.kind = WindowStrip::kConvolve;
     strip.weights = {taps_.data(), channels()};
     strip.bias = bias_.data();
+    strip.zeros = zeros_.empty() ? nullptr : zeros_.data();
     return Slide(context, given, {window, strip, 0, epilogue}, output);
   }
   Floats transposed;
@@ -135,10 +137,11 @@ void Depthwise::Convolve(const Context& context, const Image& given, const Windo
                });
 }
 
-bool Depthwise::MultipliesNarrow(const GemmKernel& kernel, const Window& window, const Epilogue& epilogue) const {
+bool Depthwise::MultipliesNarrow(const Narrow& output, const Window& window, const Epilogue& epilogue) const {
+  const GemmKernel& kernel = *output.kernel;
   return kernel.narrow.convolve_depthwise && HasStripsFor(window, kTapChannels / kernel.number_bytes) &&
          (kernel.number_bytes > 1 || !words_.taps.empty()) && !epilogue.residual.data &&
-         epilogue.activation.kind <= Activation::kClamp;
+         (epilogue.activation.kind <= Activation::kClamp || output.ActivatesInPlace(epilogue.activation));
 }
 
 bool Depthwise::ConvolveToNarrow(const Context& context, const Image& input, const Window& window, const Gain& gain,
@@ -148,7 +151,7 @@ bool Depthwise::ConvolveToNarrow(const Context& context, const Image& input, con
       epilogue.residual.data ? PeakOf(context, epilogue.residual, pixels, channels()) : 0;
   if (!residual_peak || !output.MakeRoomFor(gain.Bound(input.narrow->peak, *residual_peak, epilogue.activation)))
     return false;
-  if (MultipliesNarrow(*output.kernel, window, epilogue)) {
+  if (MultipliesNarrow(output, window, epilogue)) {
     ConvolveNarrow(context, input, window, output, epilogue.activation);
   } else {
     const auto convolve = [&](const Image& band, const Window& own_window, int64_t pixel, Out results) {
@@ -194,9 +197,13 @@ void Depthwise::ConvolveNarrow(const Context& context, const Image& input, const
     whole.taps = factors;
   }
   SharedPeak peak;
-  ForEachStrip(
-      context, input, narrow.data, kernel.number_bytes, window, whole,
-      [&](const DepthwiseStrip& strip, const LinePart&) { peak.Raise(kernel.narrow.convolve_depthwise(strip)); });
+  ForEachStrip(context, input, narrow.data, kernel.number_bytes, window, whole,
+               [&](const DepthwiseStrip& strip, const LinePart&) {
+                 const float of_sums = kernel.narrow.convolve_depthwise(strip);
+                 if (activation.kind <= Activation::kClamp) return peak.Raise(of_sums);
+                 peak.Raise(kernel.narrow.activate(At(strip.output, strip.pixels.begin, 0), Size(strip.pixels),
+                                                   strip.channels, activation.kind, output.scale));
+               });
   output.peak = peak.get() * output.scale;
 }
 

@@ -20,7 +20,7 @@ class Depthwise {
   bool ConvolveToNarrow(const Context& context, const Image& input, const Window& window, const Gain& gain,
                         Narrow& output, const Epilogue& epilogue) const;
   // Whether that multiplies the narrow numbers themselves, and not floats.
-  bool MultipliesNarrow(const GemmKernel& kernel, const Window& window, const Epilogue& epilogue) const;
+  bool MultipliesNarrow(const Narrow& output, const Window& window, const Epilogue& epilogue) const;
 
  private:
   // As DepthwiseStrip has bytes. Only where those hold every weight exactly.
@@ -36,7 +36,8 @@ class Depthwise {
                       const Activation& activation) const;
 
   std::vector<float> taps_, bias_;
-  std::vector<float> blocks_, zeros_;  // of 9 taps: as DepthwiseStrip has them, and a pixel of the padding
+  std::vector<float> zeros_;   // a pixel of the padding, if all weights are finite
+  std::vector<float> blocks_;  // of 9 such taps, as DepthwiseStrip has them
   Words words_;
 };
 

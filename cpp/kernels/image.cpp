@@ -31,17 +31,25 @@ void Transpose(In from, int64_t rows, int64_t columns, Out to) {
   // The planes of a colour image. The zero after each pixel is overwritten by the next, so the last ones go singly.
   for (; rows == 3 && to.stride == 3 && columns > 4; columns -= 4, from.data += 4, to.data += 12)
     TransposeFour<3>(from, to);
-  const int64_t whole_rows = rows / 4 * 4, whole_columns = columns / 4 * 4;
-  for (int64_t band = 0; band < whole_columns; band += kBand) {
-    for (int64_t i = 0; i < whole_rows; i += 4) {
-      for (int64_t j = band; j < std::min(band + kBand, whole_columns); j += 4)
-        TransposeFour({from.data + i * from.stride + j, from.stride}, {to.data + j * to.stride + i, to.stride});
-    }
-  }
-  for (int64_t i = whole_columns == columns ? whole_rows : 0; i < rows; ++i) {
+  if (rows < 4 || columns < 4) {
+    for (int64_t i = 0; i < rows; ++i) {
 #pragma GCC unroll 4
-    for (int64_t j = i < whole_rows ? whole_columns : 0; j < columns; ++j)
-      std::memcpy(to.data + j * to.stride + i, from.data + i * from.stride + j, sizeof(float));
+      for (int64_t j = 0; j < columns; ++j)
+        std::memcpy(to.data + j * to.stride + i, from.data + i * from.stride + j, sizeof(float));
+    }
+    return;
+  }
+  const auto tile = [&](int64_t i, int64_t j) {
+    TransposeFour({from.data + i * from.stride + j, from.stride}, {to.data + j * to.stride + i, to.stride});
+  };
+  // The last tiles overlap those before them.
+  for (int64_t band = 0; band < columns; band += kBand) {
+    const int64_t last = std::min(band + kBand, columns) - 4;
+    for (int64_t first = 0; first < rows; first += 4) {
+      const int64_t i = std::min(first, rows - 4);
+      for (int64_t j = band; j < last; j += 4) tile(i, j);
+      tile(i, last);
+    }
   }
 }
 

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "kernels/image.h"
+
 namespace torchrun::kernels {
 namespace {
 
@@ -49,6 +51,12 @@ bool Narrow::MakeRoomFor(float bound) {
 }
 
 bool Narrow::HasKeptDigits() const { return is_bytes() || peak >= kLeastStoredPeak * scale; }
+
+bool Narrow::ActivatesInPlace(const Activation& activation) const {
+  const Activation::Kind kind = activation.kind;
+  return kernel->narrow.activate && scale >= 0x1p-14f && scale <= 0x1p15f &&
+         (kind == Activation::kGelu || kind == Activation::kSilu || kind == Activation::kHardSwish);
+}
 
 void Narrow::Read(const Context& context, int64_t first, int64_t count, float* to) const {
   if (!is_bytes()) return context.vectors->decode_halves(At(first), count, scale, to);
@@ -141,6 +149,28 @@ bool MapNarrow(const Context& context, const Narrow& one, const Narrow* other, i
     peak.Raise(clamping.Write(context, sums, first, size));
   });
   output.peak = peak.get();
+  return output.HasKeptDigits();
+}
+
+bool ScaleChannels(const Context& context, const Image& input, In factors, Narrow& output) {
+  const Narrow& narrow = *input.narrow;
+  const GemmKernel& kernel = *output.kernel;
+  const int64_t channels = input.channels, pixels = input.height * input.width,
+                row_bytes = channels * kernel.number_bytes;
+  if (!kernel.narrow.scale || channels % kernel.column_multiple) return false;
+  const std::optional<float> largest = PeakOf(context, factors, input.images, channels);
+  if (!largest || !output.MakeRoomFor(narrow.peak * *largest)) return false;
+  const Array<char> stored(context, input.images * row_bytes);
+  for (int64_t image = 0; image < input.images; ++image)
+    kernel.encode(At(factors, image, 0).data, channels, {narrow.scale / output.scale}, &stored[image * row_bytes]);
+  SharedPeak peak;
+  ForEachBlock(context, {input.images, 1, 1}, {pixels}, input.pixels() * channels * kWorkPerNumber / 2,
+               [&](Range image, Range own) {
+                 const int64_t first = (image.begin * pixels + own.begin) * channels;
+                 peak.Raise(kernel.narrow.scale(narrow.At(first), &stored[image.begin * row_bytes], Size(own), channels,
+                                                output.At(first)));
+               });
+  output.peak = peak.get() * output.scale;
   return output.HasKeptDigits();
 }
 

@@ -9,6 +9,8 @@
 
 namespace torchrun::kernels {
 
+struct Image;
+
 // The numbers (0 - zero_point) * scale to (levels - zero_point) * scale.
 struct ByteGrid {
   float scale = 1;
@@ -35,6 +37,9 @@ struct Narrow {
   bool MakeRoomFor(float bound);
   // False for halves that the bound left so much room for that the faint ones lost digits.
   bool HasKeptDigits() const;
+
+  // Whether the kernel's `activate` serves, at this scale.
+  bool ActivatesInPlace(const Activation& activation) const;
 
   // These two work on the calling thread. Writing gives the largest magnitude among halves.
   void Read(const Context& context, int64_t first, int64_t count, float* to) const;
@@ -79,5 +84,7 @@ void RoundToGrid(const Context& context, const float* from, int64_t count, const
 // activation(one + other), where `other` may be null. False, with nothing of use written, if that does not suit halves.
 bool MapNarrow(const Context& context, const Narrow& one, const Narrow* other, int64_t count,
                const Activation& activation, Narrow& output);
+// The same for channels-last images of halves, each times a row of `factors`, as in squeeze-and-excitation.
+bool ScaleChannels(const Context& context, const Image& input, In factors, Narrow& output);
 
 }  // namespace torchrun::kernels

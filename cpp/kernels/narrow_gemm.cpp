@@ -16,7 +16,8 @@ class NarrowGemm {
     const Epilogue& epilogue = gemm_.epilogue;
     const bool activates = epilogue.activation.kind != Activation::kNone;
     if (!right.kernel->narrow.multiply || right.columns != right.padded_columns ||
-        gemm_.left.rows_per_scale < gemm_.left.count || (activates && !epilogue.clamps() && !HasOwnGelu()) ||
+        gemm_.left.rows_per_scale < gemm_.left.count ||
+        (activates && !epilogue.clamps() && !output_.ActivatesInPlace(epilogue.activation)) ||
         (residual_ ? activates && epilogue.residual_is_last : epilogue.residual.data != nullptr))
       return false;
     Slices slices(gemm_);
@@ -61,9 +62,9 @@ class NarrowGemm {
         right.kernel->narrow.multiply(strip);
       });
     }
-    if (HasOwnGelu()) {  // which makes no number larger
-      const int64_t first = rows.begin * width_ + group * right.columns + columns.begin;
-      right.kernel->narrow.gelu({output_.At(first), stride}, Size(rows), Size(columns), output_.scale);
+    if (const Activation& activation = gemm_.epilogue.activation; output_.ActivatesInPlace(activation)) {
+      const Strided<char> block{output_.At(rows.begin * width_ + group * right.columns + columns.begin), stride};
+      ending.peak = right.kernel->narrow.activate(block, Size(rows), Size(columns), activation.kind, output_.scale);
     }
     return ending.peak * output_.scale;
   }
@@ -92,11 +93,6 @@ class NarrowGemm {
   }
 
  private:
-  bool HasOwnGelu() const {
-    return gemm_.epilogue.activation.kind == Activation::kGelu && gemm_.right.kernel->narrow.gelu &&
-           output_.scale >= 0x1p-14f && output_.scale <= 0x1p15f;
-  }
-
   const Gemm& gemm_;
   const Narrow* const residual_;
   const Narrow& output_;

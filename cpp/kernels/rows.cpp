@@ -1,11 +1,12 @@
 #include "kernels/rows.h"
 
+#include <cmath>
 #include <utility>
 
 namespace torchrun::kernels {
 namespace {
 
-constexpr int64_t kNumbersInL1 = 4096, kRowUnit = 64;
+constexpr int64_t kNumbersInL1 = 4096, kRowUnit = 64, kLeastBlock = 16;
 
 template <typename Work>
 void ForEachRow(const Context& context, int64_t rows, int64_t work, const Work& task) {
@@ -39,7 +40,21 @@ struct Levels {
     }
     if (count == 1) all[count++] = {1, {}};
     for (int level = 1; level < count; ++level) rows *= all[level].size;
+    Level* const of_rows = all + LevelForRows();
+    std::rotate(all + 1, of_rows, of_rows + 1);
   }
+
+  // One along which the input is adjacent, if it is not along the columns. Or one that makes a tiny block worth a call.
+  int LevelForRows() const {
+    for (int level = 1; all[0].strides[kInput] > 1 && all[0].size >= 4 && level < count; ++level) {
+      if (all[level].strides[kInput] == 1 && all[level].size >= 4) return level;
+    }
+    for (int level = 1; level < count; ++level) {
+      if (all[0].size * all[level].size >= kLeastBlock) return level;
+    }
+    return 1;
+  }
+  bool Transposes() const { return all[0].strides[kInput] > 1 && all[1].strides[kInput] == 1; }
 
   // Where each part's block starts.
   void Find(int64_t row, int64_t column, int64_t (&offsets)[kParts]) const {
@@ -58,6 +73,10 @@ struct Levels {
 // The block itself if its columns are adjacent, else a copy in `room`.
 In WithAdjacentColumns(In block, int64_t column_stride, int64_t rows, int64_t columns, Out room) {
   if (column_stride == 1) return block;
+  if (column_stride && block.stride == 1) {
+    Transpose({block.data, column_stride}, columns, rows, room);
+    return AsInput(room);
+  }
   for (int64_t i = 0; i < rows; ++i) {
     const float* const from = At(block, i, 0).data;
     float* const to = At(room, i, 0).data;
@@ -79,6 +98,14 @@ void MapBlock(const VectorKernels& vectors, const Elementwise& e, const Levels& 
   float scratch[kNumbersInL1];
   const Out y{output + offsets[Levels::kOutput], down[Levels::kOutput]}, room{scratch, width};
   In x = block(e.input, Levels::kInput, y);
+  if (e.factor.data && e.addend.data && across[Levels::kFactor] == 1) {  // so that `room` is left for the addend
+    const Activation& a = e.activation;
+    const bool clamps = a.kind == Activation::kClamp;
+    vectors.multiply_add(x, block(e.factor, Levels::kFactor, room), block(e.addend, Levels::kAddend, room), y, height,
+                         width, clamps ? a.low : -INFINITY, clamps ? a.high : INFINITY);
+    if (a.kind > Activation::kClamp) vectors.activate(AsInput(y), y, height, width, a);
+    return;
+  }
   if (e.factor.data)
     vectors.multiply(std::exchange(x, AsInput(y)), block(e.factor, Levels::kFactor, room), y, height, width);
   if (e.addend.data)
@@ -99,8 +126,10 @@ void Map(const Context& context, const Elementwise& e, float* output) {
   };
   // A block goes through up to three passes, and stays in L1 between them.
   if (levels.rows * columns <= kNumbersInL1 && !context.split) return run({0, levels.rows}, {0, columns});
-  ForEachBlock(context, {levels.rows, 1, std::max<int64_t>(1, kNumbersInL1 / columns), columns},
-               {columns, kRowUnit, kNumbersInL1}, levels.rows * columns * kWorkPerNumber, run);
+  // A transposition reads whole lines of the cache only if it has enough rows.
+  const int64_t unit = levels.Transposes() ? 16 : 1, width = std::min(columns, kNumbersInL1 / unit);
+  ForEachBlock(context, {levels.rows, unit, kNumbersInL1 / width / unit * unit, columns},
+               {columns, kRowUnit, kNumbersInL1 / unit}, levels.rows * columns * kWorkPerNumber, run);
 }
 
 void LayerNorm(const Context& context, In input, int64_t rows, int64_t columns, const float* weight, const float* bias,

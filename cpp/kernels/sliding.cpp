@@ -1,6 +1,28 @@
 #include "kernels/sliding.h"
 
 namespace torchrun::kernels {
+namespace {
+
+// One band would hold all of an image, on one thread. So this takes each line's mean first.
+void AverageAll(const Context& context, const Image& input, Narrow& output) {
+  const int64_t lines = input.images * input.height, channels = input.channels, line = input.width * channels;
+  const Grid grid(context.threads, {lines}, {1}, lines * line * kWorkPerNumber);
+  const Floats of_lines(context, lines * channels), means(context, input.images * channels);
+  const Floats scratch(context, grid.workers(context) * RoundUp(line, 16));
+  grid.Run(context, [&](Range own, Range, int worker) {
+    float* const numbers = &scratch[worker * RoundUp(line, 16)];
+    const Image image = Image::Dense(numbers, 1, 1, input.width, channels);
+    for (int64_t number = own.begin; number < own.end; ++number) {
+      input.narrow->Read(context, number * line, line, numbers);
+      Pool(context.OnOneThread(), image, {true, {{}, {input.width}}}, {&of_lines[number * channels], channels});
+    }
+  });
+  Pool(context, Image::Dense(of_lines.data(), input.images, 1, input.height, channels), {true, {{}, {input.height}}},
+       {means.data(), channels});
+  output.peak = output.Write(context, means.data(), 0, input.images * channels);
+}
+
+}  // namespace
 
 void Slide(const Context& context, const Image& given, const Sliding& sliding, Out output) {
   Floats transposed;
@@ -63,7 +85,9 @@ bool PoolToNarrow(const Context& context, const Image& input, const Pooling& poo
   const auto pool = [&](const Image& band, const Window& window, int64_t, Out results) {
     Pool(context.OnOneThread(), band, {pooling.averages, window, pooling.counted_y, pooling.counted_x}, results);
   };
-  SlideInBands(context, input, pooling.window, pool, output);
+  const Window& window = pooling.window;
+  const bool is_whole = window.y.taps == input.height && window.x.taps == input.width && !window.is_padded();
+  pooling.averages&& is_whole ? AverageAll(context, input, output) : SlideInBands(context, input, window, pool, output);
   return output.HasKeptDigits();
 }
 

@@ -40,6 +40,7 @@ struct Activation {
   Kind kind = kNone;
   float low = 0, high = __builtin_inff();  // of a clamp, which by default is ReLU
   float slope = 0;                         // of leaky ReLU and ELU
+  bool is_rough = false;                   // SiLU may be off by 2e-4 of itself, which is less than fp16's rounding
 };
 
 // A stored number is round(x * factor), within `low` and `high`, plus `zero_point`. Floats use `factor` alone.
@@ -124,8 +125,11 @@ constexpr int ChannelOfWord(int word) { return word % 4 * 4 + word / 4; }
 struct NarrowKernels {
   void (*multiply)(const GemmStrip&);
   float (*convolve_depthwise)(const DepthwiseStrip&);  // may be null. Of halves, it gives the largest magnitude
-  // In place, on whole vectors, for a scale that is a normal half. May be null.
-  void (*gelu)(Strided<char> numbers, int64_t rows, int64_t columns, float scale) = nullptr;
+  // Only halves have these two, which take rows of whole vectors and give the largest magnitude.
+  // GELU, SiLU or hard swish in place, for a scale that is a normal half.
+  float (*activate)(Strided<char> numbers, int64_t rows, int64_t columns, Activation::Kind, float scale) = nullptr;
+  // Each column times its factor.
+  float (*scale)(const char* from, const char* factors, int64_t rows, int64_t columns, char* to) = nullptr;
 };
 
 constexpr int64_t kPanelSlack = 64;
@@ -195,7 +199,8 @@ struct WindowStrip {
   int64_t channels;
   In weights;  // a row for each tap, from that line on
   const float* bias;
-  Out output;  // a row for each pixel of the line
+  const float* zeros;  // a pixel of the padding. Null if a weight is not finite, and so must not multiply it
+  Out output;          // a row for each pixel of the line
   bool clamps;
   float low, high;
   int64_t counted_lines;  // an average's divisor is these, times the taps that fall within `counted`
@@ -270,6 +275,8 @@ struct VectorKernels {
   void (*add)(In a, In b, Out y, int64_t rows, int64_t columns);
   void (*subtract)(In a, In b, Out y, int64_t rows, int64_t columns);
   void (*multiply)(In a, In b, Out y, int64_t rows, int64_t columns);
+  // y = a * b + c, within `low` and `high`
+  void (*multiply_add)(In a, In b, In c, Out y, int64_t rows, int64_t columns, float low, float high);
   void (*normalise)(const float* x, const float* weight, const float* bias, float epsilon, float* y, int64_t count);
   // The weight may be null.
   void (*normalise_rms)(const float* x, const float* weight, float epsilon, float* y, int64_t count);

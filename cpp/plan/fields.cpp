@@ -16,6 +16,7 @@ void Fields::Activation(kernels::Activation& activation) {
          {"none", "clamp", "leaky_relu", "elu", "gelu", "gelu_tanh", "silu", "mish", "sigmoid", "tanh", "hardswish",
           "hardsigmoid"});
   if (activation.kind == A::kLeakyRelu || activation.kind == A::kElu) Real("slope", activation.slope);
+  if (activation.kind == A::kSilu) Flag("is_rough", activation.is_rough);
   if (activation.kind != A::kClamp) return;
   Real("low", activation.low);
   Real("high", activation.high);

@@ -271,3 +271,37 @@ def test_a_perceptron_keeps_fp16_through_its_gelu(arm, tmp_path):
     for factor in (1, 30, 1e7):
         assert relative_error(arm.run(example.numpy() * factor), model(example * factor)) < 0.003
     assert layers_given(arm, 2) == ["fp16_linear"]
+
+
+class Excited(nn.Module):
+    """A block of EfficientNet or MobileNetV3."""
+
+    def __init__(self, activation, gate_is_first):
+        super().__init__()
+        wide = [nn.Conv2d(8, 24, 1), activation, nn.Conv2d(24, 24, 3, padding=1, groups=24), activation]
+        gate = [nn.AdaptiveAvgPool2d(1), nn.Conv2d(24, 8, 1), nn.ReLU(), nn.Conv2d(8, 24, 1), nn.Sigmoid()]
+        self.wide, self.gate, self.project = nn.Sequential(*wide), nn.Sequential(*gate), nn.Conv2d(24, 8, 1)
+        self.gate_is_first = gate_is_first
+
+    def forward(self, x):
+        x = self.wide(x)
+        return self.project(self.gate(x) * x if self.gate_is_first else x * self.gate(x))
+
+
+@pytest.mark.parametrize(("activation", "gate_is_first"), [(nn.SiLU(), True), (nn.Hardswish(), False)])
+def test_fp16_stays_through_squeeze_and_excitation(arm, tmp_path, activation, gate_is_first):
+    model, example = Excited(activation, gate_is_first).eval(), torch.randn(2, 8, 9, 7)
+    arm.open(models.traced(model, example, tmp_path / "m.pt"), precision="fp16")
+    for factor in (1, 30):
+        assert max(errors(arm, model, example.numpy() * factor)) < 0.003
+    assert layers_given(arm, 2) == ["conv", "average_pool", "conv", "conv", "multiply", "conv"]
+    assert kernel_of(arm, "wide.2") == "neon-fp16"
+
+
+@pytest.mark.parametrize("activation", [nn.SiLU(), nn.GELU()])
+def test_an_activation_far_down_its_tail_keeps_its_digits_in_fp16(arm, tmp_path, activation):
+    model = nn.Sequential(nn.Conv2d(3, 16, 1), activation, nn.Conv2d(16, 16, 1, bias=False)).eval()
+    model[0].weight *= 0.1
+    model[0].bias[:] = -14 if isinstance(activation, nn.SiLU) else -4
+    arm.open(models.traced(model, EXAMPLE, tmp_path / "m.pt"), precision="fp16")
+    assert max(errors(arm, model, chains.images(1))) < 0.005

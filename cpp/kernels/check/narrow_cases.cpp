@@ -70,7 +70,8 @@ Gain GainOf(const Image& filters, const float* bias) {
 
 // The strips' own, at any size, or any at all.
 Activation ActivationFor(Trial& t, float size) {
-  if (size == 1 && t.OneIn(2)) return t.OneIn(2) ? Activation{Activation::kGelu} : t.AnyActivation();
+  constexpr Activation::Kind kInPlace[] = {Activation::kGelu, Activation::kSilu, Activation::kHardSwish};
+  if (size == 1 && !t.OneIn(3)) return t.OneIn(3) ? t.AnyActivation() : Activation{kInPlace[t.Between(0, 2)]};
   return t.OneIn(2) ? Activation{}
                     : Activation{Activation::kClamp, t.OneIn(2) ? 0 : -size, t.OneIn(2) ? size : INFINITY};
 }
@@ -99,9 +100,7 @@ void ExpectNarrow(Trial& t, bool is_written, const Narrow& output, int64_t rows,
       t.Expect(std::abs(actual[i]) <= output.peak * 1.001f, true, 0);
     }
   }
-  const bool may_have_earlier_peak = epilogue.activation.kind == Activation::kGelu;
-  if (!output.is_bytes() && is_written)
-    t.Expect(output.peak, peak, (may_have_earlier_peak ? 1 : 0.01) * (terms + peak));
+  if (!output.is_bytes() && is_written) t.Expect(output.peak, peak, 0.01 * (terms + peak));
   t.Expect(is_written || (!output.is_bytes() && peak < 0.1 * terms), true, 0);
 }
 
@@ -185,6 +184,7 @@ void CheckNarrowPooling(Trial& t) {
   const float size = AnySize(t);
   const NarrowImage input(t, has_bands ? 1 : 2, t.Between(4, 11), has_bands ? 4000 / channels : t.Between(4, 9),
                           channels, size);
+  if (t.OneIn(4) && !has_bands) pooling = {true, {{input.floats().height}, {input.floats().width}}};
   const int64_t pixels = OutputPixels(input.floats(), pooling.window);
   t.Describe("narrow pooling", {pixels, pooling.window.taps(), channels});
   Narrow output = AnyNarrow(t, pixels * channels, size);
@@ -212,12 +212,26 @@ void CheckNarrowSum(Trial& t) {
                [&](int64_t, int64_t i) { return std::pair<double, double>(one.floats().data[i], 0); });
 }
 
+void CheckScaledChannels(Trial& t) {
+  const int64_t images = t.Between(1, 2), pixels = t.Between(1, 40), channels = 8 * t.Between(1, 9);
+  t.Describe("scaled channels", {images, pixels, channels});
+  const NarrowImage input(t, images, 1, pixels, channels, AnySize(t));
+  const float* factors = t.Numbers(images * channels, t.OneIn(2) ? 1 : 1e4f);
+  Narrow output = AnyNarrow(t, images * pixels * channels, 1);
+  const bool is_written = ScaleChannels(t.context(), input.narrow(), {factors, channels}, output);
+  ExpectNarrow(t, is_written, output, images * pixels, channels, {}, [&](int64_t pixel, int64_t channel) {
+    const double factor = factors[pixel / pixels * channels + channel];
+    return std::pair(input.floats().data[pixel * channels + channel] * factor, 0.);
+  });
+}
+
 }  // namespace
 
 std::vector<Case> NarrowCases(const Kernel& kernel) {
   if (kernel.gemm->scaling == Scaling::kNone) return {};
   std::vector<Case> cases{CheckNarrowConvolution, CheckNarrowDepthwise, CheckNarrowPooling, CheckNarrowSum};
   if (kernel.gemm->scaling == Scaling::kPeak) cases.push_back(CheckHalvesAtTheirBound);
+  if (kernel.gemm->narrow.scale) cases.push_back(CheckScaledChannels);
   return cases;
 }
 

@@ -21,8 +21,11 @@ Image ImageFor(Trial& t, const char* operation, const Window& window, int64_t ch
 
 void CheckDepthwise(Trial& t) {
   const bool has_strips = t.OneIn(2);
-  const Window window = has_strips ? AnyThreeByThree(t) : Window{t.AnySpan(3), t.AnySpan(5)};
-  const Image input = ImageFor(t, "a depthwise convolution", window, has_strips ? t.context().vectors->lanes : 1);
+  const bool is_wide = !has_strips && t.OneIn(2);
+  Window window = has_strips ? AnyThreeByThree(t) : Window{t.AnySpan(3), t.AnySpan(5)};
+  if (is_wide) window.x = {t.OneIn(2) ? 5 : 7, t.Between(1, 2), 1, t.Between(0, 4), t.Between(0, 4)};
+  const Image input =
+      ImageFor(t, "a depthwise convolution", window, has_strips || is_wide ? t.context().vectors->lanes : 1);
   const int64_t pixels = OutputPixels(input, window), channels = input.channels;
   const Image filters = t.AnyImage(channels, window.y.taps, window.x.taps, 1);
   const float* bias = t.Numbers(channels);
@@ -100,18 +103,29 @@ void CheckActivations(Trial& t) {
       t.Expect(output[i], expected, 1e-6 * std::abs(expected) + 6e-7 * size);
     }
   }
+  t.Describe("a rough SiLU", {count});
+  Activation silu{Activation::kSilu};
+  silu.is_rough = true;
+  Map(t.context(), {1, {count}, {1}, {input, {1}}, {}, {}, silu}, output);
+  for (int64_t i = 0; i < count; ++i) {
+    const double expected = Activated(silu, input[i]);
+    t.Expect(output[i], expected, 2e-4 * std::abs(expected) + 1e-35);
+  }
 }
 
 void CheckElementwise(Trial& t) {
   const bool is_long = t.OneIn(4);
   Elementwise e{4,
                 {t.Between(1, is_long ? 6000 : 70), t.Between(1, is_long ? 2 : 20), t.Between(1, 3), t.Between(1, 2)}};
+  if (t.OneIn(2)) std::swap(e.sizes[t.Between(0, 1)], e.sizes[2]);
   const int64_t columns = e.sizes[0], rows = e.sizes[1] * e.sizes[2] * e.sizes[3];
   t.Describe("arithmetic", {e.sizes[3], e.sizes[2], e.sizes[1], columns});
   const auto operand = [&] {
     Spread x;
     int64_t reach = 1;
-    for (int axis = 0; axis < e.rank; ++axis) {
+    const int innermost = t.OneIn(2) ? t.Between(1, e.rank - 1) : 0;
+    for (int level = 0; level < e.rank; ++level) {
+      const int axis = (innermost + level) % e.rank;
       x.strides[axis] = t.OneIn(4) ? 0 : reach + t.OneIn(4);
       reach += (e.sizes[axis] - 1) * x.strides[axis];
     }

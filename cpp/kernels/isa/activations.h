@@ -52,6 +52,17 @@ TORCHRUN_INLINE Vec ExpMinusOne(Vec x) {
 
 TORCHRUN_INLINE Vec Sigmoid(Vec x) { return Divide(Splat(1), 1 + ExpOfMinus(x)); }
 
+// The power of two is infinite from -88.4 down, and 0 from 87.7 up.
+TORCHRUN_INLINE Vec RoughSilu(Vec x) {
+  constexpr float kBiased = kRounder + 127, kLog2OfE = 1.44269504f;
+  static constexpr Vec kAddends[] = {kBiased - Vec{}, 0.242611498f - Vec{}, -0.693261027f - Vec{}, 1 - Vec{}};
+  const Vec bounded = Clamp(x, Splat(-88.7f), Splat(88)), shifted = Addend(kAddends[0]) - bounded * kLog2OfE;
+  const Vec r = (shifted - kBiased) + bounded * kLog2OfE;
+  Vec mantissa = Splat(-0.0551717952f);  // becomes 2^-r
+  TORCHRUN_FOR_VECTORS(3) mantissa = Addend(kAddends[j + 1]) + r * mantissa;
+  return DivideRoughly(x, Addend(kAddends[3]) + As<Vec>(As<BitVec>(shifted) << 23) * mantissa);
+}
+
 // 1 + tanh(y) is 2 * sigmoid(2y). It is rounded in the same way.
 TORCHRUN_INLINE Vec GeluTanh(Vec x) { return x * (0.5f + (Sigmoid(x * (1.59576912f + 0.07135482f * x * x)) - 0.5f)); }
 
@@ -93,6 +104,7 @@ inline void Activate(In input, Out output, int64_t rows, int64_t columns, const 
     case Activation::kGeluTanh:
       return map([](Vec x) TORCHRUN_LAMBDA { return GeluTanh(x); });
     case Activation::kSilu:
+      if (activation.is_rough) return map([](Vec x) TORCHRUN_LAMBDA { return RoughSilu(x); });
       return map([](Vec x) TORCHRUN_LAMBDA { return Divide(x, 1 + ExpOfMinus(x)); });
     case Activation::kMish:
       return map([](Vec x) TORCHRUN_LAMBDA { return Mish(x); });

@@ -16,6 +16,15 @@ void Combine(In a, In b, Out y, int64_t rows, int64_t columns) {
   }
 }
 
+inline void MultiplyAndAdd(In a, In b, In c, Out y, int64_t rows, int64_t columns, float low, float high) {
+  for (; rows > 0; --rows, a.data += a.stride, b.data += b.stride, c.data += c.stride, y.data += y.stride) {
+    Fill(y.data, columns, [&](int64_t at, auto extent) TORCHRUN_LAMBDA {
+      const Vec sum = Load(a.data + at, extent) * Load(b.data + at, extent) + Load(c.data + at, extent);
+      return Clamp(sum, Splat(low), Splat(high));
+    });
+  }
+}
+
 template <typename Term>
 TORCHRUN_INLINE float SumOver(int64_t count, const Term& term) {
   Vec sums[4] = {};

@@ -102,6 +102,12 @@ TORCHRUN_INLINE Vec Divide(Vec a, Vec b) {
   return a * (inverse * vrecpsq_f32(b, inverse));
 }
 
+// To 1e-5.
+TORCHRUN_INLINE Vec DivideRoughly(Vec a, Vec b) {
+  const Vec inverse = vrecpeq_f32(b);
+  return a * (inverse * vrecpsq_f32(b, inverse));
+}
+
 // The second step corrects the quotient itself, so that a / a is exactly 1. It would make NaN of an infinity.
 TORCHRUN_INLINE Vec DivideFinite(Vec a, Vec b) {
   Vec inverse = vrecpeq_f32(b);
@@ -145,6 +151,7 @@ TORCHRUN_INLINE Vec Load(const float* from, Part part, Vec rest = Vec{}) {
 TORCHRUN_INLINE Vec Larger(Vec a, Vec b) { return b != b ? b : AtLeast(a, b); }
 TORCHRUN_INLINE Vec Magnitude(Vec x) { return As<Vec>(As<IntVec>(x) & 0x7FFFFFFF); }
 TORCHRUN_INLINE Vec Divide(Vec a, Vec b) { return a / b; }
+TORCHRUN_INLINE Vec DivideRoughly(Vec a, Vec b) { return a / b; }
 TORCHRUN_INLINE Vec DivideFinite(Vec a, Vec b) { return a / b; }
 
 template <typename Join>

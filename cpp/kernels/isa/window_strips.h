@@ -8,6 +8,15 @@ namespace {
 
 constexpr int kWindowVectors = kLanes == 8 ? 2 : 4;  // AVX2 has half the registers
 
+// Rounded as a quotient is, so that the mean of ones is 1. On ARM, dividing would take longer than a small window's
+// sum.
+TORCHRUN_INLINE Vec Mean(Vec sum, float count) {
+  if constexpr (kLanes != 4) return sum / count;
+  const float inverse = 1 / count;
+  const Vec near = sum * inverse, corrected = near + (sum - near * count) * inverse;
+  return corrected == corrected ? corrected : near;  // an infinity cannot be corrected
+}
+
 // Some pixels side by side, whose windows all have the taps `across` inside the image.
 template <WindowStrip::Kind kKind, int kPixels, int kVectors, typename Extent>
 TORCHRUN_INLINE void SlideTile(const WindowStrip& s, int64_t x, Range across, float divisor, int64_t channel,
@@ -49,7 +58,7 @@ TORCHRUN_INLINE void SlideTile(const WindowStrip& s, int64_t x, Range across, fl
     TORCHRUN_UNROLL
     for (int j = 0; j < kVectors; ++j) {
       if constexpr (kKind == WindowStrip::kConvolve) found[i][j] = Clamp(found[i][j], low, high);
-      if constexpr (kKind == WindowStrip::kAverage) found[i][j] /= divisor;  // so that the mean of ones is 1
+      if constexpr (kKind == WindowStrip::kAverage) found[i][j] = Mean(found[i][j], divisor);
       Store(s.output.data + (x + i) * s.output.stride + channel + j * kLanes, found[i][j], extent);
     }
   }
@@ -101,8 +110,59 @@ void SlideAlong(const WindowStrip& s) {
   }
 }
 
+// Four pixels of a convolution, which share their columns. One outside the image is read from the zeros.
+template <int kTaps, int kStride, int kVectors>
+TORCHRUN_INLINE void ConvolveFour(const WindowStrip& s, int64_t x, Range channels) {
+  constexpr int kColumns = 3 * kStride + kTaps;
+  In columns[kColumns];
+  TORCHRUN_FOR_VECTORS(kColumns) {
+    const int64_t place = x * kStride - s.padding + j;
+    columns[j] = place >= 0 && place < s.width ? In{s.input + place * s.x_stride, s.line_stride} : In{s.zeros};
+  }
+  for (int64_t channel = channels.begin; channel < channels.end; channel += kVectors * kLanes) {
+    Vec sums[4][kVectors];
+    TORCHRUN_FOR_TILE(4, kVectors) sums[i][j] = ReadAgain(s.bias + channel + j * kLanes);
+    const float* weights = s.weights.data + channel;
+    const float* line[kColumns];
+    TORCHRUN_FOR_VECTORS(kColumns) line[j] = columns[j].data + channel;
+    for (int64_t lines = s.lines; lines > 0; --lines) {
+      TORCHRUN_UNROLL
+      for (int tap = 0; tap < kTaps; ++tap, weights += s.weights.stride) {
+        TORCHRUN_FOR_TILE(4, kVectors)
+        sums[i][j] += Load(line[i * kStride + tap] + j * kLanes) * Load(weights + j * kLanes);
+      }
+      TORCHRUN_FOR_VECTORS(kColumns) line[j] += columns[j].stride;
+    }
+    const Vec low = Splat(s.clamps ? s.low : -kInfinity), high = Splat(s.clamps ? s.high : kInfinity);
+    TORCHRUN_FOR_TILE(4, kVectors)
+    Store(s.output.data + (x + i) * s.output.stride + channel + j * kLanes, Clamp(sums[i][j], low, high));
+  }
+}
+
+// The last four may overlap those before them.
+template <int kTaps, int kStride>
+__attribute__((noinline)) void ConvolveInFours(const WindowStrip& given) {
+  WindowStrip s = given;
+  const int64_t paired = s.channels / (2 * kLanes) * (2 * kLanes);
+  for (; s.pixels.begin + 1 < s.pixels.end; s.pixels.begin += 4) {
+    const int64_t x = Lesser(s.pixels.begin, s.pixels.end - 4);
+    ConvolveFour<kTaps, kStride, 2>(s, x, {0, paired});
+    if (paired < s.channels) ConvolveFour<kTaps, kStride, 1>(s, x, {paired, s.channels});
+  }
+  SlideAlong<WindowStrip::kConvolve>(s);
+}
+
+inline void Convolve(const WindowStrip& s) {
+  if (s.zeros && s.dilation == 1 && s.channels % kLanes == 0 && s.pixels.end - s.pixels.begin >= 4) {
+    if (s.across == 5 && s.stride == 1) return ConvolveInFours<5, 1>(s);
+    if (s.across == 5 && s.stride == 2) return ConvolveInFours<5, 2>(s);
+    if (s.across == 7 && s.stride == 1) return ConvolveInFours<7, 1>(s);
+  }
+  SlideAlong<WindowStrip::kConvolve>(s);
+}
+
 inline void Slide(const WindowStrip& strip) {
-  if (strip.kind == WindowStrip::kConvolve) return SlideAlong<WindowStrip::kConvolve>(strip);
+  if (strip.kind == WindowStrip::kConvolve) return Convolve(strip);
   if (strip.kind == WindowStrip::kMaximum) return SlideAlong<WindowStrip::kMaximum>(strip);
   SlideAlong<WindowStrip::kAverage>(strip);
 }

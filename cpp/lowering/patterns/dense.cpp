@@ -137,7 +137,10 @@ Match OnOurKernels(const Matcher& matcher, Chain chain, Dense dense, const Pick&
 
   if (layer.rank) TakePadding(matcher, chain, layer);
   const auto with = [&](const std::shared_ptr<plan::PackedWeights>& own) {
-    return matcher.WithEpilogue(chain, layer, [&](const plan::DenseLayer& each) { return plan::Dense(each, own); });
+    return matcher.WithEpilogue(chain, layer, [&](plan::DenseLayer each) {
+      each.activation.is_rough = pick.precision != Precision::kFp32 && !pick.input_grid;
+      return plan::Dense(each, own);
+    });
   };
   Match match = with(weights);
   match.weights = {weights};

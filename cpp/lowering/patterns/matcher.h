@@ -29,6 +29,7 @@ struct Link {
   Role role = kNone;
   std::optional<kernels::ByteGrid> grid = {};  // to which a model that was quantised rounds its output
   plan::KindPtr in_fp32 = {};                  // of a layer in a lower precision, while it is calibrated
+  const Value* in_floats = nullptr;            // an input that is never narrow
 };
 
 struct Match {

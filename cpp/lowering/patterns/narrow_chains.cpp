@@ -49,7 +49,9 @@ class Chains {
   // Null unless it takes narrow numbers.
   const Match* ReaderAt(const torch::jit::Use& use) const {
     const auto found = owners_.find(use.user);
-    return found != owners_.end() && found->second->link.role != Link::kNone ? found->second : nullptr;
+    if (found == owners_.end()) return nullptr;
+    const Link& link = found->second->link;
+    return link.role != Link::kNone && link.in_floats != use.user->input(use.offset) ? found->second : nullptr;
   }
 
   bool IsWanted(const Match& match) const {
@@ -67,7 +69,7 @@ class Chains {
   bool HasNarrowInputs(const Match& match) const {
     const at::ArrayRef<Value*> inputs = match.chain.inputs;
     for (const Value* input : match.weights.empty() ? inputs : inputs.slice(0, 1)) {
-      if (IsTensor(input) && !IsNarrow(matcher_.EndingAt(input->node()))) return false;
+      if (IsTensor(input) && input != match.link.in_floats && !IsNarrow(matcher_.EndingAt(input->node()))) return false;
     }
     return true;
   }

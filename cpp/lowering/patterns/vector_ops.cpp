@@ -50,6 +50,16 @@ std::vector<float> NumbersOf(const at::Tensor& list) {
   return {dense.const_data_ptr<float>(), dense.const_data_ptr<float>() + dense.numel()};
 }
 
+// Whether it comes from an image's mean through a few small layers, as the gate of squeeze-and-excitation does.
+bool IsGate(const Value* value) {
+  constexpr int kMostNodes = 8;
+  for (int i = 0; i < kMostNodes && !value->node()->inputs().empty(); ++i, value = value->node()->input(0)) {
+    if (Is(value->node(), {"aten::adaptive_avg_pool1d", "aten::adaptive_avg_pool2d", "aten::mean"})) return true;
+    if (IsArithmetic(value->node(), "mul") && !IsOneNumber(value->node()->input(1))) break;
+  }
+  return false;
+}
+
 void MatchArithmetic(Matcher& matcher, Node* node) {
   const auto norm = MatchBatchNorm(node);
   const bool multiplies = IsArithmetic(node, "mul");
@@ -63,6 +73,11 @@ void MatchArithmetic(Matcher& matcher, Node* node) {
                        {chain, plan::BatchNorm(NumbersOf(norm->factor), NumbersOf(norm->addend), activation)});
   Match match{chain, plan::Arithmetic({multiplies, /*keeps_sizes=*/!node->kind().is_aten(), activation})};
   match.link = {multiplies ? Link::kNone : Link::kPassesOn, TakeGrid(matcher, match.chain)};
+  if (multiplies && matcher.recipe().precision == Precision::kFp16 &&
+      IsGate(node->input(0)) != IsGate(node->input(1))) {
+    match.link.role = Link::kPassesOn;
+    match.link.in_floats = node->input(IsGate(node->input(1)));
+  }
   matcher.Add(rewrite::kVectorOps, match);
 }
 

@@ -77,7 +77,7 @@ class DenseCall {
       return call_.Begin(uses_winograd ? "packed_conv3x3" : layer_.OperationIn(kernel.precision), kernel.name, cost);
     }
     if (!call_.observer || !narrow_input_ || residual_ ||
-        !weights_.depthwise().MultipliesNarrow(*narrow_input_->kernel, layer_.window, {layer_.activation}))
+        !weights_.depthwise().MultipliesNarrow({narrow_input_->kernel, nullptr}, layer_.window, {layer_.activation}))
       return call_.Begin("depthwise_conv", cost);
     const Precision precision = narrow_input_->is_bytes() ? Precision::kInt8 : Precision::kFp16;
     call_.Begin("depthwise_conv", Select(kernels::Operation::kGemm, precision)->name, cost);

@@ -71,9 +71,9 @@ class ArithmeticKind final : public Narrowable<ArithmeticKind> {
   void Run(const Work& work, Call& call) const {
     const kernels::Context& context = call.context;
     const bool multiplies = combination_.multiplies;
-    call.Begin(multiplies ? "multiply" : "add", {{"activation", IsTranscendental(combination_.activation)},
-                                                 {"input_bytes", InputBytes(call.inputs[0])}});
     const int larger = work.operands[0].sizes != work.sizes && work.operands[1].sizes == work.sizes;
+    call.Begin(multiplies ? "multiply" : "add", {{"activation", IsTranscendental(combination_.activation)},
+                                                 {"input_bytes", InputBytes(call.inputs[larger])}});
     Input one(call.inputs[larger], work.operands[larger]), other(call.inputs[!larger], work.operands[!larger]);
     const auto expanded = [&](const Tensor& operand) {
       return operand.sizes == work.sizes ? operand : operand.Expanded(work.sizes);
@@ -85,6 +85,13 @@ class ArithmeticKind final : public Narrowable<ArithmeticKind> {
       return MapNarrow(context, *a, b, output.count(), combination_.activation, sums);
     };
     if (a && b && !multiplies && GiveNarrow(call, narrowing_, output, add)) return;
+    const auto scale = [&](kernels::Narrow& products) {
+      kernels::Image image = ImageOf(output);
+      image.narrow = a;
+      kernels::Floats room;
+      return ScaleChannels(context, image, PixelsOf(context, other.Floats(context), room), products);
+    };
+    if (a && ScalesChannels(output, work.operands[!larger]) && GiveNarrow(call, narrowing_, output, scale)) return;
     GiveFloats(call, narrowing_, output, [&](float* data) {
       output.data = data;
       const Tensor& second = other.Floats(context);
@@ -94,6 +101,12 @@ class ArithmeticKind final : public Narrowable<ArithmeticKind> {
   }
 
  private:
+  bool ScalesChannels(const Tensor& image, const Tensor& factors) const {
+    return combination_.multiplies && combination_.activation.kind == kernels::Activation::kNone &&
+           (image.rank() == 3 || image.rank() == 4) && image.IsChannelsLast() &&
+           factors.sizes == image.sizes.With(2, 1).With(-1, 1);
+  }
+
   Combination combination_;
 };
 

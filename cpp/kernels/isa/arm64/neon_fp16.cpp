@@ -1,6 +1,7 @@
 // Flags: -march=armv8.2-a+fp16
 // fp16 has 11 bits and ends at 65,504. Against drift, a short sum joins a second one, which ends with its slice of the
 // depth. Against overflow, rows are scaled to 16 and columns to 8, so that a slice's products stay within range.
+#include "kernels/isa/arm64/half_rows.h"
 #include "kernels/isa/depthwise_strips.h"
 #include "kernels/isa/encodings.h"
 #include "kernels/isa/gemm_strips.h"
@@ -8,16 +9,10 @@
 namespace torchrun::kernels {
 namespace {
 
-using Halves = float16x8_t;
-
 constexpr int kHighestLeft = 16;
 constexpr int64_t kShortSumBytes = 2 * 128;
 // With a tenth to spare, for a row that the layer before has rounded up.
 static_assert(kNeonFp16Blocking.slice_depth * kHighestLeft * kHighestHalf * 1.1 < 65504);
-
-TORCHRUN_INLINE Halves SplatHalves(float value) { return vdupq_n_f16(value); }
-TORCHRUN_INLINE Halves ToHalves(Vec low, Vec high) { return vcvt_high_f16_f32(vcvt_f16_f32(low), high); }
-TORCHRUN_INLINE void StoreHalves(char* to, Halves x) { vst1q_f16(reinterpret_cast<float16_t*>(to), x); }
 
 struct HalfTile {
   static constexpr int kRows = 8, kVectors = 4, kVectorMultiple = 2;
@@ -106,25 +101,6 @@ struct HalfTile {
   }
 };
 
-// Stores finished outputs, and keeps their largest magnitude.
-class HalfWriter {
- public:
-  HalfWriter(float low, float high) : low_(SplatHalves(low)), high_(SplatHalves(high)) {}
-
-  template <bool kClamps, bool kMayBeNegative = true>
-  TORCHRUN_INLINE void Write(Halves x, char* to) {
-    if constexpr (kClamps) x = vminq_f16(vmaxq_f16(x, low_), high_);
-    peak_ = vmaxq_f16(peak_, kMayBeNegative ? vabsq_f16(x) : x);
-    StoreHalves(to, x);
-  }
-
-  float peak() const { return vmaxvq_f16(peak_); }
-
- private:
-  const Halves low_, high_;
-  Halves peak_ = {};
-};
-
 template <int R, int V>
 __attribute__((noinline)) void MultiplyToHalves(const GemmStrip& given, int64_t row, int64_t end) {
   const GemmStrip s = given;
@@ -176,43 +152,6 @@ __attribute__((noinline)) void MultiplyToHalves(const GemmStrip& given, int64_t 
   if (writer.peak() > e.peak) s.narrow->peak = writer.peak();
 }
 
-// As in gelu.h, but only as exact as halves are: the tail to 1e-4, and 0 where it would not be a normal number.
-constexpr Halves Repeated(float16_t x) { return Halves{x, x, x, x, x, x, x, x}; }
-constexpr Halves kHalfLogOfTail[] = {Repeated(-0.029184537), Repeated(-0.483815849), Repeated(-1.14339578),
-                                     Repeated(-1)},
-                 kHalfPowerOfTwo[] = {Repeated(0.0551717952), Repeated(0.242611498), Repeated(0.693261027),
-                                      Repeated(1)};
-
-template <int N>
-TORCHRUN_INLINE void GeluOfHalves(char* numbers, Halves scale) {
-  const auto polynomial = [](const Halves* terms, const Halves(&x)[N], Halves(&y)[N]) TORCHRUN_LAMBDA {
-    TORCHRUN_FOR_TILE(3, N) y[j] = vfmaq_f16(ReadAgain<Halves>(terms + i + 1), i ? y[j] : terms[0], x[j]);
-  };
-  const Halves biased = SplatHalves(1024 + 15);
-  Halves magnitudes[N], x[N], logs[N], powers[N];
-  TORCHRUN_FOR_VECTORS(N) magnitudes[j] = vabsq_f16(Read<Halves>(numbers + j * kVectorBytes));
-  TORCHRUN_FOR_VECTORS(N) x[j] = vmulq_f16(magnitudes[j], scale);
-  polynomial(kHalfLogOfTail, x, logs);
-  TORCHRUN_FOR_VECTORS(N) logs[j] = vmaxq_f16(logs[j], SplatHalves(-15));
-  TORCHRUN_FOR_VECTORS(N) powers[j] = vaddq_f16(logs[j], biased);
-  TORCHRUN_FOR_VECTORS(N) x[j] = vsubq_f16(logs[j], vsubq_f16(powers[j], biased));
-  polynomial(kHalfPowerOfTwo, x, logs);
-  TORCHRUN_FOR_VECTORS(N) x[j] = vmulq_f16(logs[j], As<Halves>(vshlq_n_u16(As<uint16x8_t>(powers[j]), 10)));
-  TORCHRUN_FOR_VECTORS(N) powers[j] = vmaxq_f16(ReadAgain<Halves>(numbers + j * kVectorBytes), Halves{});
-  TORCHRUN_FOR_VECTORS(N) StoreHalves(numbers + j * kVectorBytes, vfmsq_f16(powers[j], magnitudes[j], x[j]));
-}
-
-void GeluOfHalfRows(Strided<char> numbers, int64_t rows, int64_t columns, float scale) {
-  constexpr int kVectors = 6;
-  const Halves factor = SplatHalves(scale);
-  for (; rows > 0; --rows, numbers.data += numbers.stride) {
-    char *at = numbers.data, *const end = at + 2 * columns;
-    for (; at + kVectors * kVectorBytes <= end; at += kVectors * kVectorBytes) GeluOfHalves<kVectors>(at, factor);
-    for (; at + 2 * kVectorBytes <= end; at += 2 * kVectorBytes) GeluOfHalves<2>(at, factor);
-    if (at < end) GeluOfHalves<1>(at, factor);
-  }
-}
-
 struct ToHalfRows {
   template <int kRows, int kVectors>
   static constexpr auto kMultiply = MultiplyToHalves<kRows, kVectors>;
@@ -247,6 +186,6 @@ extern const GemmKernel kNeonFp16 = KernelOf<HalfTile, kNeonFp16Blocking>(
      /*highest_left=*/kHighestLeft,
      kHighestHalf,
      /*pairs_in_16_bits=*/false,
-     {MultiplyStrip<HalfTile, ToHalfRows>, ConvolveDepthwise<HalfLanes>, GeluOfHalfRows}});
+     {MultiplyStrip<HalfTile, ToHalfRows>, ConvolveDepthwise<HalfLanes>, ActivateHalves, ScaleHalves}});
 
 }  // namespace torchrun::kernels
