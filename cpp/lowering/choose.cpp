@@ -9,6 +9,7 @@
 #include "lowering/model/widen.h"
 #include "lowering/passes/passes.h"
 #include "lowering/patterns/on_blas.h"
+#include "lowering/without_onednn.h"
 
 namespace torchrun {
 namespace {
@@ -102,20 +103,32 @@ class Chooser {
 
       Outcome outcome =
           Observe(method_, reference_.arguments, [&](const Stack& own) { return planned->FirstCall(own); });
-      const Comparison comparison = Compare(outcome, reference_.outcome);
+      Comparison comparison = Compare(outcome, reference_.outcome);
       const Names& applied = planned->applied();
       const bool uses_onednn = Has(applied, rewrite::kOneDnnLinear) || Has(applied, rewrite::kOneDnnConv);
       const bool is_rounded = reference_.is_rounded || (AsksForFastMath() && uses_onednn);
       const bool is_inexact = Has(applied, rewrite::kPackedQuantized) || is_rounded;
       const bool is_near = comparison.same_structure() && comparison.relative() <= kMostQuantisedError;
-      if (!lowers_precision_ && !(is_inexact ? is_near : comparison.agrees()))
-        return drop("its answers differ from the plain model's: " + comparison.Detail());
+      if (!lowers_precision_ && !(is_inexact ? is_near : comparison.agrees())) {
+        const std::optional<Comparison> second = SecondOpinion(outcome);
+        if (!second || !second->agrees())
+          return drop("its answers differ from the plain model's: " + comparison.Detail());
+        comparison = *second;
+      }
       choice_.planned = std::move(planned);
       reference_.outcome = std::move(outcome);
       choice_.comparison = comparison;
     } catch (const std::exception& error) {
       Fail(name, "it fails: ", error);
     }
+  }
+
+  // oneDNN has faults of its own: on ARM64 in 2.5, a depthwise 1-D convolution whose padding is as wide as its window.
+  std::optional<Comparison> SecondOpinion(const Outcome& outcome) const {
+    if (!reference_.may_switch_onednn) return std::nullopt;
+    const WithoutOneDnn plainer;
+    return Compare(outcome,
+                   Observe(method_, reference_.arguments, [&](const Stack& own) { return method_.Call(own); }));
   }
 
   void Fail(const std::string& name, const std::string& preface, const std::exception& error) {

@@ -42,8 +42,9 @@ void RequireKept(const Names& asked, const Names& kept);
 // What a plan is held against.
 struct Reference {
   const Stack& arguments;
-  Outcome outcome;  // of the plain method. With an obstacle, it is not read
-  bool is_rounded;  // by oneDNN's fast math
+  Outcome outcome;         // of the plain method. With an obstacle, it is not read
+  bool is_rounded;         // by oneDNN's fast math
+  bool may_switch_onednn;  // which is for the whole process
 };
 
 // The plan is not yet settled. Its answer replaces that of the reference.

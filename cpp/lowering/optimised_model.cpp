@@ -54,7 +54,7 @@ OptimisedModel::Answers OptimisedModel::Optimise(const Method& method, const Set
     Settle(method);
     return {std::nullopt, outcome.answer};
   }
-  Reference reference{arguments, {}, AsksForFastMath() && owner_ == Owner::kProgram};
+  Reference reference{arguments, {}, AsksForFastMath() && owner_ == Owner::kProgram, owner_ == Owner::kRunner};
   if (!ObstacleTo(method).empty()) {
     choice = Choose(method, settings, reference, store_);
     return {};

@@ -7,6 +7,7 @@ from torch import nn
 
 from support import models
 from support.layers import Function
+from support.served import Served
 from torchpkg import Runner
 
 KINDS = {
@@ -90,6 +91,23 @@ def test_a_rewrite_whose_answers_differ_is_dropped(native_sdk, tmp_path):
     path = models.from_source("def forward(self, x):\n  return x + torch.rand_like(x)", tmp_path / "m.pt")
     optimization = Runner(path, native_sdk).bench(inputs=["100"], iterations=1)["optimization"]
     assert optimization["applied"] == [] and "answers differ" in optimization["dropped"][0]["reason"]
+
+
+def test_a_wrong_answer_from_onednn_does_not_outvote_the_kernels(arm, tmp_path):
+    model, example = nn.Conv1d(8, 8, 3, padding=4, groups=8).eval(), torch.randn(1, 8, 32)
+    arm.open(models.traced(model, example, tmp_path / "m.pt"))
+    np.testing.assert_allclose(arm.run(example.numpy()), model(example).detach(), atol=1e-5)
+    assert arm.optimization()["dropped"] == []
+
+
+@pytest.mark.parametrize("layer", [nn.Linear, nn.LSTM])
+def test_libtorchs_own_dynamic_layers_are_right_after_the_first_shape(arm_sdk, tmp_path, layer):
+    """In a process of its own, since it changes the quantised engine."""
+    model, served = Function(lambda x, layer: layer(x)[0], layer(33, 16)).eval(), Served(arm_sdk)
+    path = models.traced(torch.ao.quantization.quantize_dynamic(model), torch.randn(9, 1, 33), tmp_path / "m.pt")
+    served.open(path, optimize="none")
+    for example in (torch.randn(9, 1, 33), torch.randn(4, 1, 33)):
+        np.testing.assert_allclose(served.run(example.numpy()), model(example).detach(), atol=0.05)
 
 
 class WritesThroughViews(nn.Module):

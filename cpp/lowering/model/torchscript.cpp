@@ -1,4 +1,6 @@
 // What torch.jit.save writes.
+#include <ATen/Config.h>
+#include <ATen/Context.h>
 #include <torch/csrc/jit/serialization/import.h>
 #include <torch/csrc/jit/serialization/import_read.h>
 #include <torch/version.h>
@@ -35,14 +37,29 @@ std::string WordAfter(const std::string& text, const std::string& marker) {
   return word;
 }
 
-bool WasOptimisedForInference(const Archive& archive) {
+bool CodeHasAny(const Archive& archive, std::initializer_list<const char*> signs) {
   for (const std::string& name : archive.NamesLike("code/", ".py")) {
     const std::string source = archive.ReadText(name);
-    for (const char* sign : {"prim.mkldnn_", "prim.MKLDNN", "prim.ConstantMKLDNNTensor", "prim.BroadcastMKLDNN"}) {
-      if (Contains(source, sign)) return true;
-    }
+    if (std::any_of(signs.begin(), signs.end(), [&](const char* sign) { return Contains(source, sign); })) return true;
   }
   return false;
+}
+
+bool WasOptimisedForInference(const Archive& archive) {
+  return CodeHasAny(archive, {"prim.mkldnn_", "prim.MKLDNN", "prim.ConstantMKLDNNTensor", "prim.BroadcastMKLDNN"});
+}
+
+// Before 2.7, on ACL, oneDNN's dynamic layers are wrong for every shape but the first that they see (pytorch#145216).
+// Weights are packed for an engine as they are loaded.
+void AvoidFaultyQuantisedEngine(const Archive& archive) {
+  constexpr bool kIsFaulty = AT_MKLDNN_ACL_ENABLED() && TORCH_VERSION_MAJOR == 2 && TORCH_VERSION_MINOR < 7;
+  at::Context& context = at::globalContext();
+  if (!kIsFaulty || context.qEngine() != at::QEngine::ONEDNN) return;
+  const auto& engines = context.supportedQEngines();
+  if (std::count(engines.begin(), engines.end(), at::QEngine::QNNPACK) &&
+      CodeHasAny(archive, {"quantized.linear_dynamic", "quantized.linear_relu_dynamic", "quantized_lstm",
+                           "quantized_gru", "quantized_rnn"}))
+    context.setQEngine(at::QEngine::QNNPACK);
 }
 
 Error ExplainLoadFailure(const Archive& archive, const std::string& message) {
@@ -80,6 +97,7 @@ Error ExplainLoadFailure(const Archive& archive, const std::string& message) {
 }
 
 torch::jit::Module Read(const Archive& archive, c10::Device device) try {
+  AvoidFaultyQuantisedEngine(archive);
   return torch::jit::load(archive.Adapter(), device);
 } catch (const std::exception& error) {
   if (IsOutOfMemory(error) || IsOfNewerPyTorch(error.what())) throw;
