@@ -98,7 +98,12 @@ def listing_of(words: Sequence[int], text: dict[int, str]) -> list[str]:
     """A movprfx stays, since it ends a chain of waits. But llvm-mca refuses one without its instruction."""
     lines = [text.get(word, "nop") for word in words]
     pairs = zip(lines, [*lines[1:], "nop"], strict=True)
-    return ["nop" if line.startswith("movprfx") and following == "nop" else line for line, following in pairs]
+    return ["nop" if _is_stray_prefix(line, following) else line for line, following in pairs]
+
+
+def _is_stray_prefix(line: str, following: str) -> bool:
+    prefix = re.match(r"movprfx\s+(z\d+)", line)
+    return bool(prefix and not re.match(rf"\w+\s+{prefix[1]}\.", following))
 
 
 def _simulate(core: Core, listings: Iterable[Sequence[str]]) -> list[dict[str, float]]:

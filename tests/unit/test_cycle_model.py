@@ -26,3 +26,4 @@ def test_a_prefix_is_priced_only_with_its_instruction(monkeypatch):
     prefix, product, unknown = 1, 2, 3
     text = {prefix: "movprfx z0, z1", product: "fmul z0.s, p0/m, z0.s, z2.s"}
     assert listing([prefix, product, prefix, unknown, prefix], text) == [*text.values(), "nop", "nop", "nop"]
+    assert listing([prefix, unknown], text | {unknown: "add x28, x9, #672"}) == ["nop", "add x28, x9, #672"]
