@@ -16,11 +16,12 @@ from arm_model.pricing import price
 from arm_model.tables import Contenders, print_against, print_tables
 from arm_model.tracing import Trace, trace_plan, trace_runner
 from peers.catalog import CALIBRATED, PEERS
-from workloads import FOLDER, SIZES, Workload, workload
+from workloads import FOLDER, FROM_TORCHVISION, SIZES, Workload, workload
 
 import torchpkg
 from torchpkg.system.process import usable_cores
 
+_ALL_MODELS = (*SIZES, *FROM_TORCHVISION)
 _USUAL_MODELS = ("MiniLM", "ResNet-50", "MobileNetV2", "LSTM")
 # The lower precisions that the whole table shows, each on cores that have instructions for it.
 LOWER_PRECISIONS = {
@@ -29,7 +30,7 @@ LOWER_PRECISIONS = {
     "bf16": (_USUAL_MODELS, ("neoverse-v2",)),
 }
 _USUAL = {
-    "fp32": (tuple(SIZES), tuple(CORES)),
+    "fp32": (_ALL_MODELS, tuple(CORES)),
     **LOWER_PRECISIONS,
     CALIBRATED: (("ResNet-50", "MobileNetV2"), ("kunpeng920",)),
 }
@@ -65,7 +66,7 @@ def print_costliest(trace: Trace, core: str) -> None:
 @click.command(help=__doc__)
 @click.option("--sdk", type=click.Path(exists=True), help="An arm64 SDK. Default: the default one is built.")
 @click.option("--against", type=click.Path(exists=True), help="Another arm64 SDK, in the peers' place.")
-@click.option("--model", "names", multiple=True, type=click.Choice(list(SIZES)), default=list(SIZES))
+@click.option("--model", "names", multiple=True, type=click.Choice(_ALL_MODELS), default=list(SIZES))
 @click.option("--core", "cores", multiple=True, type=click.Choice(list(CORES)), default=list(CORES))
 @click.option("--precision", type=click.Choice(list(_USUAL)), help=f"{CALIBRATED} is int8 with --calibrate.")
 @click.option("--peer", "peers", multiple=True, type=click.Choice(list(PEERS)), default=list(PEERS))

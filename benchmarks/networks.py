@@ -127,6 +127,17 @@ class Recurrent(nn.Module):
         return (self.head(self.lstm(frames)[0]),)
 
 
+class FromTorchvision(nn.Module):
+    def __init__(self, name: str) -> None:
+        import torchvision
+
+        super().__init__()
+        self.network = torchvision.models.get_model(name)
+
+    def forward(self, pixel_values: Tensor) -> tuple[Tensor]:
+        return (self.network(pixel_values),)
+
+
 def settle_batch_norms(model: nn.Module, side: int) -> None:
     """Without statistics, the signal would fade from layer to layer, and any answer would pass for right."""
     for norm in model.modules():

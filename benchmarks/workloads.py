@@ -28,6 +28,15 @@ SIZES = {
 }
 # These are only for the clock.
 FULL_SIZE_ONLY = {"SegFormer-B0": 512, "ConvNeXt-T": 224, "ViT-B": 224, "U-Net": 256}
+# These are only for the cycle model, and need the extra `architectures`.
+FROM_TORCHVISION = {
+    "resnet18": 128,
+    "mobilenet_v3_large": 160,
+    "efficientnet_b0": 128,
+    "squeezenet1_1": 160,
+    "shufflenet_v2_x1_0": 160,
+    "densenet121": 96,
+}
 CALIBRATION_SAMPLES = 8
 TEXT = "People who deploy inference on ARM servers compile the library for hours and copy folders that break. " * 9
 
@@ -87,7 +96,7 @@ class Workload:
 
 def workload(name: str, *, full_size: bool, masked: bool = True) -> Workload:
     """MiniLM's attention mask hides no token, so leaving it out keeps the answer."""
-    size = FULL_SIZE_ONLY[name] if full_size and name in FULL_SIZE_ONLY else SIZES[name][full_size]
+    size = SIZES[name][full_size] if name in SIZES else (FULL_SIZE_ONLY if full_size else FROM_TORCHVISION)[name]
     masked = masked or name != "MiniLM"
     found = Workload(name, FOLDER / f"{name}-{size}{'' if masked else '-unmasked'}")
     if not (found.folder / "multiply_adds.json").exists():
@@ -117,7 +126,7 @@ def _network(name: str) -> "torch.nn.Module":
         "ConvNeXt-T": MODELS["ConvNeXt-T"],
         "ViT-B": lambda: hub.ViTForImageClassification(hub.ViTConfig(num_labels=1000)),
     }
-    return makers[name]().eval()
+    return (networks.FromTorchvision(name) if name in FROM_TORCHVISION else makers[name]()).eval()
 
 
 def _export(target: Workload, size: int, masked: bool) -> None:
@@ -138,7 +147,7 @@ def _export(target: Workload, size: int, masked: bool) -> None:
         inputs = {names[0]: torch.randn(1, size, 80)}
     else:
         inputs = {names[0]: torch.randn(1, 3, size, size)}
-        if target.name in ("MobileNetV2", "Detector", "SegFormer-B0", "U-Net"):
+        if target.name in ("MobileNetV2", "Detector", "SegFormer-B0", "U-Net", *FROM_TORCHVISION):
             networks.settle_batch_norms(model, size)
     target.folder.mkdir(parents=True, exist_ok=True)
     save_both(model, inputs, target.folder / "model")
