@@ -67,7 +67,8 @@ def trace_peer(
 ) -> Trace:
     warmups = 0 if cold else 2  # ONNX Runtime plans its memory in the first call, and allocates by that in the second
     own = installed(peer, Arch.ARM64)
-    command = [own.python, "-I", own.scripts[0], own.packages, peer.name, precision, f"--warmups={warmups}"]
+    # A rewritten .pyc would make that Python look damaged, and have it installed again under another trace.
+    command = [own.python, "-IB", own.scripts[0], own.packages, peer.name, precision, f"--warmups={warmups}"]
     command += ["--files", *files, *own.libraries, "--inputs", *inputs]
     key = [own.packages.name, precision, warmups]
     return _trace(cpu, command, key, [*files, *inputs, *own.scripts, *own.libraries], own.glibc)
