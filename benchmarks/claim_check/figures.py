@@ -10,7 +10,6 @@ from torchpkg.comparison.ratios import Speedup
 
 DOCUMENT = Path(__file__).parent.parent.parent / "docs/performance.md"
 SHARE_TO_CONFIRM = 0.9
-_PEER_COLUMNS = {"Over the best peer": BEST, "Over ONNX Runtime": "onnxruntime"}
 _PRECISIONS_IN_README = {("int8", "Kunpeng 920"), ("fp16", "Neoverse N1"), ("bf16", "Neoverse V2")}
 
 
@@ -46,7 +45,7 @@ def claims_in(tables: str) -> list[Claim]:
     """Those in what cycles.py prints."""
     claims = []
     for row in (each for each in _rows(tables) if re.fullmatch(r"[0-9.]+", each.get("Ours", ""))):
-        ratios = {than: float(row[title][:-1]) for title, than in _PEER_COLUMNS.items() if row.get(title)}
+        ratios = {BEST: float(row["Over the best peer"][:-1])} if row.get("Over the best peer") else {}
         if row.get("Plain libtorch"):
             ratios["plain"] = round(float(row["Plain libtorch"]) / float(row["Ours"]), 2)
         if row.get("Over our fp32"):
