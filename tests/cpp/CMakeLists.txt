@@ -10,6 +10,8 @@ add_link_options(-fsanitize=${SANITIZERS})
 add_subdirectory(../../cpp runner)
 # The rest runs for less time than optimising it would take.
 target_compile_options(torchrun_kernels PRIVATE -O1)
+# In unrolled tiles, these take a third of the compile, and AddressSanitizer sees a bad access anyway.
+target_compile_options(torchrun_kernels PRIVATE -fno-sanitize=null,pointer-overflow,object-size)
 
 find_package(GTest REQUIRED)
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)

@@ -97,6 +97,7 @@ def compile_with_the_usual_folders(sdk, source, *flags):
     return run("g++", f"-std=c++{sdk.manifest.cxx_standard}", *folders, *flags, "-xc++", "-", input=source)
 
 
+@pytest.mark.extended
 def test_the_headers_compile_after_qts_and_leave_its_macros_as_they_were(arm_sdk):
     window = "class Window {\n public slots:\n  void open() { emit opened(); }\n signals:\n  void opened();\n};"
     headers = "#include <torch/script.h>\n#include <torchpkg/optimize.h>\n"

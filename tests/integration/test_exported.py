@@ -176,6 +176,7 @@ def test_lower_precisions_on_arm64(arm, saved, precision):
     assert precision in optimization["applied"] and 1e-5 < optimization["relative_error"] < 0.05
 
 
+@pytest.mark.extended
 def test_verify_compare_and_tune_take_it(native_sdk, saved, tmp_path):
     path = saved("convolutions")
     assert torchpkg_json("verify", native_sdk, "--model", path)["passed"]

@@ -258,6 +258,7 @@ def test_compare_brings_its_page_back(board, native_sdk, tmp_path):
     assert "Run on board." in Path("page.html").read_text()
 
 
+@pytest.mark.extended
 def test_tune_writes_a_configuration_that_serves_there(remote, native_sdk):
     options = ["--host=board", "--trials=2", "--trial-seconds=0.01", "--budget=12", "--fresh"]
     report = torchpkg_json("tune", MODEL, "--sdk", native_sdk, *options)

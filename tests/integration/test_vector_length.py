@@ -30,7 +30,7 @@ def run_at(sve, sme, sdk, *arguments, status):
     ("unit", "sve", "sme", "expected"),
     [
         ("sve", 128, 256, "needs 256-bit SVE, and a thread has 128 bits"),
-        ("sme", 512, 256, "needs 512-bit SME, and a thread has 256 bits"),
+        pytest.param("sme", 512, 256, "needs 512-bit SME, and a thread has 256 bits", marks=pytest.mark.extended),
         pytest.param("sve", 512, 512, "needs 256-bit SVE, and a thread has 512 bits", marks=pytest.mark.extended),
         pytest.param("sve512", 256, 512, "needs 512-bit SVE, and a thread has 256 bits", marks=pytest.mark.extended),
         pytest.param("sve512", 512, 256, "needs 512-bit SME, and a thread has 256 bits", marks=pytest.mark.extended),

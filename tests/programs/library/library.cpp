@@ -253,4 +253,5 @@ int main(int argc, char** argv) {
       std::cout << name << " " << std::string(error.what()).substr(0, 600) << std::endl;
     }
   }
+  return 0;
 }

@@ -6,7 +6,7 @@
 #include <functional>
 #include <thread>
 
-#define EXPECT(condition) (condition) ? void() : throw std::logic_error(#condition)
+#define REQUIRE(condition) (condition) ? void() : throw std::logic_error(#condition)
 
 std::string CodeOf(const std::function<void()>& work) {
   try {
@@ -24,19 +24,19 @@ int main(int, char** argv) try {
                                                      torchpkg::View(ids, {2, 3}), 1};
   static const torchpkg::Model model(argv[1], {"threads=2"});
   const torchpkg::Output answer = torchpkg::Model(argv[1]).run(arguments), scores = answer[0].at("scores");
-  EXPECT(answer.size() == 2 && answer[1][0].integer() == 2 && scores.shape() == std::vector<int64_t>({2, 2}));
-  EXPECT(answer[0][0].data<void>() == scores.data<float>());
+  REQUIRE(answer.size() == 2 && answer[1][0].integer() == 2 && scores.shape() == std::vector<int64_t>({2, 2}));
+  REQUIRE(answer[0][0].data<void>() == scores.data<float>());
   for (size_t i = 0; i < scores.size(); ++i) std::printf("%.6f\n", scores.data<float>()[i]);
 
   std::thread other([&] { model.run(arguments); });
   model.run(arguments);
   other.join();
-  EXPECT(model.call("reset").integer() == 2 && model.describe().find("\"standalone\":true") != std::string::npos);
+  REQUIRE(model.call("reset").integer() == 2 && model.describe().find("\"standalone\":true") != std::string::npos);
 
-  EXPECT(CodeOf([&] { scores.data<double>(); }) == "bad_input" && CodeOf([&] { answer[2]; }) == "bad_input");
-  EXPECT(CodeOf([&] { model.run({"text", torchpkg::Argument::list({1, 2.5})}); }) == "bad_arguments");
-  EXPECT(CodeOf([&] { model.call("other"); }) == "unknown_method");
-  EXPECT(CodeOf([&] { torchpkg::Model(std::string(argv[2])); }) == "needs_libtorch");
+  REQUIRE(CodeOf([&] { scores.data<double>(); }) == "bad_input" && CodeOf([&] { answer[2]; }) == "bad_input");
+  REQUIRE(CodeOf([&] { model.run({"text", torchpkg::Argument::list({1, 2.5})}); }) == "bad_arguments");
+  REQUIRE(CodeOf([&] { model.call("other"); }) == "unknown_method");
+  REQUIRE(CodeOf([&] { torchpkg::Model(std::string(argv[2])); }) == "needs_libtorch");
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
