@@ -70,7 +70,6 @@ def print_costliest(trace: Trace, core: str) -> None:
 @click.option("--core", "cores", multiple=True, type=click.Choice(list(CORES)), default=list(CORES))
 @click.option("--precision", type=click.Choice(list(_USUAL)), help=f"{CALIBRATED} is int8 with --calibrate.")
 @click.option("--peer", "peers", multiple=True, type=click.Choice(list(PEERS)), default=list(PEERS))
-@click.option("--peers-on", multiple=True, type=click.Choice(list(CORES)), default=["kunpeng920"], show_default=True)
 @click.option("--only-ours", is_flag=True, help="Leave the peers and plain libtorch out.")
 @click.option("--unsaved", is_flag=True, help="Run the model's own file in place of its plan.")
 @click.option("--costliest", "engine", type=click.Choice(ENGINES), help="Whose code to list. Default: ours.")
@@ -83,7 +82,6 @@ def main(
     cores: list[str],
     precision: str | None,
     peers: list[str],
-    peers_on: list[str],
     only_ours: bool,
     unsaved: bool,
     engine: str | None,
@@ -103,8 +101,7 @@ def main(
         raise click.UsageError(f"Only plans of {', '.join(_CAN_BE_CALIBRATED)} are calibrated.")
     if engine in PEERS and not PEERS[engine].takes_part(names[0], cases[0].precision):
         raise click.UsageError(f"{PEERS[engine].title} does not run {names[0]} in {cases[0].precision} here.")
-    peer_cores = [] if only_ours else [CORES[name] for name in peers_on]
-    contenders = Contenders(opened, ours, not only_ours, list(peers), peer_cores)
+    contenders = Contenders(opened, ours, not only_ours, [] if only_ours else list(peers))
     if against:
         print_against(contenders, torchpkg.Sdk.open(against), cases, jobs)
     else:

@@ -9,7 +9,6 @@ from itertools import groupby
 from peers.catalog import PEERS
 
 from arm_model.cases import Case, Field, Result
-from arm_model.cores import Core
 from arm_model.pricing import multiply_adds_per_cycle
 from torchpkg import Sdk
 from torchpkg.sdk.folder import LIBTORCH
@@ -42,12 +41,11 @@ class Contenders:
     ours: str  # one of cases.ENGINES
     has_libtorch: bool
     peers: list[str]
-    peer_cores: list[Core]
 
     def row(self, case: Case) -> Row:
         ours, exact = (each.result(self.sdk, self.ours) for each in (case, Case(case.model, case.core)))
         plain = case.result(self.sdk, "libtorch") if self.has_libtorch and case.precision == "fp32" else None
-        return Row(case, ours, exact, plain, case.field(self.sdk, self.peers if case.core in self.peer_cores else []))
+        return Row(case, ours, exact, plain, case.field(self.sdk, self.peers))
 
 
 def print_tables(contenders: Contenders, cases: Sequence[Case], jobs: int) -> None:

@@ -36,7 +36,7 @@ def print_tables(monkeypatch, tmp_path, capsys):
         return SimpleNamespace(cycles=millions * 1e6, answer=answer)
 
     def printed(*precisions):
-        contenders = tables.Contenders(SimpleNamespace(path=tmp_path), "ours", True, list(cases.PEERS), [core])
+        contenders = tables.Contenders(SimpleNamespace(path=tmp_path), "ours", True, list(cases.PEERS))
         tables.print_tables(contenders, [cases.Case(model, core, precision) for precision in precisions], 1)
         return capsys.readouterr().out
 
