@@ -32,7 +32,8 @@ void CheckPacking(Trial& t) {
   const int64_t depth = t.Between(1, 200), columns = t.Between(1, 70);
   t.Describe("the weights", {columns, depth});
   const BlockLayer layer(t, depth, columns);
-  const double tolerance = t.kernel().precision == Precision::kInt4 ? 0.25 : 0.025;
+  // In 8 bits, a block's 64 roundings add up when it is rotated back.
+  const double tolerance = t.kernel().precision == Precision::kInt4 ? 0.25 : 0.05;
   for (int64_t at = 0; at < columns * depth; ++at)
     t.Expect(layer.unpacked[at], layer.filters.Pixel(at / depth, 0, 0)[at % depth * layer.filters.channel_stride],
              tolerance);

@@ -77,13 +77,13 @@ Activation ActivationFor(Trial& t, float size) {
 }
 
 // `expected(row, column)` gives what comes before the epilogue, and the root of its terms' squares. Halves may decline
-// only if all the outputs are faint beside those terms.
+// only if all the outputs are faint beside those terms, or beside `terms`.
 template <typename Function>
 void ExpectNarrow(Trial& t, bool is_written, const Narrow& output, int64_t rows, int64_t columns,
-                  const Epilogue& epilogue, const Function& expected) {
+                  const Epilogue& epilogue, const Function& expected, double terms = 0) {
   float* const actual = t.Unwritten(rows * columns);
   if (is_written) output.Read(t.context(), 0, rows * columns, actual);
-  double peak = 0, terms = 0;
+  double peak = 0;
   for (int64_t i = 0; i < rows * columns; ++i) {
     auto [value, size] = expected(i / columns, i % columns);
     const double residual = epilogue.residual.data ? *At(epilogue.residual, i / columns, i % columns).data : 0;
@@ -97,11 +97,11 @@ void ExpectNarrow(Trial& t, bool is_written, const Narrow& output, int64_t rows,
       t.Expect(actual[i], std::clamp(value, output.encoding.low * step, output.encoding.high * step), 0.51 * step);
     } else if (is_written) {
       t.Expect(actual[i], value, 0.008 * size + 1e-3 * std::abs(value) + 1e-6 * output.scale);
-      t.Expect(std::abs(actual[i]) <= output.peak * 1.001f, true, 0);
+      t.Expect(actual[i], 0, output.peak * 1.001f);
     }
   }
-  if (!output.is_bytes() && is_written) t.Expect(output.peak, peak, 0.01 * (terms + peak));
-  t.Expect(is_written || (!output.is_bytes() && peak < 0.1 * terms), true, 0);
+  if (output.is_bytes()) return t.Expect(is_written, true, 0);
+  is_written ? t.Expect(output.peak, peak, 0.01 * (terms + peak)) : t.Expect(peak / terms, 0, 0.1);
 }
 
 void CheckNarrowConvolution(Trial& t) {
@@ -123,15 +123,17 @@ void CheckNarrowConvolution(Trial& t) {
   const NarrowImage residual(t, pixels, 1, 1, filters, size);
   const Epilogue epilogue{ActivationFor(t, size), t.OneIn(2) ? In{residual.floats().data, filters} : In{}, t.OneIn(3)};
   const bool has_narrow_residual = epilogue.residual.data && !t.OneIn(3);
-  Narrow output = AnyNarrow(t, pixels * filters, size * std::sqrt(window.taps() * channels));
+  const float spread = size * std::sqrt(window.taps() * channels);
+  Narrow output = AnyNarrow(t, pixels * filters, spread);
   const bool is_written =
       ConvolveToNarrow(t.context(), input.narrow(), window, weights, GainOf(all, bias),
                        has_narrow_residual ? &residual.numbers() : nullptr, output,
                        has_narrow_residual ? Epilogue{epilogue.activation, {}, epilogue.residual_is_last} : epilogue);
-  ExpectNarrow(t, is_written, output, pixels, filters, epilogue, [&](int64_t pixel, int64_t filter) {
+  const auto expected = [&](int64_t pixel, int64_t filter) {
     const Sum sum = SumAt(input.floats(), window, all, groups, pixel, filter);
     return std::pair(sum.value + bias[filter], std::sqrt(sum.squares) + std::abs(bias[filter]));
-  });
+  };
+  ExpectNarrow(t, is_written, output, pixels, filters, epilogue, expected, spread);  // windows may hold only padding
 }
 
 // Every term is as large as it can be, and so reaches the bound.
