@@ -21,6 +21,7 @@ REFUSALS = (
     "has no layer that it serves",
     "changes its own state",
     "writes through the result",
+    "writes to would become a constant",
     "which PyTorch",
 )
 
