@@ -77,13 +77,13 @@ Activation ActivationFor(Trial& t, float size) {
 }
 
 // `expected(row, column)` gives what comes before the epilogue, and the root of its terms' squares. Halves may decline
-// only if all the outputs are faint beside those terms, or beside `terms`.
+// only if all the outputs are faint beside those terms, or beside `least_terms`.
 template <typename Function>
 void ExpectNarrow(Trial& t, bool is_written, const Narrow& output, int64_t rows, int64_t columns,
-                  const Epilogue& epilogue, const Function& expected, double terms = 0) {
+                  const Epilogue& epilogue, const Function& expected, double least_terms = 0) {
   float* const actual = t.Unwritten(rows * columns);
   if (is_written) output.Read(t.context(), 0, rows * columns, actual);
-  double peak = 0;
+  double peak = 0, terms = 0;
   for (int64_t i = 0; i < rows * columns; ++i) {
     auto [value, size] = expected(i / columns, i % columns);
     const double residual = epilogue.residual.data ? *At(epilogue.residual, i / columns, i % columns).data : 0;
@@ -101,7 +101,8 @@ void ExpectNarrow(Trial& t, bool is_written, const Narrow& output, int64_t rows,
     }
   }
   if (output.is_bytes()) return t.Expect(is_written, true, 0);
-  is_written ? t.Expect(output.peak, peak, 0.01 * (terms + peak)) : t.Expect(peak / terms, 0, 0.1);
+  if (is_written) return t.Expect(output.peak, peak, 0.01 * (terms + peak));
+  t.Expect(peak / std::max(terms, least_terms), 0, 0.1);
 }
 
 void CheckNarrowConvolution(Trial& t) {
