@@ -125,8 +125,9 @@ def _network(name: str) -> "torch.nn.Module":
         "SegFormer-B0": lambda: hub.SegformerForSemanticSegmentation(hub.SegformerConfig(num_labels=150)),
         "ConvNeXt-T": MODELS["ConvNeXt-T"],
         "ViT-B": lambda: hub.ViTForImageClassification(hub.ViTConfig(num_labels=1000)),
+        **dict.fromkeys(FROM_TORCHVISION, lambda: networks.FromTorchvision(name)),
     }
-    return (networks.FromTorchvision(name) if name in FROM_TORCHVISION else makers[name]()).eval()
+    return makers[name]().eval()
 
 
 def _export(target: Workload, size: int, masked: bool) -> None:

@@ -87,7 +87,11 @@ bool PoolToNarrow(const Context& context, const Image& input, const Pooling& poo
   };
   const Window& window = pooling.window;
   const bool is_whole = window.y.taps == input.height && window.x.taps == input.width && !window.is_padded();
-  pooling.averages&& is_whole ? AverageAll(context, input, output) : SlideInBands(context, input, window, pool, output);
+  if (pooling.averages && is_whole) {
+    AverageAll(context, input, output);
+  } else {
+    SlideInBands(context, input, window, pool, output);
+  }
   return output.HasKeptDigits();
 }
 

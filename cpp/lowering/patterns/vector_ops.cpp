@@ -60,6 +60,12 @@ bool IsGate(const Value* value) {
   return false;
 }
 
+// Null unless just one factor is a gate.
+const Value* OnlyGateOf(const Node* product) {
+  const bool first = IsGate(product->input(0)), second = IsGate(product->input(1));
+  return first == second ? nullptr : product->input(first ? 0 : 1);
+}
+
 void MatchArithmetic(Matcher& matcher, Node* node) {
   const auto norm = MatchBatchNorm(node);
   const bool multiplies = IsArithmetic(node, "mul");
@@ -73,11 +79,8 @@ void MatchArithmetic(Matcher& matcher, Node* node) {
                        {chain, plan::BatchNorm(NumbersOf(norm->factor), NumbersOf(norm->addend), activation)});
   Match match{chain, plan::Arithmetic({multiplies, /*keeps_sizes=*/!node->kind().is_aten(), activation})};
   match.link = {multiplies ? Link::kNone : Link::kPassesOn, TakeGrid(matcher, match.chain)};
-  if (multiplies && matcher.recipe().precision == Precision::kFp16 &&
-      IsGate(node->input(0)) != IsGate(node->input(1))) {
-    match.link.role = Link::kPassesOn;
-    match.link.in_floats = node->input(IsGate(node->input(1)));
-  }
+  if (multiplies && matcher.recipe().precision == Precision::kFp16) match.link.in_floats = OnlyGateOf(node);
+  if (match.link.in_floats) match.link.role = Link::kPassesOn;
   matcher.Add(rewrite::kVectorOps, match);
 }
 
